@@ -1,0 +1,137 @@
+import type { ByteSource, CircuitHeader, Proof, VerificationKey } from '../formats/types.js';
+
+export interface EngineOptions {
+  readonly backend: 'auto' | 'cuda' | 'cpu';
+  /** Device numbers; a repeated one gets a context each time. The CPU back end presents one device for each. */
+  readonly devices?: readonly number[];
+  /** A cap in bytes for each context; without it, what is free. */
+  readonly deviceMemory?: number;
+  /** A cap in bytes on the warm circuits in host memory. */
+  readonly hostCache?: number;
+  /** `auto` divides a proof between two devices only when it fits on neither; `always` does so for latency. */
+  readonly split?: 'auto' | 'always' | 'never';
+  /** The path of an SRS file, or `dev`. */
+  readonly srs: string;
+  readonly log?: { info(message: string): void; warn(message: string): void };
+  /** Called once, when a device has failed in a way that only a new process can cure. */
+  readonly onBroken?: (error: Error) => void;
+}
+
+/** A circuit file that the engine can read whenever the circuit is not warm. */
+export interface CircuitSource {
+  /** A hash of the content: the key of the warm cache. */
+  readonly id: string;
+  readonly header: CircuitHeader;
+  /** The key from an earlier setup on this SRS, which spares its commitments. */
+  readonly key?: VerificationKey;
+  /** The bytes of a circuit or assembly file. */
+  open(): ByteSource | Promise<ByteSource>;
+}
+
+/** The payload of `VALS` in pinned memory. Its owner calls `free` once the proof or check has settled. */
+export interface Witness {
+  readonly byteLength: number;
+  /** Copies the next piece, of any size. Memory is taken as the bytes arrive. */
+  append(bytes: Uint8Array): Promise<void>;
+  free(): void;
+}
+
+export const STAGES = [
+  'wait',
+  'load',
+  'setup',
+  'witness',
+  'wires',
+  'sorted',
+  'copyProduct',
+  'lookupProduct',
+  'quotient',
+  'evaluations',
+  'openings',
+  'verify',
+] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+/** Milliseconds by stage. `prove` is the proving time: the sum of `witness` to `openings`. */
+export type Timings = Partial<Record<Stage | 'prove', number>>;
+
+export interface RunOptions {
+  /** Aborting frees the device and rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** How long to wait for a device before failing with the code `busy`; without it, for ever. */
+  readonly waitMs?: number;
+  readonly onStage?: (stage: Stage) => void;
+}
+
+export interface SetupResult {
+  readonly key: VerificationKey;
+  readonly lookupRows: number;
+  readonly tables: number;
+  readonly tableRows: number;
+  /** Bytes on one device: the least that can prove the circuit, and the budget past which it gets no faster. */
+  readonly memory: { readonly least: number; readonly best: number };
+  readonly timings: Timings;
+}
+
+export interface ProveResult {
+  /** Already verified against `key`. */
+  readonly proof: Proof;
+  readonly key: VerificationKey;
+  readonly timings: Timings;
+}
+
+export interface RowFailure {
+  readonly row: number;
+  readonly gate: 'main' | 'rescue' | 'lookup';
+}
+
+export interface CheckResult {
+  readonly satisfied: boolean;
+  /** The first 100 at most, by row. */
+  readonly failures: readonly RowFailure[];
+  readonly failingRows: number;
+}
+
+export interface DeviceStatus {
+  readonly index: number;
+  readonly name: string;
+  readonly totalMemory: number;
+  readonly budget: number;
+  readonly usedMemory: number;
+  readonly peakMemory: number;
+  readonly busy: boolean;
+  readonly busySeconds: number;
+}
+
+export interface EngineStatus {
+  readonly backend: 'cuda' | 'cpu';
+  readonly devices: readonly DeviceStatus[];
+  /** `fingerprint` names τ, so a trimmed SRS has the fingerprint of the whole one. */
+  readonly srs: { readonly points: number; readonly fingerprint: string; readonly insecure: boolean };
+  readonly waiting: number;
+  /** How many runs found their circuit in each tier. */
+  readonly cacheHits: { readonly device: number; readonly host: number; readonly disk: number };
+}
+
+/**
+ * The devices, their warm circuits and the prover. Failures are `PlonkdError`s with the codes `malformed`,
+ * `witness-mismatch`, `unsatisfied` (facts `row` and `gate`), `srs-too-small`, `srs-invalid`, `circuit-too-large`,
+ * `busy`, `out-of-memory`, `device-failed` and `proof-invalid`.
+ */
+export interface Engine {
+  status(): EngineStatus;
+  /** Throws at once if the header alone shows that the SRS or the devices are too small. */
+  assertFits(header: CircuitHeader): void;
+  /** Checks every index and scalar of the circuit, makes its key and leaves it warm. */
+  setup(circuit: CircuitSource, options?: RunOptions): Promise<SetupResult>;
+  createWitness(): Witness;
+  /** Sets the circuit up first if need be. */
+  prove(circuit: CircuitSource, witness: Witness, options?: RunOptions): Promise<ProveResult>;
+  check(circuit: CircuitSource, witness: Witness, options?: RunOptions): Promise<CheckResult>;
+  /** Drops a circuit from device and host memory, once no run uses it. */
+  forget(id: string): void;
+  /** Proves and verifies a small circuit on each device. */
+  warmUp(): Promise<void>;
+  close(): Promise<void>;
+}

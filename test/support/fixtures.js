@@ -1,0 +1,15 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+
+export const vectorPath = (name, file = '') => join(root, 'test/fixtures/vectors', name, file);
+export const vectorFile = (name, file) => readFileSync(vectorPath(name, file));
+
+/** The vectors on the development SRS. `ignition` needs `realPath('ignition/ignition-15.key')`. */
+export const devVectors = readdirSync(vectorPath('')).filter((name) => name !== 'bench' && name !== 'ignition');
+
+/** Public data is read in place, beside the checkout. */
+export const realPath = (file) => join(root, '../shared/real', file);
+export const needsRealData = { skip: existsSync(realPath('')) ? false : 'needs the public data in ../shared/real' };
