@@ -1,0 +1,161 @@
+import type { Stage, Timings } from '../engine/types.js';
+import type { ErrorFacts, ErrorKind } from '../errors.js';
+import type { ByteSource } from '../formats/types.js';
+import type { BlobStore } from '../storage/types.js';
+
+export type JobKind = 'prove' | 'register' | 'check';
+export type JobState = 'queued' | 'running' | 'succeeded' | 'failed' | 'cancelled';
+export type InputName = 'circuit' | 'witness';
+
+export interface JobsLog {
+  info(fields: object, message: string): void;
+  warn(fields: object, message: string): void;
+  error(fields: object, message: string): void;
+}
+
+/** The options of `openJobs(options): Jobs`, in `index.ts`. It returns at once; the queue starts behind it. */
+export interface JobsOptions {
+  readonly store: BlobStore;
+  /** The embedded queue lives under `queue/` here. */
+  readonly dataDir: string;
+  /** `redis://` or `rediss://`, in place of the embedded queue. */
+  readonly redisUrl?: string;
+  /** How long an ended job, its output and its idempotency key are kept. Default: 24 hours. */
+  readonly retentionMs?: number;
+  /** How many times a job is tried when the fault is a worker's. Default: 5. */
+  readonly attempts?: number;
+  /** How long a silent worker keeps its job before another takes it. Default: 30 seconds. */
+  readonly leaseMs?: number;
+  readonly log?: JobsLog;
+}
+
+export interface JobRequest {
+  /** `[A-Za-z0-9_-]`, up to 64 characters. It shows in logs and bull-board, so never the API key itself. */
+  readonly tenant: string;
+  readonly kind: JobKind;
+  /** Small JSON for the runner, such as the circuit's id. No secrets, and the same whenever the request is. */
+  readonly params: object;
+  /** Streams, read in this order, or closed files from `store.tempPath()`, which are taken over even on failure. */
+  readonly inputs: Partial<Record<InputName, ByteSource | { readonly path: string }>>;
+  /** From 1 (first) to 10 (last). Default: 5. */
+  readonly priority?: number;
+  /** A repeat gets the first job back; with another kind, params, priority or input it is `idempotency-conflict`. */
+  readonly idempotencyKey?: string;
+  /** For the logs. */
+  readonly requestId?: string;
+}
+
+/** A `PlonkdError` as data. */
+export interface JobError {
+  readonly kind: ErrorKind;
+  readonly code: string;
+  readonly message: string;
+  readonly facts: ErrorFacts;
+}
+
+export interface JobStatus {
+  readonly id: string;
+  readonly kind: JobKind;
+  readonly params: object;
+  readonly priority: number;
+  readonly state: JobState;
+  /** Only while running. */
+  readonly stage?: Stage;
+  /** From 0 to 1. */
+  readonly progress: number;
+  /** The stages so far while running; the runner's own figures once it has succeeded. */
+  readonly timings: Timings;
+  /** How many times a worker has started it. */
+  readonly attempts: number;
+  /** Milliseconds since the epoch. */
+  readonly createdAt: number;
+  readonly startedAt?: number;
+  readonly endedAt?: number;
+  readonly expiresAt?: number;
+  readonly result?: object;
+  /** Only when failed. */
+  readonly error?: JobError;
+}
+
+export interface RunningJob {
+  readonly id: string;
+  readonly tenant: string;
+  readonly kind: JobKind;
+  readonly params: object;
+  readonly requestId?: string;
+  /** The sizes of the inputs that it has. */
+  readonly inputs: Partial<Record<InputName, number>>;
+  /** May be called more than once for an input. */
+  readonly open: (input: InputName) => Promise<ByteSource>;
+  /** Aborted on cancellation, and when the worker must stop. Pass it, and `onStage`, to the engine. */
+  readonly signal: AbortSignal;
+  readonly onStage: (stage: Stage) => void;
+}
+
+export interface JobProduct {
+  /** Small JSON, shown in the status. */
+  readonly result?: object;
+  /** The proof's bytes, which `output` gives back. */
+  readonly output?: Uint8Array;
+  readonly timings: Timings;
+}
+
+/**
+ * Does one job, and may be given the same job again after a crash. A `PlonkdError` of the kinds `unavailable`,
+ * `storage-full`, `timeout`, `rate-limited` and `internal`, or any other error, is the worker's fault and is tried
+ * again. The other kinds fail the job at once.
+ */
+export type JobRunner = (job: RunningJob) => Promise<JobProduct>;
+
+export interface WorkerOptions {
+  /** The worker takes one job more than this, so that the next input loads while the devices prove. */
+  readonly devices: number;
+  /** For each job that this worker ends. */
+  readonly onEnded?: (job: JobStatus) => void;
+}
+
+export interface JobWorker {
+  /** Takes no more jobs, waits up to `graceMs` for those it has, and requeues the rest. Call it before `Jobs.close`. */
+  stop(graceMs: number): Promise<void>;
+}
+
+export interface QueueDepth {
+  /** Waiting, prioritized, or pausing before another attempt. */
+  readonly queued: number;
+  readonly running: number;
+  readonly oldestQueuedSeconds: number;
+}
+
+/**
+ * Every tenant's jobs. Another tenant's job is the same as none: `job-not-found`. When the queue or the store can't be
+ * reached, a call fails within seconds with `queue-unavailable` or `storage-unavailable`.
+ *
+ * `board.ts` has the Fastify plugin for bull-board:
+ * `app.register(queueBoard, { jobs, adminKey?: string, open: boolean })`, where `open` says that no API key is set and
+ * the server listens on loopback. It serves `/admin/queues` and does its own authentication.
+ */
+export interface Jobs {
+  /** Settles when the queue has started; rejects if the embedded one can't, as when another server has its directory. */
+  readonly ready: Promise<void>;
+  /** Resolves once the job and its inputs are stored. On failure nothing is kept. */
+  submit(request: JobRequest): Promise<{ readonly job: JobStatus; readonly replayed: boolean }>;
+  get(tenant: string, id: string): Promise<JobStatus>;
+  /** Newest first. `after` is the `next` of the page before. */
+  list(tenant: string, page: { limit: number; after?: string }): Promise<{ jobs: JobStatus[]; next?: string }>;
+  /** The tenant's queued and running jobs, and the bytes of their inputs. */
+  usage(tenant: string): Promise<{ readonly openJobs: number; readonly inputBytes: number }>;
+  /** The status once the job has ended, or as it stands when the time is up, `signal` aborts or the queue closes. */
+  wait(tenant: string, id: string, options: { timeoutMs?: number; signal?: AbortSignal }): Promise<JobStatus>;
+  /** The status now and at each change. It finishes after the job's end, when `signal` aborts or the queue closes. */
+  watch(tenant: string, id: string, signal?: AbortSignal): AsyncIterable<JobStatus>;
+  /** The output of a job that has succeeded, if it made one. */
+  output(tenant: string, id: string): Promise<Buffer | undefined>;
+  /** Cancels a queued or running job. One that has ended stays as it is. */
+  cancel(tenant: string, id: string): Promise<JobStatus>;
+  /** Cancels the job if need be, and forgets it and its output. */
+  remove(tenant: string, id: string): Promise<void>;
+  depth(): Promise<QueueDepth>;
+  /** Returns at once; the worker starts when the queue has. */
+  work(runner: JobRunner, options: WorkerOptions): JobWorker;
+  close(): Promise<void>;
+}
