@@ -1,0 +1,217 @@
+import { rm } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import type { S3 } from '@aws-sdk/client-s3';
+import { PlonkdError } from '../errors.js';
+import type { ByteSource } from '../formats/types.js';
+import { blobNotFound, errorCode } from './errors.js';
+import { readChunks } from './files.js';
+import { assertKey, assertPrefix, pageLimit, toPage } from './keys.js';
+import type { S3Location } from './s3-url.js';
+import type { Scratch } from './scratch.js';
+import type { BlobInfo, BlobPage, BlobStore, ListOptions } from './types.js';
+
+/** S3 takes 10,000 parts, so a blob can be 156 GiB. An upload holds the parts in flight and the one that gathers. */
+const PART_BYTES = 16 << 20;
+const PARTS_IN_FLIGHT = 4;
+const CONNECT_MS = 3000;
+const SILENCE_MS = 20_000;
+const CONFLICT_TRIES = 4;
+const HOUR_MS = 3_600_000;
+const ABANDONED_UPLOAD_MS = 6 * HOUR_MS;
+const FULL = /Quota|StorageFull|InsufficientStorage/;
+
+const statusOf = (error: unknown): number | undefined =>
+  (error as { $metadata?: { httpStatusCode?: number } }).$metadata?.httpStatusCode;
+
+function s3Error(error: unknown): PlonkdError {
+  const name = error instanceof Error && error.name !== 'Error' ? error.name : undefined;
+  const reason = errorCode(error) ?? name ?? 'no answer';
+  if (statusOf(error) === 507 || FULL.test(reason)) {
+    const message = `The S3 store is full (${reason}). Delete circuits or raise its quota, then try again.`;
+    return new PlonkdError('storage-full', 'storage-full', message, {}, { cause: error });
+  }
+  const message = `The S3 store can't be used (${reason}). Try again; if it lasts, check the store, PLONKD_S3_URL and its credentials.`;
+  return new PlonkdError('unavailable', 'storage-unavailable', message, {}, { cause: error });
+}
+
+/** A missing bucket is a 404 too, but no proof that the blob is missing. */
+function ignoreMissing(error: unknown): undefined {
+  if (statusOf(error) !== 404 || (error as Error).name === 'NoSuchBucket') throw error;
+  return undefined;
+}
+
+export class S3Store implements BlobStore {
+  readonly #location: S3Location;
+  readonly #scratch: Scratch;
+  readonly #sweeper: NodeJS.Timeout;
+  #client?: Promise<S3>;
+
+  constructor(location: S3Location, scratch: Scratch) {
+    this.#location = location;
+    this.#scratch = scratch;
+    this.#sweeper = setInterval(() => void this.abortUploads(ABANDONED_UPLOAD_MS).catch(() => {}), HOUR_MS).unref();
+  }
+
+  tempPath(): string {
+    return this.#scratch.path();
+  }
+
+  async put(key: string, source: ByteSource | Uint8Array): Promise<number> {
+    const object = this.#object(key);
+    let size = 0;
+    let sourceFailure: { error: unknown } | undefined;
+    async function* counted(): AsyncGenerator<Uint8Array> {
+      const chunks = source instanceof Uint8Array ? [source] : source;
+      let reading = true;
+      try {
+        for await (const chunk of chunks) {
+          size += chunk.length;
+          reading = false;
+          yield chunk;
+          reading = true;
+        }
+      } catch (error) {
+        if (reading) sourceFailure = { error };
+        throw error;
+      }
+    }
+    const { Upload } = await import('@aws-sdk/lib-storage');
+    const body = Readable.from(counted(), { highWaterMark: 1 });
+    try {
+      await this.#call((client) => {
+        const params = { ...object, Body: body };
+        return new Upload({ client, params, partSize: PART_BYTES, queueSize: PARTS_IN_FLIGHT }).done();
+      });
+      return size;
+    } catch (error) {
+      body.destroy();
+      throw sourceFailure ? sourceFailure.error : error;
+    }
+  }
+
+  async create(key: string, bytes: Uint8Array): Promise<boolean> {
+    const object = this.#object(key);
+    return this.#call(async (client) => {
+      for (let tries = 1; ; tries++) {
+        try {
+          await client.putObject({ ...object, Body: bytes, IfNoneMatch: '*' });
+          return true;
+        } catch (error) {
+          if (statusOf(error) === 412) return false;
+          // 409: another write of the key is under way, and may yet fail.
+          if (statusOf(error) !== 409 || tries === CONFLICT_TRIES) throw error;
+        }
+      }
+    });
+  }
+
+  async adopt(key: string, path: string): Promise<number> {
+    try {
+      return await this.put(key, readChunks(path));
+    } finally {
+      await rm(path, { force: true });
+    }
+  }
+
+  async read(key: string): Promise<ByteSource> {
+    if (!(await this.stat(key))) throw blobNotFound();
+    return this.#download(key);
+  }
+
+  async readAll(key: string): Promise<Buffer | undefined> {
+    const object = this.#object(key);
+    return this.#call(async (client) => {
+      const answer = await client.getObject(object).catch(ignoreMissing);
+      return answer?.Body && Buffer.from(await answer.Body.transformToByteArray());
+    });
+  }
+
+  async stat(key: string): Promise<BlobInfo | undefined> {
+    const object = this.#object(key);
+    const head = await this.#call((client) => client.headObject(object).catch(ignoreMissing));
+    return head && { key, size: head.ContentLength ?? 0, modifiedAt: head.LastModified?.getTime() ?? 0 };
+  }
+
+  async delete(key: string): Promise<void> {
+    const object = this.#object(key);
+    await this.#call((client) => client.deleteObject(object).catch(ignoreMissing));
+  }
+
+  async list(prefix: string, options: ListOptions = {}): Promise<BlobPage> {
+    assertPrefix(prefix);
+    const { bucket, prefix: root } = this.#location;
+    const page = await this.#call((client) =>
+      client.listObjectsV2({
+        Bucket: bucket,
+        Prefix: root + prefix,
+        StartAfter: options.after ? root + options.after : undefined,
+        MaxKeys: pageLimit(options),
+      }),
+    );
+    const blobs = (page.Contents ?? []).map(({ Key = '', Size = 0, LastModified }) => ({
+      key: Key.slice(root.length),
+      size: Size,
+      modifiedAt: LastModified?.getTime() ?? 0,
+    }));
+    return toPage(blobs, page.IsTruncated === true);
+  }
+
+  /** The parts that a crashed process uploaded are in no listing of blobs, yet may hold a witness. */
+  async abortUploads(olderThanMs: number): Promise<void> {
+    const { bucket: Bucket, prefix: Prefix } = this.#location;
+    await this.#call(async (client) => {
+      const { Uploads = [] } = await client.listMultipartUploads({ Bucket, Prefix });
+      for (const { Key, UploadId, Initiated } of Uploads) {
+        const age = Initiated ? Date.now() - Initiated.getTime() : 0;
+        if (age >= olderThanMs) await client.abortMultipartUpload({ Bucket, Key, UploadId }).catch(ignoreMissing);
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#sweeper);
+    (await this.#client)?.destroy();
+    await this.#scratch.close();
+  }
+
+  #object(key: string): { Bucket: string; Key: string } {
+    assertKey(key);
+    return { Bucket: this.#location.bucket, Key: this.#location.prefix + key };
+  }
+
+  /** The request is made by the first read, so an unused source holds no connection. */
+  async *#download(key: string): AsyncGenerator<Uint8Array> {
+    const answer = await this.#call((client) => client.getObject(this.#object(key)).catch(ignoreMissing));
+    if (!answer) throw blobNotFound();
+    try {
+      yield* answer.Body as Readable;
+    } catch (error) {
+      throw s3Error(error);
+    }
+  }
+
+  async #call<Result>(request: (client: S3) => Promise<Result>): Promise<Result> {
+    try {
+      return await request(await (this.#client ??= this.#connect()));
+    } catch (error) {
+      throw s3Error(error);
+    }
+  }
+
+  /** The SDK is slow to load, so a server without S3 never loads it. */
+  async #connect(): Promise<S3> {
+    const { S3 } = await import('@aws-sdk/client-s3');
+    const { endpoint, region, credentials } = this.#location;
+    return new S3({
+      endpoint,
+      credentials,
+      region: region ?? process.env.AWS_REGION ?? process.env.AWS_DEFAULT_REGION ?? 'us-east-1',
+      followRegionRedirects: endpoint === undefined,
+      forcePathStyle: endpoint !== undefined,
+      // Many S3 servers refuse the SDK's trailing checksums, and the signature already covers the body.
+      requestChecksumCalculation: 'WHEN_REQUIRED',
+      responseChecksumValidation: 'WHEN_REQUIRED',
+      requestHandler: { connectionTimeout: CONNECT_MS, socketTimeout: SILENCE_MS },
+    });
+  }
+}
