@@ -1,0 +1,31 @@
+// What the reader and the writer of `.plka` files must agree on.
+import type { MainGate } from '../types.js';
+
+export type PlkaKind = 'circuit' | 'witness' | 'assembly';
+
+export const MAGIC = 'PLKA';
+export const VERSION = 1;
+
+/** The size of the file's header and of each section's, and the multiple that payloads are padded to. */
+export const BLOCK_BYTES = 16;
+export const HEAD_BYTES = 24;
+export const SCALAR_BYTES = 32;
+export const TABLE_ROW_BYTES = 3 * SCALAR_BYTES;
+export const WIRE_COLUMNS = 4;
+
+/** The bits of a `GATE` byte. */
+export const MAIN_GATE_ON = 1;
+export const RESCUE_GATE_ON = 2;
+
+/** By their number in `HEAD`. */
+export const MAIN_GATES: readonly MainGate[] = ['selector-optimized', 'plain'];
+
+/** The columns of `QIDX`, each named for the term that it multiplies. */
+export const COEFFICIENT_COLUMNS = {
+  'selector-optimized': ['a', 'b', 'c', 'd', 'ab', 'ac', 'constant', 'dNext'],
+  plain: ['a', 'b', 'c', 'd', 'ab', 'constant', 'dNext'],
+} as const;
+
+export type CoefficientName = (typeof COEFFICIENT_COLUMNS)[MainGate][number];
+
+export const paddingBytes = (length: number): number => (BLOCK_BYTES - (length % BLOCK_BYTES)) % BLOCK_BYTES;
