@@ -1,0 +1,110 @@
+use std::{fmt, io};
+
+use serde_json::Value;
+
+/// Why an export or a request failed.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The assembly uses the named gate, which plonkd doesn't prove.
+    UnsupportedGate(String),
+    /// The assembly has a table of a kind that plonkd doesn't prove.
+    UnsupportedTable {
+        /// The table's name.
+        name: String,
+        /// What is different about it.
+        reason: &'static str,
+    },
+    /// The assembly, file or setting can't be used as it is. The text says what to change.
+    Invalid(String),
+    /// A local file or writer failed.
+    Io(io::Error),
+    /// The witness breaks a constraint.
+    Unsatisfied {
+        /// The first failing row. Public inputs take the first rows, so this is bellman's
+        /// number of the gate plus the number of inputs.
+        row: u64,
+        /// `main`, `rescue` or `lookup`.
+        gate: String,
+        /// The server's whole answer.
+        problem: Problem,
+    },
+    /// The server was still busy when the time for retries ran out.
+    Busy(Problem),
+    /// The server refused the request, or the job failed.
+    Server(Problem),
+    /// Someone cancelled the job.
+    Cancelled {
+        /// The job's id.
+        job: String,
+    },
+    /// The server couldn't be reached, or didn't answer in time.
+    Connection(String),
+    /// The answer is not what a plonkd server sends.
+    UnexpectedAnswer(String),
+}
+
+/// An error as the server reports it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The HTTP status.
+    pub status: u16,
+    /// The stable code to match on. Empty if a proxy answered in the server's place.
+    pub code: String,
+    /// The cause and the cure.
+    pub detail: String,
+}
+
+impl Error {
+    /// Reads an RFC 9457 problem, from an answer's body or a failed job.
+    pub(crate) fn from_problem(status: u16, body: &Value) -> Self {
+        let text = |field: &str| body[field].as_str().unwrap_or_default().to_owned();
+        let problem = Problem { status, code: text("code"), detail: text("detail") };
+        match body["row"].as_u64() {
+            Some(row) if problem.code == "unsatisfied" => Self::Unsatisfied { row, gate: text("gate"), problem },
+            _ => Self::Server(problem),
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.code.as_str() {
+            "" => write!(f, "HTTP {}: {}", self.status, self.detail),
+            code => write!(f, "{} (HTTP {}, {code})", self.detail, self.status),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnsupportedGate(name) => write!(
+                f,
+                "plonkd doesn't prove the gate \"{name}\". Build the circuit from Width4MainGateWithDNext or \
+                 SelectorOptimizedWidth4MainGateWithDNext, and optionally Rescue5CustomGate."
+            ),
+            Self::UnsupportedTable { name, reason } => write!(
+                f,
+                "plonkd doesn't prove the table \"{name}\": {reason}. Use a LookupTableApplication over the first \
+                 three columns in order, and at most one lookup in a row."
+            ),
+            Self::Invalid(text) => f.write_str(text),
+            Self::Io(error) => error.fmt(f),
+            Self::Unsatisfied { problem, .. } | Self::Server(problem) => problem.fmt(f),
+            Self::Busy(problem) => write!(f, "The server is busy: {problem}"),
+            Self::Cancelled { job } => write!(f, "Job {job} was cancelled."),
+            Self::Connection(cause) => write!(f, "No answer from {cause}"),
+            Self::UnexpectedAnswer(text) => write!(f, "{text}. Check that the URL is that of a plonkd server."),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
