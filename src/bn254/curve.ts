@@ -18,6 +18,11 @@ export const G2_GENERATOR: NonNullable<G2Point> = G2.BASE.toAffine();
 
 export const isCoordinate = (x: unknown): x is bigint => typeof x === 'bigint' && x >= 0n && x < Q;
 
+const MONTGOMERY_INVERSE = Fp.inv(2n ** 256n % Q);
+
+/** The coordinate x, from its Montgomery form x·2²⁵⁶ mod q. */
+export const fromMontgomery = (x: bigint): bigint => (x * MONTGOMERY_INVERSE) % Q;
+
 /** Whether the point is canonical and on y² = x³ + 3. The cofactor is 1, so it is then in the group too. */
 export function isOnCurve(point: G1Point): boolean {
   if (point === null) return true;
