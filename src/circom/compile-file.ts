@@ -1,0 +1,37 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { PlonkdError } from '../errors.js';
+import type { CircuitHeader } from '../formats/types.js';
+import type { Source } from './program.js';
+
+export interface CompilePaths {
+  readonly r1cs: string;
+  /** Where to write the `.plka` circuit and its program. After a failure the caller removes what is there. */
+  readonly circuit?: string;
+  readonly program?: string;
+  /** The permissions of the new files. */
+  readonly mode?: number;
+}
+
+export interface CompileResult {
+  readonly header: CircuitHeader;
+  readonly source: Source;
+}
+
+export type WorkerReply = { result: CompileResult } | { refusal: ConstructorParameters<typeof PlonkdError> };
+
+/** Compiles an `.r1cs` file on a thread of its own, which has ended by the time the promise settles. */
+export async function compileFile(paths: CompilePaths, signal?: AbortSignal): Promise<CompileResult> {
+  signal?.throwIfAborted();
+  const worker = new Worker(new URL('compile-worker.js', import.meta.url), { workerData: paths, execArgv: [] });
+  try {
+    const [reply] = (await once(worker, 'message', { signal })) as [WorkerReply];
+    if ('refusal' in reply) throw new PlonkdError(...reply.refusal);
+    return reply.result;
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error;
+  } finally {
+    await worker.on('error', () => {}).terminate();
+  }
+}

@@ -1,0 +1,38 @@
+import type { Witness } from '../engine/types.js';
+import { malformed, PlonkdError } from '../errors.js';
+import { readWitnessJson } from '../formats/circom/witness-json.js';
+import { readWtns } from '../formats/circom/wtns.js';
+import { describeBytes, sniff } from '../formats/sniff.js';
+import type { ByteSource } from '../formats/types.js';
+import { constraintOfRow, type Program } from './program.js';
+
+/** Whether a file that starts with these bytes is for `loadWitness`. */
+export const isCircomWitness = (head: Uint8Array): boolean => ['wtns', 'json'].includes(sniff(head));
+
+/**
+ * Reads a `.wtns` file or a JSON witness into an empty `witness`, and derives the added variables.
+ * `head` is the first `SNIFF_BYTES` of `file`, which still yields them.
+ */
+export async function loadWitness(
+  witness: Witness,
+  program: Program,
+  head: Uint8Array,
+  file: ByteSource,
+): Promise<void> {
+  if (!isCircomWitness(head)) {
+    throw malformed(`Expected a circom witness, as .wtns or JSON, but this seems to be ${describeBytes(head)}.`);
+  }
+  const read = sniff(head) === 'wtns' ? readWtns : readWitnessJson;
+  for await (const bytes of read(file, program.source.wires)) await witness.append(bytes);
+  await witness.derive(program.derivation);
+}
+
+/** Restates the engine's `unsatisfied` error in terms of the R1CS. Any other error is returned as it is. */
+export function inR1csTerms(error: unknown, program: Program): unknown {
+  if (!(error instanceof PlonkdError) || error.code !== 'unsatisfied') return error;
+  const constraint = constraintOfRow(program, Number(error.facts.row));
+  const message =
+    `The witness does not satisfy R1CS constraint ${constraint}, counted from 0. "snarkjs r1cs print" shows its ` +
+    'signals. Check that the witness generator and the .r1cs file come from the same run of circom.';
+  return new PlonkdError(error.kind, error.code, message, { ...error.facts, constraint }, { cause: error });
+}

@@ -1,0 +1,22 @@
+// What a circom witness must be like in either of its forms.
+import { PlonkdError } from '../../errors.js';
+
+export function wrongLength(given: number, wires: number): PlonkdError {
+  return new PlonkdError(
+    'unprocessable',
+    'witness-mismatch',
+    `The witness has ${given} values, but the circuit has ${wires} wires, so it belongs to another circuit. ` +
+      'Compute it with the witness generator from the same run of circom as the .r1cs file.',
+    { expected: wires, actual: given },
+  );
+}
+
+export function assertStartsWithOne(first: bigint): void {
+  if (first === 1n) return;
+  throw new PlonkdError(
+    'unprocessable',
+    'witness-mismatch',
+    `The witness starts with ${first}, but a circom witness starts with the constant 1. ` +
+      'Send the whole witness as circom computed it, not only its inputs or its public signals.',
+  );
+}

@@ -1,0 +1,111 @@
+// The witness as `snarkjs wtns export json` writes it: one array of decimal strings. It is read as a stream, since a
+// large one is more than a JavaScript string can hold, and `JSON.parse` would round a value written as a bare number.
+import { setImmediate } from 'node:timers/promises';
+import { writeLE } from '../../bn254/bytes.js';
+import { R } from '../../bn254/fr.js';
+import { malformed, type PlonkdError } from '../../errors.js';
+import type { ByteSource } from '../types.js';
+import { assertStartsWithOne, wrongLength } from './witness-checks.js';
+
+/** How much is parsed before other work gets a turn. */
+const SLICE_BYTES = 2 ** 16;
+/** A scalar has at most 77 digits. What is much longer is refused before the rest of it arrives. */
+const LONGEST_ITEM = 128;
+const ITEM = /^(?:"(\d+|0x[\da-fA-F]+)"|(\d+))$/;
+
+/** Streams the values of wires 1, 2, … as little-endian scalars. They are good only once the generator has ended. */
+export async function* readWitnessJson(source: ByteSource, wires: number): AsyncGenerator<Uint8Array> {
+  const parser = new ArrayParser();
+  let count = 0;
+  for await (const text of slices(source)) {
+    const items = parser.push(text);
+    const scalars = new Uint8Array(32 * items.length);
+    let length = 0;
+    for (const item of items) {
+      const value = parseValue(item, count);
+      if (count === 0) {
+        assertStartsWithOne(value);
+      } else if (count < wires) {
+        if (value !== 0n) writeLE(value, scalars, length);
+        length += 32;
+      }
+      count++;
+    }
+    if (length > 0) yield scalars.subarray(0, length);
+  }
+  parser.end();
+  if (count !== wires) throw wrongLength(count, wires);
+}
+
+/** Decodes UTF-8, or UTF-16 with a byte order mark as PowerShell writes it. */
+async function* slices(source: ByteSource): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  for await (const chunk of source) {
+    for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
+      decoder ??= new TextDecoder(chunk[0] === 0xff ? 'utf-16le' : chunk[0] === 0xfe ? 'utf-16be' : 'utf-8');
+      if (at > 0) await setImmediate();
+      yield decoder.decode(chunk.subarray(at, at + SLICE_BYTES), { stream: true });
+    }
+  }
+  yield decoder?.decode() ?? '';
+}
+
+/** Splits a flat array into the text of its items. */
+class ArrayParser {
+  #state: 'before' | 'inside' | 'after' = 'before';
+  #partial = '';
+  #items = 0;
+
+  push(text: string): string[] {
+    if (this.#state === 'before') {
+      text = text.trimStart();
+      if (text === '') return [];
+      if (text[0] !== '[') throw notAnArray();
+      text = text.slice(1);
+      this.#state = 'inside';
+    }
+    if (this.#state === 'after') return this.#trailing(text);
+
+    const end = text.indexOf(']');
+    const items = (this.#partial + (end < 0 ? text : text.slice(0, end))).split(',');
+    if (end < 0) {
+      this.#partial = items.pop()!.replace(/\s+/g, ' ');
+      if (this.#partial.length > LONGEST_ITEM) items.push(this.#partial);
+    } else {
+      this.#state = 'after';
+      this.#trailing(text.slice(end + 1));
+      if (this.#items === 0 && items.length === 1 && items[0].trim() === '') return [];
+    }
+    this.#items += items.length;
+    return items;
+  }
+
+  end(): void {
+    if (this.#state === 'before') throw notAnArray();
+    if (this.#state === 'after') return;
+    throw malformed(`The JSON witness ends after ${this.#items} values, with no "]". It was cut short: send it again.`);
+  }
+
+  #trailing(text: string): [] {
+    if (text.trim() !== '') throw notAnArray();
+    return [];
+  }
+}
+
+function parseValue(item: string, index: number): bigint {
+  const text = item.trim();
+  const match = text.length < LONGEST_ITEM - 2 ? ITEM.exec(text) : null;
+  const value = match ? BigInt(match[1] ?? match[2]) : undefined;
+  if (value !== undefined && value < R) return value;
+  throw malformed(
+    `Value ${index} of the JSON witness is ${JSON.stringify(text.slice(0, 90))}, which is not a whole number from 0 ` +
+      'to below the BN254 prime. Export it with "snarkjs wtns export json", from a circuit compiled for bn128.',
+  );
+}
+
+function notAnArray(): PlonkdError {
+  return malformed(
+    'A JSON witness is one flat array with the value of every wire, and this is not. If it is the input of the ' +
+      'circuit, compute the witness from it first: "snarkjs wtns calculate CIRCUIT.wasm input.json witness.wtns".',
+  );
+}
