@@ -1,0 +1,113 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import t from 'tap';
+import { parse, parseAllDocuments } from 'yaml';
+import { loadConfig } from '../../dist/config.js';
+import { root } from '../support/fixtures.js';
+import { startApiServer, until } from './api-server.js';
+
+const tools = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'kubernetes/bin');
+const toolPath = (name) => [tools, ...process.env.PATH.split(delimiter)].map((dir) => join(dir, name)).find(existsSync);
+const needs = (...names) => ({
+  skip: !process.env.CI && !names.every(toolPath) && `needs ${names.join(', ')}: run .ci/install.d/kubernetes.sh`,
+});
+
+/** Every object of every overlay. Those that overlays share come once. */
+function rendered() {
+  const texts = ['base', 'keda', 'knative', 'grafana']
+    .map((overlay) => execFileSync(toolPath('kustomize'), ['build', join(root, 'k8s', overlay)], { encoding: 'utf8' }))
+    .flatMap((stream) => parseAllDocuments(stream).map((document) => JSON.stringify(document)));
+  return [...new Set(texts)].map((text) => JSON.parse(text));
+}
+
+/** The pod that a Deployment or a Knative Service would start. */
+function podOf({ metadata, spec }) {
+  const { containerConcurrency: _, responseStartTimeoutSeconds: __, timeoutSeconds, ...pod } = spec.template.spec;
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { ...spec.template.metadata, name: metadata.name, namespace: metadata.namespace },
+    spec: { terminationGracePeriodSeconds: timeoutSeconds, ...pod },
+  };
+}
+
+const podsOf = (objects) => objects.filter((object) => object.spec?.template).map(podOf);
+const label = (object) => `${object.kind} ${object.metadata.name}`;
+
+await t.test('each pod has settings that the server takes', needs('kustomize'), async (t) => {
+  const documented = readFileSync(join(root, 'docs/settings.md'), 'utf8');
+  const secret = {
+    PLONKD_API_KEYS: 'a'.repeat(64),
+    PLONKD_REDIS_URL: 'redis://127.0.0.1:6379',
+    PLONKD_S3_URL: 's3://bucket/plonkd',
+  };
+  const pods = podsOf(rendered());
+  t.same(pods.map(label), ['Pod plonkd-api', 'Pod plonkd-worker', 'Pod plonkd']);
+  for (const pod of pods) {
+    const [container] = pod.spec.containers;
+    const env = Object.fromEntries(container.env.map(({ name, value }) => [name, value]));
+    const unknown = Object.keys(env).filter((name) => !documented.includes(`\`${name}\``));
+    t.same(unknown, [], `${label(pod)} names only real settings`);
+
+    const config = loadConfig({ PLONKD_HOST: '0.0.0.0', ...secret, ...env });
+    const stopSeconds = config.shutdownGraceMs / 1000 + (container.lifecycle?.preStop.sleep.seconds ?? 0);
+    t.ok(stopSeconds < pod.spec.terminationGracePeriodSeconds, 'it ends before it would be killed');
+    t.equal(container.ports[0].containerPort, config.port, 'it listens on the declared port');
+    t.equal('nvidia.com/gpu' in container.resources.limits, config.role !== 'api', 'it has a GPU if it proves');
+  }
+});
+
+await t.test('KEDA sums every trigger, for a Deployment that exists', needs('kustomize'), async (t) => {
+  const objects = rendered();
+  const { spec } = objects.find(({ kind }) => kind === 'ScaledObject');
+  const names = spec.triggers.map(({ name }) => name);
+  t.same(spec.advanced.scalingModifiers.formula.split(' + '), names);
+  t.equal(spec.minReplicaCount, 0);
+  const references = spec.triggers.map(({ authenticationRef }) => `TriggerAuthentication ${authenticationRef.name}`);
+  for (const reference of new Set([`Deployment ${spec.scaleTargetRef.name}`, ...references])) {
+    t.ok(objects.map(label).includes(reference), reference);
+  }
+});
+
+await t.test('a strict dry run passes', needs('kustomize', 'kube-apiserver', 'etcd'), async (t) => {
+  const server = await startApiServer(t, toolPath);
+  const objects = rendered();
+
+  // KEDA's and Knative's definitions are not ours to ship. Name a folder of them to check those kinds too.
+  const definitions = process.env.PLONKD_TEST_CRDS;
+  for (const file of definitions ? readdirSync(definitions) : []) {
+    const definition = parse(readFileSync(join(definitions, file), 'utf8'));
+    t.match(await server.create(definition), { status: 201 }, label(definition));
+    const { group, versions, names } = definition.spec;
+    const sample = { apiVersion: `${group}/${versions[0].name}`, kind: names.kind, metadata: {} };
+    await until(
+      () => server.knows(sample),
+      () => `${names.kind} is never served`,
+    );
+  }
+
+  const unchecked = [];
+  for (const object of [...objects, ...podsOf(objects)]) {
+    if (!(await server.knows(object))) {
+      unchecked.push(`${object.apiVersion} ${object.kind}`);
+      continue;
+    }
+    const { status, warning, body } = await server.dryRun(object);
+    t.same({ status, warning }, { status: 201, warning: undefined }, label(object), { body });
+    // The others are admitted against these two.
+    if (['Namespace', 'ServiceAccount'].includes(object.kind)) await server.create(object);
+  }
+  const custom = ['keda.sh/v1alpha1 ScaledObject', 'keda.sh/v1alpha1 TriggerAuthentication'];
+  t.same(
+    unchecked,
+    definitions ? [] : [...custom, 'serving.knative.dev/v1 Service'],
+    `not checked, for lack of their definitions: ${unchecked.join(', ') || 'none'}`,
+  );
+
+  const [pod] = podsOf(objects);
+  const changed = (fields) => server.dryRun({ ...pod, spec: { ...pod.spec, ...fields } });
+  t.match(await changed({ toleration: [] }), { status: 400, body: /unknown field/ }, 'a misspelt field is refused');
+  t.match(await changed({ securityContext: {} }), { status: 403, body: /restricted/ }, 'so is a pod that may be root');
+});
