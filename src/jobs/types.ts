@@ -13,7 +13,7 @@ export interface JobsLog {
   error(fields: object, message: string): void;
 }
 
-/** The options of `openJobs(options): Jobs`, in `index.ts`. It returns at once; the queue starts behind it. */
+/** The options of `openJobs(options): Jobs`, in `index.ts`. It returns at once. */
 export interface JobsOptions {
   readonly store: BlobStore;
   /** The embedded queue lives under `queue/` here. */
@@ -119,6 +119,12 @@ export interface JobWorker {
   stop(graceMs: number): Promise<void>;
 }
 
+export interface BoardPage {
+  readonly status: number;
+  readonly headers: Record<string, string | string[] | number | undefined>;
+  readonly body: Uint8Array;
+}
+
 export interface QueueDepth {
   /** Waiting, prioritized, or pausing before another attempt. */
   readonly queued: number;
@@ -135,10 +141,12 @@ export interface QueueDepth {
  * the server listens on loopback. It serves `/admin/queues` and does its own authentication.
  */
 export interface Jobs {
-  /** Settles when the queue has started; rejects if the embedded one can't, as when another server has its directory. */
+  /** Settles when jobs can be submitted; rejects if another server has the embedded queue's directory. */
   readonly ready: Promise<void>;
   /** Resolves once the job and its inputs are stored. On failure nothing is kept. */
   submit(request: JobRequest): Promise<{ readonly job: JobStatus; readonly replayed: boolean }>;
+  /** Whether a `submit` with this key would be a repeat, and so add no job. */
+  knows(tenant: string, idempotencyKey: string): Promise<boolean>;
   get(tenant: string, id: string): Promise<JobStatus>;
   /** Newest first. `after` is the `next` of the page before. */
   list(tenant: string, page: { limit: number; after?: string }): Promise<{ jobs: JobStatus[]; next?: string }>;
@@ -157,5 +165,7 @@ export interface Jobs {
   depth(): Promise<QueueDepth>;
   /** Returns at once; the worker starts when the queue has. */
   work(runner: JobRunner, options: WorkerOptions): JobWorker;
+  /** For `queueBoard`: one GET of bull-board. */
+  board(url: string): Promise<BoardPage>;
   close(): Promise<void>;
 }

@@ -16,6 +16,7 @@ function ignoreMissing(error: unknown): undefined {
 
 /** A file for each blob: written under a temporary name, flushed, and then given its own. */
 export class DiskStore implements BlobStore {
+  readonly local = true;
   readonly #root: string;
   readonly #scratch: Scratch;
 

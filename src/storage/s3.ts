@@ -41,6 +41,7 @@ function ignoreMissing(error: unknown): undefined {
 }
 
 export class S3Store implements BlobStore {
+  readonly local = false;
   readonly #location: S3Location;
   readonly #scratch: Scratch;
   readonly #sweeper: NodeJS.Timeout;

@@ -37,6 +37,8 @@ export interface BlobPage {
  * a source throws comes back unchanged, with nothing stored.
  */
 export interface BlobStore {
+  /** Whether the blobs are in the data directory. */
+  readonly local: boolean;
   /** Replaces any blob of that key, and gives the size. A source must not reuse a chunk that it has yielded. */
   put(key: string, source: ByteSource | Uint8Array): Promise<number>;
   /** Writes a small blob unless the key exists. Of several callers at once, exactly one gets true. */

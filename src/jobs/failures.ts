@@ -1,0 +1,30 @@
+import { PlonkdError, type ErrorKind } from '../errors.js';
+import type { JobError } from './types.js';
+
+const WORKER_FAULTS: readonly ErrorKind[] = ['unavailable', 'storage-full', 'timeout', 'rate-limited', 'internal'];
+
+/** Whether another attempt could go better. */
+export function isWorkerFault(error: unknown): boolean {
+  return !(error instanceof PlonkdError) || WORKER_FAULTS.includes(error.kind);
+}
+
+/** An unexpected error's message may hold anything, so it goes to the log and not to the client. */
+export function toJobError(error: unknown): JobError {
+  if (error instanceof PlonkdError) {
+    return { kind: error.kind, code: error.code, message: error.message, facts: error.facts };
+  }
+  const message = "The worker failed unexpectedly. Its log has the cause, under this job's id.";
+  return { kind: 'internal', code: 'internal', message, facts: {} };
+}
+
+export function workerLost(attempts: number): JobError {
+  const message = `The job used all ${attempts} attempts, and its last worker stopped without a word. Look in the workers' logs for a crash or a lack of memory, then send it again.`;
+  return { kind: 'internal', code: 'worker-lost', message, facts: { attempts } };
+}
+
+export function jobNotFound(): PlonkdError {
+  const message = 'There is no such job. Check the id; a job is forgotten some time after it ends.';
+  return new PlonkdError('not-found', 'job-not-found', message);
+}
+
+export const isUnavailable = (error: unknown): boolean => error instanceof PlonkdError && error.kind === 'unavailable';

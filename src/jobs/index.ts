@@ -1,0 +1,6 @@
+import { JobQueue } from './job-queue.js';
+import type { Jobs, JobsOptions } from './types.js';
+
+export function openJobs(options: JobsOptions): Jobs {
+  return new JobQueue(options);
+}

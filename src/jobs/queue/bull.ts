@@ -1,0 +1,127 @@
+import { Queue, QueueEvents, type JobType } from 'bullmq';
+import type { BoardPage, QueueDepth } from '../types.js';
+import { QUEUE_NAME, type Backend, type EntryQueue } from './backend.js';
+import type { Channel } from './channel.js';
+import { consume, UNLIMITED, type Consumer } from './consumer.js';
+import type { Activity, HostCalls, Progress, QueueCalls, QueueSettings, Ticket } from './protocol.js';
+
+const QUEUED: JobType[] = ['waiting', 'prioritized', 'delayed'];
+const OPEN: JobType[] = [...QUEUED, 'active'];
+const ENDED_ENTRIES_KEPT = 1000;
+const EVENTS_KEPT = 10_000;
+const WARNING_GAP_MS = 10_000;
+
+/** BullMQ, on either back end. */
+export class BullQueue implements QueueCalls {
+  readonly #backend: Backend;
+  readonly #settings: QueueSettings;
+  readonly #host: Channel<HostCalls>;
+  readonly #queue: EntryQueue;
+  #consumer?: Consumer;
+  #board?: Promise<(url: string) => Promise<BoardPage>>;
+  #warnedAt = 0;
+
+  constructor(backend: Backend, settings: QueueSettings, host: Channel<HostCalls>) {
+    this.#backend = backend;
+    this.#settings = settings;
+    this.#host = host;
+    const kept = { age: Math.ceil(settings.retentionMs / 1000), count: ENDED_ENTRIES_KEPT };
+    const defaultJobOptions = {
+      attempts: UNLIMITED,
+      backoff: { type: 'custom' },
+      removeOnComplete: kept,
+      removeOnFail: kept,
+      stackTraceLimit: 0,
+    };
+    this.#queue = new Queue(QUEUE_NAME, { ...backend.options, defaultJobOptions }, backend.factory);
+    this.#queue.on('error', this.#warn);
+
+    const events = new QueueEvents(QUEUE_NAME, backend.options, backend.factory).on('error', this.#warn);
+    const forward = (names: string[], ended: boolean): void => {
+      for (const name of names) {
+        events.on(name as 'active', ({ jobId }) => void host.call('changed', jobId, ended));
+      }
+    };
+    forward(['waiting', 'active', 'progress', 'delayed'], false);
+    forward(['completed', 'failed', 'withdrawn'], true);
+  }
+
+  check(): Promise<void> {
+    return this.#backend.check();
+  }
+
+  async add({ id, tenant, kind, priority }: Ticket): Promise<void> {
+    await this.check();
+    // An ended entry of the same id would make BullMQ ignore the new one.
+    if (['completed', 'failed'].includes(await this.#queue.getJobState(id))) await this.#queue.remove(id);
+    await this.#queue.add(kind, { tenant }, { jobId: id, priority });
+  }
+
+  async withdraw(id: string): Promise<void> {
+    await this.check();
+    // A running job's entry is locked, and stays until its worker has heard the event.
+    await this.#queue.remove(id);
+    await this.#queue.getBackend().publishEvent({ event: 'withdrawn', jobId: id }, EVENTS_KEPT);
+  }
+
+  async activity(id: string): Promise<Activity | undefined> {
+    await this.check();
+    const [state, entry] = await Promise.all([this.#queue.getJobState(id), this.#queue.getJob(id)]);
+    if (!entry || !OPEN.includes(state as JobType)) return undefined;
+    return {
+      running: state === 'active',
+      starts: entry.attemptsStarted,
+      startedAt: entry.processedOn,
+      progress: typeof entry.progress === 'object' ? (entry.progress as Progress) : undefined,
+    };
+  }
+
+  async openIds(): Promise<string[]> {
+    await this.check();
+    return this.#queue.getRanges(OPEN, 0, -1);
+  }
+
+  async depth(): Promise<QueueDepth> {
+    await this.check();
+    const [queued, running] = await Promise.all([this.#queue.getRanges(QUEUED, 0, -1), this.#queue.getActiveCount()]);
+    // Ids sort newest first.
+    const oldestId = queued.reduce((oldest, id) => (id > oldest ? id : oldest), '');
+    const oldest = oldestId ? await this.#queue.getJob(oldestId) : undefined;
+    const oldestQueuedSeconds = oldest ? Math.max(0, Date.now() - oldest.timestamp) / 1000 : 0;
+    return { queued: queued.length, running, oldestQueuedSeconds };
+  }
+
+  async report(id: string, progress: Progress): Promise<void> {
+    await this.#queue.updateJobProgress(id, progress);
+  }
+
+  async startWorker(concurrency: number): Promise<void> {
+    const options = { concurrency, leaseMs: this.#settings.leaseMs };
+    this.#consumer ??= consume(this.#backend, options, (job) => this.#host.call('run', job)).on('error', this.#warn);
+  }
+
+  async stopWorker(): Promise<void> {
+    const consumer = this.#consumer;
+    this.#consumer = undefined;
+    await consumer?.close();
+  }
+
+  async board(url: string): Promise<BoardPage> {
+    await this.check();
+    this.#board ??= import('./board-app.js').then(({ openBoard }) => openBoard(this.#queue));
+    return (await this.#board)(url);
+  }
+
+  /** The end of the thread takes care of the rest. */
+  close(): Promise<void> {
+    this.#warnedAt = Infinity;
+    return this.#backend.close();
+  }
+
+  /** In an outage every connection fails several times a second. */
+  readonly #warn = (error: NodeJS.ErrnoException): void => {
+    if (Date.now() - this.#warnedAt < WARNING_GAP_MS) return;
+    this.#warnedAt = Date.now();
+    void this.#host.call('warn', error.message || (error.code ?? error.name));
+  };
+}

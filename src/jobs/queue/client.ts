@@ -1,0 +1,159 @@
+import { EventEmitter } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { PlonkdError } from '../../errors.js';
+import { withDeadline } from '../deadline.js';
+import type { JobsLog } from '../types.js';
+import { Channel, messageOf } from './channel.js';
+import type { Delivery, HostCalls, QueueCalls, QueueSettings, Verdict } from './protocol.js';
+
+const ANSWER_MS = 5000;
+const START_MS = 120_000;
+const FIRST_RESTART_MS = 100;
+const LONGEST_RESTART_MS = 15_000;
+
+interface Thread {
+  readonly worker: Worker;
+  readonly channel: Channel<QueueCalls>;
+  readonly started: Promise<void>;
+  running: boolean;
+}
+
+interface Consumer {
+  readonly concurrency: number;
+  readonly run: (delivery: Delivery) => Promise<Verdict>;
+}
+
+interface Events {
+  /** The queue has started or come back, and may lack jobs that the store has. */
+  up: [];
+  changed: [id: string, ended: boolean];
+}
+
+/** The main thread's handle on the queue's thread, which it starts at the first need and replaces if it dies. */
+export class QueueClient extends EventEmitter<Events> {
+  readonly embedded: boolean;
+  readonly #settings: QueueSettings;
+  readonly #log?: JobsLog;
+  #thread?: Thread;
+  #consumer?: Consumer;
+  #consuming = false;
+  #restart?: NodeJS.Timeout;
+  /** Why the last thread died, until another has started. */
+  #failure?: string;
+  #restartMs = FIRST_RESTART_MS;
+  #closed = false;
+
+  constructor(settings: QueueSettings, log?: JobsLog) {
+    super();
+    this.embedded = settings.redisUrl === undefined;
+    this.#settings = settings;
+    this.#log = log;
+  }
+
+  /** The embedded queue takes seconds to start, and until it has, no job is running. */
+  get dormant(): boolean {
+    return this.embedded && !this.#thread?.running && this.#failure === undefined && !this.#closed;
+  }
+
+  start(): void {
+    if (!this.#closed && !this.#restart) this.#thread ??= this.#spawn();
+  }
+
+  async call<Name extends keyof QueueCalls>(
+    name: Name,
+    ...args: Parameters<QueueCalls[Name]>
+  ): Promise<Awaited<ReturnType<QueueCalls[Name]>>> {
+    this.start();
+    try {
+      const thread = this.#thread;
+      if (!thread || this.#failure !== undefined) throw new Error(this.#failure ?? 'the server is stopping');
+      await thread.started;
+      return await withDeadline(thread.channel.call(name, ...args), ANSWER_MS);
+    } catch (error) {
+      throw this.#unavailable(error);
+    }
+  }
+
+  /** For news whose loss only delays what a poll or the sweeper does anyway. */
+  send<Name extends keyof QueueCalls>(name: Name, ...args: Parameters<QueueCalls[Name]>): Promise<unknown> {
+    return this.dormant && !this.#thread ? Promise.resolve() : this.call(name, ...args).catch(() => {});
+  }
+
+  consume(consumer: Consumer): void {
+    this.#consumer = consumer;
+    this.#consuming = true;
+    this.#startWorker();
+  }
+
+  /** Resolves when the queue has the verdict on every job that it has delivered. */
+  async stopConsuming(): Promise<void> {
+    this.#consuming = false;
+    if (this.#thread?.running) await this.#thread.channel.call('stopWorker').catch(() => {});
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#restart);
+    const thread = this.#thread;
+    if (thread?.running) await withDeadline(thread.channel.call('close'), ANSWER_MS).catch(() => {});
+    await thread?.worker.terminate();
+  }
+
+  #startWorker(): void {
+    if (!this.#thread?.running || !this.#consumer || !this.#consuming) return;
+    this.#thread.channel.call('startWorker', this.#consumer.concurrency).catch(() => {});
+  }
+
+  #spawn(): Thread {
+    const worker = new Worker(new URL('./thread.js', import.meta.url), { workerData: this.#settings, execArgv: [] });
+    let settle!: { resolve(): void; reject(error: Error): void };
+    const started = new Promise<void>((resolve, reject) => (settle = { resolve, reject }));
+    started.catch(() => {});
+    let cause = 'it did not start';
+    const stuck = setTimeout(() => void worker.terminate(), START_MS);
+
+    const host: HostCalls = {
+      started: () => {
+        clearTimeout(stuck);
+        cause = 'it stopped';
+        thread.running = true;
+        this.#failure = undefined;
+        this.#restartMs = FIRST_RESTART_MS;
+        this.#startWorker();
+        settle.resolve();
+        this.emit('up');
+      },
+      reconnected: () => void this.emit('up'),
+      changed: (id, ended) => void this.emit('changed', id, ended),
+      warn: (reason) => this.#log?.warn({ reason }, 'the job queue reported an error'),
+      run: async (delivery) => this.#consumer?.run(delivery) ?? { type: 'requeue' },
+    };
+    const thread: Thread = { worker, channel: new Channel(worker, () => host), started, running: false };
+
+    worker.on('error', (error) => (cause = messageOf(error)));
+    worker.on('exit', () => {
+      clearTimeout(stuck);
+      settle.reject(new Error(cause));
+      thread.channel.break(new Error(cause));
+      this.#thread = undefined;
+      if (!this.#closed) this.#replaceThread(cause);
+    });
+    return thread;
+  }
+
+  #replaceThread(cause: string): void {
+    this.#log?.error({ reason: cause }, 'the job queue stopped, and is starting again');
+    this.#failure = 'it is starting again after a failure';
+    this.#restart = setTimeout(() => {
+      this.#restart = undefined;
+      this.start();
+    }, this.#restartMs);
+    this.#restartMs = Math.min(this.#restartMs * 4, LONGEST_RESTART_MS);
+  }
+
+  #unavailable(cause: unknown): PlonkdError {
+    const cure = this.embedded ? 'the log and the disk under PLONKD_DATA_DIR' : 'the server at PLONKD_REDIS_URL';
+    const message = `The job queue can't be used (${messageOf(cause)}). Try again; if it lasts, check ${cure}.`;
+    return new PlonkdError('unavailable', 'queue-unavailable', message, {}, { cause });
+  }
+}

@@ -1,0 +1,53 @@
+import { DelayedError, UnrecoverableError, WaitingError, Worker, type IQueueBackend, type JobProgress } from 'bullmq';
+import type { JobKind, JobState } from '../types.js';
+import { QUEUE_NAME, type Backend, type Entry, type EntryData } from './backend.js';
+import type { Delivery, Verdict } from './protocol.js';
+
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
+const POSTPONE_MS = 3000;
+const LONGEST_STALL_CHECK_MS = 5000;
+
+/** The worker counts attempts itself, since it must record the last one's failure in the store. */
+export const UNLIMITED = 1_000_000;
+
+export type Consumer = Worker<EntryData, JobState, JobKind, IQueueBackend, JobProgress, object>;
+
+/** BullMQ takes a job's fate from what its processor returns or throws. */
+async function obey(verdict: Verdict, entry: Entry, token?: string): Promise<JobState> {
+  switch (verdict.type) {
+    case 'ended':
+      if (verdict.state === 'succeeded') return verdict.state;
+      throw new UnrecoverableError(verdict.reason ?? verdict.state);
+    case 'fault':
+      throw new Error(verdict.reason);
+    case 'postpone':
+      await entry.moveToDelayed(Date.now() + POSTPONE_MS, token);
+      throw new DelayedError();
+    case 'requeue':
+      await entry.moveToWait(token);
+      throw new WaitingError();
+  }
+}
+
+export function consume(
+  backend: Backend,
+  { concurrency, leaseMs }: { concurrency: number; leaseMs: number },
+  run: (delivery: Delivery) => Promise<Verdict>,
+): Consumer {
+  const processor = async (entry: Entry, token?: string): Promise<JobState> => {
+    const { id = '', data, attemptsStarted: starts, attemptsMade: faults, stalledCounter: stalls } = entry;
+    return obey(await run({ id, tenant: data.tenant, starts, faults, stalls }), entry, token);
+  };
+  const options = {
+    ...backend.options,
+    concurrency,
+    lockDuration: leaseMs,
+    lockRenewTime: leaseMs / 3,
+    stalledInterval: Math.ceil(Math.min(leaseMs / 2, LONGEST_STALL_CHECK_MS)),
+    maxStalledCount: UNLIMITED,
+    runRetryDelay: 1000,
+    settings: { backoffStrategy: (faults: number) => Math.min(FIRST_PAUSE_MS * 2 ** (faults - 1), LONGEST_PAUSE_MS) },
+  };
+  return new Worker(QUEUE_NAME, processor, options, backend.factory);
+}

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { PGlite } from '@electric-sql/pglite';
+import { createPostgresBackend, DEFAULT_SCHEMA, runMigrations } from 'bullmq';
+import type { Backend } from './backend.js';
+import { PglitePool } from './pglite-pool.js';
+
+const TIDY_MS = 300_000;
+const SETTINGS = [`search_path=${DEFAULT_SCHEMA}`, 'shared_buffers=16MB', 'min_wal_size=32MB', 'max_wal_size=64MB'];
+
+/**
+ * The store holds every job and the sweeper refills the queue from it, so a database that does not open is simply
+ * made anew. That covers a kill during the first start, a power cut, and the files of another PostgreSQL version.
+ */
+export async function openEmbedded(directory: string, onBroken: (error: unknown) => void): Promise<Backend> {
+  const sound = join(directory, 'plonkd-sound');
+  if (!existsSync(sound)) await rm(directory, { recursive: true, force: true });
+  await rm(sound, { force: true });
+  await mkdir(directory, { recursive: true, mode: 0o700 });
+
+  const startParams = [...PGlite.defaultStartParams, ...SETTINGS.flatMap((setting) => ['-c', setting])];
+  const database = await PGlite.create(directory, { startParams });
+  const pool = new PglitePool(database).on('broken', onBroken);
+  await runMigrations(pool);
+  // This process has the directory to itself, so whoever held a lock is dead and no lease need run out.
+  await pool.query(`UPDATE job SET locked_until_ms = 0, stalled_marked = true WHERE state = 'active';
+    DELETE FROM meta WHERE field = 'stalled-check'`);
+  await writeFile(sound, '');
+
+  // PGlite has no background processes to do these.
+  const tidy = async (): Promise<void> => {
+    await pool.query('VACUUM (ANALYZE)');
+    await pool.query('CHECKPOINT');
+  };
+  const tidier = setInterval(() => void tidy().catch(onBroken), TIDY_MS);
+  return {
+    factory: createPostgresBackend as Backend['factory'],
+    options: { connection: pool },
+    async check() {},
+    async close() {
+      clearInterval(tidier);
+      pool.removeAllListeners('broken');
+      await database.close();
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import { EventEmitter } from 'node:events';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
+import type { PGlite } from '@electric-sql/pglite';
+import type { PgPool, PgPoolClient, PgQueryResult } from 'bullmq';
+
+class PgliteClient extends EventEmitter implements PgPoolClient {
+  readonly release: () => void;
+  readonly query: PgPool['query'];
+
+  constructor(database: PGlite, pool: PgPool) {
+    super();
+    this.query = (text, params) => pool.query(text, params);
+    this.release = database.onNotification((channel, payload) => this.emit('notification', { channel, payload }));
+  }
+}
+
+/**
+ * As much of `pg.Pool` as BullMQ uses, over PGlite's one session. Sharing it is sound because each of BullMQ's
+ * operations is one statement; the migration, its only longer transaction, runs before anything else.
+ */
+export class PglitePool extends EventEmitter implements PgPool {
+  readonly #database: PGlite;
+
+  constructor(database: PGlite) {
+    super();
+    this.#database = database;
+  }
+
+  async query<Row>(text: string, params: readonly unknown[] = []): Promise<PgQueryResult<Row>> {
+    // PGlite answers without leaving the turn, so a busy worker would starve the timer that renews its locks.
+    await yieldTurn();
+    try {
+      const result =
+        params.length > 0 ? await this.#database.query(text, [...params]) : (await this.#database.exec(text)).at(-1);
+      const rows = (result?.rows ?? []) as Row[];
+      return { rows, rowCount: result?.affectedRows || rows.length };
+    } catch (error) {
+      // After anything worse than a statement's own error, such as a full disk under the log, the session is lost.
+      if ((error as { severity?: string }).severity !== 'ERROR') this.emit('broken', error);
+      throw error;
+    }
+  }
+
+  async connect(): Promise<PgPoolClient> {
+    return new PgliteClient(this.#database, this);
+  }
+
+  async end(): Promise<void> {}
+}

@@ -1,0 +1,82 @@
+import type { Stage, Timings } from '../../engine/types.js';
+import type { BoardPage, JobKind, JobState, QueueDepth } from '../types.js';
+
+export const BOARD_PATH = '/admin/queues';
+
+export interface QueueSettings {
+  readonly redisUrl?: string;
+  /** Where the embedded database lives. */
+  readonly databaseDir: string;
+  readonly leaseMs: number;
+  readonly retentionMs: number;
+}
+
+/** All that the queue holds of a job: enough to schedule it, and to find its record in the store. */
+export interface Ticket {
+  readonly id: string;
+  readonly tenant: string;
+  readonly kind: JobKind;
+  readonly priority: number;
+}
+
+export interface Delivery {
+  readonly id: string;
+  readonly tenant: string;
+  /** How many times a worker has started the job, this time included. */
+  readonly starts: number;
+  /** How many of those ended with an error, and how many with the worker's silence. */
+  readonly faults: number;
+  readonly stalls: number;
+}
+
+export type Verdict =
+  | { readonly type: 'ended'; readonly state: JobState; readonly reason?: string }
+  /** Another attempt follows after a pause. */
+  | { readonly type: 'fault'; readonly reason: string }
+  /** These two cost the job no attempt. */
+  | { readonly type: 'postpone' }
+  | { readonly type: 'requeue' };
+
+export interface Progress {
+  readonly stage?: Stage;
+  /** A percentage, under the name that bull-board draws. */
+  readonly progress: number;
+  readonly timings: Timings;
+}
+
+/** What the queue knows of a job that has not ended. */
+export interface Activity {
+  readonly running: boolean;
+  readonly starts: number;
+  readonly startedAt?: number;
+  readonly progress?: Progress;
+}
+
+/** What the queue's thread does for the main one. */
+export interface QueueCalls {
+  /** Rejects while Redis can't be reached. */
+  check(): Promise<void>;
+  /** Does nothing if the job is already waiting or running. */
+  add(ticket: Ticket): Promise<void>;
+  /** Drops the job if it is waiting, and tells every process that it has ended. */
+  withdraw(id: string): Promise<void>;
+  activity(id: string): Promise<Activity | undefined>;
+  openIds(): Promise<string[]>;
+  depth(): Promise<QueueDepth>;
+  report(id: string, progress: Progress): Promise<void>;
+  startWorker(concurrency: number): Promise<void>;
+  /** Resolves when the queue has every verdict. */
+  stopWorker(): Promise<void>;
+  board(url: string): Promise<BoardPage>;
+  close(): Promise<void>;
+}
+
+/** What the main thread does for the queue's. */
+export interface HostCalls {
+  started(): void;
+  /** Redis is back, maybe with less than it had. */
+  reconnected(): void;
+  changed(id: string, ended: boolean): void;
+  warn(message: string): void;
+  run(delivery: Delivery): Promise<Verdict>;
+}

@@ -1,0 +1,109 @@
+import type { Ledger, Listed } from './ledger.js';
+import type { QueueClient } from './queue/client.js';
+import { hasEnded } from './records.js';
+import type { JobsLog } from './types.js';
+
+const SWEEP_MS = 60_000;
+const EXPIRY_MS = 600_000;
+/** In a cluster, an input with no record may belong to a request that another process is still receiving. */
+const ORPHAN_MS = 2 * 3_600_000;
+
+export interface SweeperParts {
+  readonly ledger: Ledger;
+  readonly queue: QueueClient;
+  readonly arriving: ReadonlySet<string>;
+  readonly log?: JobsLog;
+}
+
+/** Finishes what a crash left half done, and forgets old jobs. Every process sweeps, and each step can be repeated. */
+export class Sweeper {
+  readonly #parts: SweeperParts;
+  #timer?: NodeJS.Timeout;
+  #sweeping = Promise.resolve();
+  #due = false;
+  #expiredAt = -Infinity;
+  #stopped = false;
+
+  constructor(parts: SweeperParts) {
+    this.#parts = parts;
+  }
+
+  start(): void {
+    if (this.#stopped) return;
+    this.#timer = setInterval(() => this.sweepSoon(), Math.min(SWEEP_MS, this.#parts.ledger.retentionMs)).unref();
+    this.sweepSoon();
+  }
+
+  sweepSoon(): void {
+    if (this.#due) return;
+    this.#due = true;
+    this.#sweeping = this.#sweeping.then(async () => {
+      this.#due = false;
+      for (const chore of [this.#restoreEntries, this.#deleteOrphans, this.#expire]) {
+        if (!this.#stopped) await chore().catch(this.#complain);
+      }
+    });
+  }
+
+  stop(): Promise<void> {
+    this.#stopped = true;
+    clearInterval(this.#timer);
+    return this.#sweeping;
+  }
+
+  /** Every open job needs an entry in the queue, which may have lost it or never have heard of it. */
+  readonly #restoreEntries = async (): Promise<void> => {
+    const { ledger, queue, arriving, log } = this.#parts;
+    const open: Listed[] = [];
+    for await (const job of ledger.scan('open')) if (!arriving.has(job.id)) open.push(job);
+    if (open.length === 0) return;
+    // Its start asks for another sweep.
+    if (queue.dormant) return queue.start();
+
+    const queued = new Set(await queue.call('openIds'));
+    const oldestFirst = open.filter(({ id }) => !queued.has(id)).sort((a, b) => (a.id > b.id ? -1 : 1));
+    for (const job of oldestFirst) {
+      if (this.#stopped) return;
+      const record = await ledger.find(job).catch(this.#complain);
+      if (record && hasEnded(record)) await ledger.release(record);
+      else if (record) {
+        const { id, tenant, kind, priority } = record;
+        await queue.call('add', { id, tenant, kind, priority });
+        log?.info({ jobId: id }, 'job restored to the queue');
+      }
+    }
+  };
+
+  readonly #deleteOrphans = async (): Promise<void> => {
+    const { ledger, queue, arriving } = this.#parts;
+    const before = queue.embedded && ledger.store.local ? Infinity : Date.now() - ORPHAN_MS;
+    for await (const input of ledger.scan('inputs')) {
+      if (this.#stopped) return;
+      if (input.modifiedAt >= before || arriving.has(input.id)) continue;
+      if (!(await ledger.isOpen(input))) await ledger.store.delete(input.key);
+    }
+  };
+
+  readonly #expire = async (): Promise<void> => {
+    const { ledger } = this.#parts;
+    if (Date.now() - this.#expiredAt < Math.min(EXPIRY_MS, ledger.retentionMs / 2)) return;
+    this.#expiredAt = Date.now();
+    for (const area of ['ended', 'outputs'] as const) {
+      for await (const job of ledger.scan(area)) {
+        if (this.#stopped) return;
+        if (job.modifiedAt + ledger.retentionMs < Date.now()) await this.#forgetIfOld(job).catch(this.#complain);
+      }
+    }
+  };
+
+  async #forgetIfOld(job: Listed): Promise<void> {
+    const { ledger } = this.#parts;
+    const record = await ledger.find(job);
+    if (!record || ledger.hasExpired(record)) await ledger.forget(record ?? job);
+  }
+
+  readonly #complain = (error: unknown): undefined => {
+    if (!this.#stopped) this.#parts.log?.warn({ err: error }, 'the sweep of jobs will try again later');
+    return undefined;
+  };
+}
