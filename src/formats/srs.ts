@@ -3,6 +3,7 @@ import { open, type FileHandle } from 'node:fs/promises';
 import { isInG2, isOnCurve } from '../bn254/curve.js';
 import type { G1Point, G2Point } from '../bn254/types.js';
 import { PlonkdError } from '../errors.js';
+import { openPtau } from './ptau.js';
 import { decodePoint } from './serde/binary.js';
 import { describeBytes, sniff, SNIFF_BYTES } from './sniff.js';
 import type { SrsFile } from './types.js';
@@ -31,11 +32,13 @@ export async function openSrsFile(path: string): Promise<SrsFile> {
       );
     }
     const head = await readAt(handle, path, 0, Buffer.alloc(Math.min(SNIFF_BYTES, stats.size)));
-    return await openKey(handle, path, head, stats.size);
+    if (sniff(head) !== 'ptau') return await openKey(handle, path, head, stats.size);
   } catch (error) {
     await handle.close();
     throw error;
   }
+  await handle.close();
+  return openPtau(path);
 }
 
 async function openKey(handle: FileHandle, path: string, head: Buffer, size: number): Promise<SrsFile> {

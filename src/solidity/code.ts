@@ -1,0 +1,19 @@
+// Helpers that write Solidity expressions over the scalar field, and lay out lines.
+
+export const plus = (...terms: string[]): string => terms.reduce((sum, term) => `addmod(${sum}, ${term}, R)`);
+
+export function times(...factors: string[]): string {
+  const needed = factors.filter((factor) => factor !== '1');
+  return needed.length === 0 ? '1' : needed.reduce((product, factor) => `mulmod(${product}, ${factor}, R)`);
+}
+
+export const minus = (left: string, right: string): string => `submod(${left}, ${right})`;
+
+/** A word of the proof, by its name. */
+export const word = (name: string): string => `proof[${name}]`;
+
+/** `heading`, then the lines in braces. A line may itself be a block. */
+export function block(heading: string, lines: readonly string[]): string {
+  const body = lines.join('\n').replace(/^(?=.)/gm, '    ');
+  return `${heading} {\n${body}\n}`;
+}
