@@ -39,7 +39,8 @@ export function findSharing(combinations: Combinations, field: Coefficients): Sh
   const mask = slots.length - 1;
   candidates.forEach((j, i) => {
     const [start, end] = [starts[j], starts[j + 1]];
-    for (let t = start; t < end; t++) monic[t] = field.mul(coefficients[t], inverses[leading[i]]);
+    monic[start] = ONE;
+    for (let t = start + 1; t < end; t++) monic[t] = field.mul(coefficients[t], inverses[leading[i]]);
     let slot = hash(monic, start, end, hash(wires, start, end, 0)) & mask;
     while (slots[slot] !== 0 && !isSame(j, slots[slot] - 1)) slot = (slot + 1) & mask;
     if (slots[slot] === 0) {

@@ -1,0 +1,98 @@
+// Runs circom and snarkjs for the tests and the benchmark. What they make is slow to make, so it is kept in the tools
+// folder under a name that changes with the tools' versions and the inputs.
+import { execFile } from 'node:child_process';
+import { createHash, randomBytes } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { indexSections } from '../../dist/formats/circom/container.js';
+import { root } from './fixtures.js';
+import { inMemory } from './r1cs.js';
+
+export const needsSlowTools = {
+  skip: process.env.CI || process.env.PLONKD_TEST_CIRCOM ? false : 'takes minutes: set PLONKD_TEST_CIRCOM=1',
+};
+
+const modules = join(root, 'node_modules');
+const cache = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'circom');
+const versions = ['circom2', 'circomlib', 'snarkjs'].map(
+  (name) => JSON.parse(readFileSync(join(modules, name, 'package.json'))).version,
+);
+
+export const snarkjsCli = join(modules, 'snarkjs/build/cli.cjs');
+const node = (...args) => promisify(execFile)(process.execPath, args, { cwd: root, maxBuffer: 2 ** 26 });
+export const snarkjs = (...args) => node(snarkjsCli, ...args);
+
+/** A folder that `make` has filled, now or in an earlier run. */
+export async function cached(name, inputs, make) {
+  const digest = createHash('sha256')
+    .update(JSON.stringify([versions, inputs]))
+    .digest('hex');
+  const folder = join(cache, `${name}-${digest.slice(0, 12)}`);
+  if (existsSync(folder)) return folder;
+  await mkdir(cache, { recursive: true });
+  const draft = await mkdtemp(`${folder}.draft-`);
+  try {
+    await make(draft);
+    await rename(draft, folder).catch((error) => {
+      if (!existsSync(folder)) throw error;
+    });
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+  return folder;
+}
+
+/** Compiles `test/fixtures/circom/NAME.circom` with circom's defaults, and has snarkjs compute a witness. */
+export async function buildCircuit(name, input) {
+  const source = join(root, 'test/fixtures/circom', `${name}.circom`);
+  const folder = await cached(name, [readFileSync(source, 'utf8'), input], async (folder) => {
+    const at = (file) => join(folder, file);
+    await node(join(modules, 'circom2/cli.js'), source, '--r1cs', '--wasm', '-l', modules, '-o', folder);
+    await writeFile(at('input.json'), JSON.stringify(input));
+    await snarkjs('wtns', 'calculate', at(`${name}_js/${name}.wasm`), at('input.json'), at('witness.wtns'));
+    await snarkjs('wtns', 'export', 'json', at('witness.wtns'), at('witness.json'));
+  });
+  return {
+    r1cs: join(folder, `${name}.r1cs`),
+    wtns: join(folder, 'witness.wtns'),
+    json: join(folder, 'witness.json'),
+  };
+}
+
+export const eddsaInput = JSON.parse(readFileSync(join(root, 'test/fixtures/circom/eddsa.json')));
+
+/**
+ * A ceremony of one contribution by snarkjs, whose τ is never known here. With `plonkOnly`, the points that KZG does
+ * not use are set to infinity beforehand, which spares snarkjs most of its work. With `prepared`, it is ready for phase 2.
+ */
+export async function makePtau(power, { plonkOnly = false, prepared = false } = {}) {
+  const folder = await cached(`ptau-${power}`, [plonkOnly, prepared], async (folder) => {
+    const [blank, contributed, last] = ['0', '1', 'tau'].map((name) => join(folder, `${name}.ptau`));
+    await snarkjs('powersoftau', 'new', 'bn128', String(power), blank);
+    if (plonkOnly) await writeFile(blank, await withoutUnusedPoints(await readFile(blank), power));
+    await snarkjs('powersoftau', 'contribute', blank, contributed, `--entropy=${randomBytes(32).toString('hex')}`);
+    await (prepared ? snarkjs('powersoftau', 'prepare', 'phase2', contributed, last) : rename(contributed, last));
+    await Promise.all([blank, contributed].map((path) => rm(path, { force: true })));
+  });
+  return join(folder, 'tau.ptau');
+}
+
+async function withoutUnusedPoints(bytes, power) {
+  const sections = await indexSections({ magic: 'ptau', latestVersion: 1 }, inMemory(bytes));
+  // τⁱ·G₁, τⁱ·G₂, α·τⁱ·G₁ and β·τⁱ·G₁. snarkjs records the first points of each in its transcript.
+  const keptBytes = { 2: 64 * 2 ** power, 3: 2 * 128, 4: 64, 5: 64 };
+  for (const [type, kept] of Object.entries(keptBytes)) {
+    const { offset, length } = sections.get(Number(type));
+    bytes.fill(0, offset + kept, offset + length);
+  }
+  return bytes;
+}
+
+/** The rows of `snarkjs plonk setup`. It prints them, and then stops early because the ceremony is too small. */
+export async function snarkjsRows(r1cs) {
+  const { stdout } = await snarkjs('plonk', 'setup', r1cs, await makePtau(2), '/dev/null').catch((error) => error);
+  return Number(/Plonk constraints: (\d+)/.exec(stdout)[1]);
+}
