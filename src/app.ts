@@ -1,0 +1,128 @@
+import { isIPv6, type AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FastifyInstance } from 'fastify';
+import type { Config } from './config.js';
+import { PlonkdError } from './errors.js';
+import type { JobWorker } from './jobs/types.js';
+import { createHttp, type LogStream } from './routes/http.js';
+import { addRoutes } from './routes/index.js';
+import { INSECURE } from './routes/views.js';
+import { jobRunner } from './service/job-runner.js';
+import { shuttingDown } from './service/lifecycle.js';
+import { Metrics } from './service/metrics.js';
+import { preload } from './service/preload.js';
+import { openServices, type Services } from './service/services.js';
+import type { Log } from './service/types.js';
+import { version } from './service/version.js';
+
+/** How long the errors of aborted requests get to reach their clients. */
+const LAST_ANSWERS_MS = 1000;
+/** Past the grace period. A hung device or queue must not keep the process alive. */
+const CLOSING_MS = 15_000;
+
+export interface Server {
+  readonly url: string;
+  /** Resolves when `/readyz` turns green, and rejects if the server stops before that. */
+  readonly ready: Promise<void>;
+  /** Resolves once the server has stopped, with the failure if it was one that stopped it. */
+  readonly stopped: Promise<Error | undefined>;
+  /** Stops intake, lets work in progress finish or requeues it, and frees everything. */
+  close(): Promise<void>;
+}
+
+async function listen(app: FastifyInstance, { host, port }: Config): Promise<string> {
+  try {
+    // For `localhost` Fastify would open a second server, which has none of our listeners.
+    await app.listen({ host: host === 'localhost' ? '127.0.0.1' : host, port, listenTextResolver: () => 'bound' });
+  } catch (cause) {
+    const message = `Can't listen (${(cause as Error).message}). Change PLONKD_HOST or PLONKD_PORT.`;
+    throw new PlonkdError('malformed', 'bad-setting', message, {}, { cause });
+  }
+  const bound = app.server.address() as AddressInfo;
+  return `http://${isIPv6(bound.address) ? `[${bound.address}]` : bound.address}:${bound.port}`;
+}
+
+/** Proves on each device, preloads, and only then takes jobs. */
+async function warmUp(services: Services, log: Log, signal: AbortSignal): Promise<JobWorker | undefined> {
+  const { engine, local, config, access, fleet, desk, metrics } = services;
+  if (!engine || !local) return undefined;
+  await engine.warmUp();
+  const callers = access.tenants.map((tenant) => ({ tenant, signal }));
+  await preload(local, callers, config.preload, log);
+  if (config.queue?.redisUrl) {
+    await fleet.announce(engine.status()).catch((err: unknown) => log.warn({ err }, 'could not announce this worker'));
+  }
+  signal.throwIfAborted();
+  const devices = engine.status().devices.length;
+  return desk?.jobs.work(jobRunner(local), { devices, onEnded: (job) => metrics.jobEnded(job) });
+}
+
+async function shutDown(
+  app: FastifyInstance,
+  services: Services,
+  warming: Promise<JobWorker | undefined>,
+  failure: Error | undefined,
+): Promise<Error | undefined> {
+  const { lifecycle, admission, config } = services;
+  const graceMs = failure ? 0 : config.shutdownGraceMs;
+  if (failure) app.log.error({ err: failure }, 'stopping after a failure');
+  else app.log.info({ graceMs }, 'stopping');
+
+  const closeAll = async (): Promise<undefined> => {
+    const reason = failure instanceof PlonkdError && failure.kind === 'unavailable' ? failure : shuttingDown();
+    const stopWorker = async (): Promise<void> => (await warming.catch(() => undefined))?.stop(graceMs);
+    await Promise.all([lifecycle.stop(reason, graceMs), stopWorker()]);
+    await admission.settled();
+    await lifecycle.untilIdle(LAST_ANSWERS_MS);
+    await app.close();
+    await services.close();
+  };
+  const hung = new Error('The server did not close in time, and is leaving what it holds.');
+  const fault = await Promise.race([
+    closeAll().catch((error: unknown) => error as Error),
+    sleep(Math.min(graceMs + CLOSING_MS, 2 ** 31 - 1), hung, { ref: false }),
+  ]);
+  app.log.info({}, 'stopped');
+  return failure ?? fault;
+}
+
+/** Resolves once the server listens, which is before it is ready. The log goes to standard output by default. */
+export async function startServer(config: Config, { logStream }: { logStream?: LogStream } = {}): Promise<Server> {
+  const metrics = new Metrics();
+  const app = createHttp(config, metrics, logStream);
+  const { log } = app;
+  const starting = new AbortController();
+  let requestStop!: (failure?: Error) => void;
+  const stopRequested = new Promise<Error | undefined>((resolve) => (requestStop = resolve));
+
+  const services = await openServices(config, { log, metrics, onBroken: requestStop });
+  services.desk?.jobs.ready.catch(requestStop);
+  let url: string;
+  try {
+    await addRoutes(app, services);
+    url = await listen(app, config);
+  } catch (error) {
+    await Promise.allSettled([app.close(), services.close()]);
+    throw error;
+  }
+  const { backend, srs } = services.engine?.status() ?? {};
+  log.info({ url, version, role: config.role, backend, srs }, 'listening');
+  if (srs?.insecure) log.warn({}, `${INSECURE} Set PLONKD_SRS to a real one.`);
+
+  const warming = warmUp(services, log, starting.signal);
+  const ready = warming.then(() => {
+    starting.signal.throwIfAborted();
+    services.lifecycle.markReady();
+    log.info({}, 'ready');
+  });
+  ready.catch(requestStop);
+  const stopped = stopRequested.then((failure) => {
+    starting.abort(failure ?? shuttingDown());
+    return shutDown(app, services, warming, failure);
+  });
+  const close = async (): Promise<void> => {
+    requestStop();
+    await stopped;
+  };
+  return { url, ready, stopped, close };
+}

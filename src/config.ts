@@ -1,0 +1,192 @@
+import { isIP } from 'node:net';
+import { totalmem } from 'node:os';
+import { resolve } from 'node:path';
+import type { EngineOptions } from './engine/types.js';
+import { PlonkdError } from './errors.js';
+import { LIMITS } from './formats/plka/limits.js';
+import type { Limits } from './service/types.js';
+import { parseBytes, parseDuration } from './service/units.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Config {
+  readonly host: string;
+  readonly port: number;
+  readonly role: 'all' | 'api' | 'worker';
+  readonly engine: Pick<EngineOptions, 'backend' | 'devices' | 'deviceMemory' | 'hostCache' | 'split' | 'srs'>;
+  readonly dataDir: string;
+  readonly s3Url?: string;
+  /** Absent when the queue is off. */
+  readonly queue?: {
+    readonly redisUrl?: string;
+    readonly retentionMs: number;
+    readonly attempts: number;
+    readonly leaseMs: number;
+  };
+  readonly apiKeys: readonly string[];
+  readonly adminKey?: string;
+  readonly allowDevSrs: boolean;
+  readonly preload: readonly string[];
+  readonly limits: Limits;
+  readonly shutdownGraceMs: number;
+  readonly logLevel: string;
+}
+
+/** `parse` gives undefined for a wrong value; `expected` then tells the user what is right. */
+interface Syntax<T> {
+  readonly expected: string;
+  readonly secret?: boolean;
+  parse(text: string): T | undefined;
+}
+
+const within = (value: number | undefined, least: number, most: number): number | undefined =>
+  value !== undefined && value >= least && value <= most ? value : undefined;
+
+const oneOf = <const T extends string>(...choices: T[]): Syntax<T> => ({
+  expected: `one of ${choices.join(', ')}`,
+  parse: (text) => choices.find((choice) => choice === text.toLowerCase()),
+});
+
+const integer = (least: number, most = 1e9): Syntax<number> => ({
+  expected: `a whole number from ${least} to ${most}`,
+  parse: (text) => (/^\d+$/.test(text) ? within(Number(text), least, most) : undefined),
+});
+
+const size = (least: number): Syntax<number> => ({
+  expected: `a size${least ? ' above zero' : ''}, such as 512MiB or 12GiB`,
+  parse: (text) => within(parseBytes(text), least, Infinity),
+});
+
+// Timers overflow past 2^31 ms, a little under 25 days.
+const duration = (leastMs: number, mostDays = 24): Syntax<number> => ({
+  expected: `a time from ${leastMs}ms to ${mostDays}d, such as 30s, 10m or 24h`,
+  parse: (text) => within(parseDuration(text), leastMs, mostDays * 86_400_000),
+});
+
+const listOf = <T>(item: Syntax<T>): Syntax<T[]> => ({
+  expected: `a comma list, each item ${item.expected}`,
+  secret: item.secret,
+  parse(text) {
+    const items = text.split(',').map((entry) => item.parse(entry.trim()));
+    return items.every((entry) => entry !== undefined) ? items : undefined;
+  },
+});
+
+const url = (expected: string, ...protocols: string[]): Syntax<string> => ({
+  expected,
+  secret: true,
+  parse(text) {
+    const parsed = URL.parse(text);
+    return parsed?.hostname && protocols.includes(parsed.protocol) ? text : undefined;
+  },
+});
+
+const flag: Syntax<boolean> = {
+  expected: 'true or false',
+  parse: (text) => (/^(true|1|yes|on)$/i.test(text) ? true : /^(false|0|no|off)$/i.test(text) ? false : undefined),
+};
+const path: Syntax<string> = { expected: 'a path', parse: (text) => text || undefined };
+const hostName: Syntax<string> = {
+  expected: 'an IP address or a host name, with no port',
+  parse: (text) => (isIP(text) || /^[\w.-]+$/.test(text) ? text : undefined),
+};
+const key: Syntax<string> = {
+  expected: 'a key of printable ASCII with no space',
+  secret: true,
+  parse: (text) => (/^[!-~]+$/.test(text) ? text : undefined),
+};
+
+const badSetting = (message: string): PlonkdError => new PlonkdError('malformed', 'bad-setting', message);
+
+export const isLoopback = (host: string): boolean =>
+  host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'));
+
+export function assertSrsAllowed(config: Config, insecure: boolean): void {
+  if (!insecure || config.allowDevSrs || isLoopback(config.host)) return;
+  throw badSetting(
+    `PLONKD_SRS is the development SRS, on which anyone can forge proofs, and PLONKD_HOST (${config.host}) is not ` +
+      'loopback. Set PLONKD_SRS to a real SRS file, or PLONKD_ALLOW_DEV_SRS=true.',
+  );
+}
+
+function hostMemory(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+/** Reads and checks every setting. A wrong one throws an error whose message names it. */
+export function loadConfig(env: Environment): Config {
+  function read<T>(name: string, syntax: Syntax<T>): T | undefined {
+    const text = env[name]?.trim();
+    if (!text) return undefined;
+    const value = syntax.parse(text);
+    if (value !== undefined) return value;
+    throw badSetting(`${name} must be ${syntax.expected}${syntax.secret ? '' : `, not ${JSON.stringify(text)}`}.`);
+  }
+
+  // Kubernetes sets PLONKD_PORT to a tcp:// address in every pod beside a Service named plonkd.
+  const ownPort = env.PLONKD_PORT?.startsWith('tcp://') ? undefined : read('PLONKD_PORT', integer(0, 65535));
+  const queue = {
+    redisUrl: read('PLONKD_REDIS_URL', url('a redis:// or rediss:// URL', 'redis:', 'rediss:')),
+    retentionMs: read('PLONKD_JOB_RETENTION', duration(1000, 3650)) ?? 86_400_000,
+    attempts: read('PLONKD_JOB_ATTEMPTS', integer(1, 100)) ?? 5,
+    leaseMs: read('PLONKD_JOB_LEASE', duration(100)) ?? 30_000,
+  };
+  const requests = read('PLONKD_MAX_REQUESTS', integer(1)) ?? 64;
+  const config: Config = {
+    host: read('PLONKD_HOST', hostName) ?? '127.0.0.1',
+    port: ownPort ?? read('PORT', integer(0, 65535)) ?? 8080,
+    role: read('PLONKD_ROLE', oneOf('all', 'api', 'worker')) ?? 'all',
+    engine: {
+      backend: read('PLONKD_BACKEND', oneOf('auto', 'cuda', 'cpu')) ?? 'auto',
+      devices: env.PLONKD_DEVICES === 'all' ? undefined : read('PLONKD_DEVICES', listOf(integer(0, 255))),
+      deviceMemory: read('PLONKD_DEVICE_MEMORY', size(1)),
+      hostCache: read('PLONKD_HOST_CACHE', size(0)),
+      split: read('PLONKD_SPLIT', oneOf('auto', 'always', 'never')) ?? 'auto',
+      srs: read('PLONKD_SRS', path) ?? 'dev',
+    },
+    dataDir: resolve(read('PLONKD_DATA_DIR', path) ?? '.plonkd'),
+    s3Url: read('PLONKD_S3_URL', url('s3://BUCKET/PREFIX or http(s)://HOST/BUCKET/PREFIX', 's3:', 'http:', 'https:')),
+    queue: (read('PLONKD_QUEUE', { ...flag, expected: 'on or off' }) ?? true) ? queue : undefined,
+    apiKeys: read('PLONKD_API_KEYS', listOf(key)) ?? [],
+    adminKey: read('PLONKD_ADMIN_KEY', key),
+    allowDevSrs: read('PLONKD_ALLOW_DEV_SRS', flag) ?? false,
+    preload: read('PLONKD_PRELOAD', listOf(path)) ?? [],
+    limits: {
+      uploadBytes: read('PLONKD_MAX_UPLOAD', size(1)) ?? LIMITS.uploadBytes,
+      requests,
+      witnessMemory: read('PLONKD_WITNESS_MEMORY', size(1)) ?? Math.floor(hostMemory() / 2),
+      keyRequests: read('PLONKD_KEY_MAX_REQUESTS', integer(1)) ?? requests,
+      keyRequestsPerMinute: read('PLONKD_KEY_RATE', integer(1)),
+      keyOpenJobs: read('PLONKD_KEY_MAX_JOBS', integer(1)) ?? 1000,
+      keyStoredBytes: read('PLONKD_KEY_MAX_STORED', size(1)),
+      deviceWaitMs: read('PLONKD_DEVICE_WAIT', duration(0)) ?? 120_000,
+      jobWaitMs: read('PLONKD_JOB_WAIT', duration(1)) ?? 600_000,
+      stallMs: read('PLONKD_STALL_TIMEOUT', duration(1)) ?? 30_000,
+      uploadMs: read('PLONKD_UPLOAD_TIMEOUT', duration(1)) ?? 3_600_000,
+    },
+    shutdownGraceMs: read('PLONKD_SHUTDOWN_GRACE', duration(0)) ?? 25_000,
+    logLevel: read('PLONKD_LOG_LEVEL', oneOf('debug', 'info', 'warn', 'error', 'silent')) ?? 'info',
+  };
+  assertConsistent(config, read('PLONKD_ALLOW_NO_KEYS', flag) ?? false);
+  return config;
+}
+
+function assertConsistent(config: Config, allowNoKeys: boolean): void {
+  const { role, host, queue, apiKeys, adminKey } = config;
+  if (role !== 'all' && !queue) {
+    throw badSetting(`PLONKD_ROLE=${role} works through the queue. Unset PLONKD_QUEUE, or set PLONKD_ROLE=all.`);
+  }
+  if (role !== 'all' && !queue?.redisUrl) {
+    throw badSetting(`PLONKD_ROLE=${role} needs a queue that other processes share. Set PLONKD_REDIS_URL.`);
+  }
+  if (adminKey && apiKeys.includes(adminKey)) {
+    throw badSetting('PLONKD_ADMIN_KEY is also in PLONKD_API_KEYS. It shows every job, so give it a value of its own.');
+  }
+  if (role !== 'worker' && apiKeys.length === 0 && !allowNoKeys && !isLoopback(host)) {
+    throw badSetting(
+      `PLONKD_HOST (${host}) is not loopback and PLONKD_API_KEYS is empty, so anyone could use the server. ` +
+        'Set PLONKD_API_KEYS, or PLONKD_ALLOW_NO_KEYS=true.',
+    );
+  }
+  assertSrsAllowed(config, role !== 'api' && config.engine.srs === 'dev');
+}

@@ -1,0 +1,5 @@
+// `npm run openapi`: writes the OpenAPI document to the path that it is given.
+import { writeFileSync } from 'node:fs';
+import { openApiYaml } from '../docs.js';
+
+writeFileSync(process.argv[2], openApiYaml());

@@ -1,0 +1,121 @@
+// A request's body as chunks, with no copy, and what becomes of the part that nobody reads.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { PassThrough, type Duplex, type Readable } from 'node:stream';
+import { PlonkdError } from '../../errors.js';
+import { CutShort, uploadTooLarge } from '../../service/intake/upload.js';
+import type { Limits } from '../../service/types.js';
+
+/** Read ahead of the consumer: enough that a steady upload never pauses its socket. */
+const QUEUE_CHUNKS = 32;
+/** After an early answer, a client that is silent this long has stopped sending. */
+const LINGER_SILENCE_MS = 2000;
+
+/** Requests whose client waits for "100 Continue". It goes out with the first read, so a refusal spares the upload. */
+export const awaitingContinue = new WeakSet<IncomingMessage>();
+
+const readers = new WeakMap<Duplex, () => void>();
+
+/** Tells the reader of this socket's body, if there is one, that no more will come. It then answers for itself. */
+export function reportEarlyEnd(socket: Duplex): boolean {
+  const reader = readers.get(socket);
+  reader?.();
+  return reader !== undefined;
+}
+
+const stalled = (ms: number): PlonkdError =>
+  new PlonkdError('timeout', 'upload-stalled', `The upload sent nothing for ${ms / 1000} s. Send it again.`);
+
+const tooSlow = (ms: number): PlonkdError =>
+  new PlonkdError(
+    'timeout',
+    'upload-timeout',
+    `The upload took more than ${ms / 1000} s. Compress it with gzip, or raise PLONKD_UPLOAD_TIMEOUT.`,
+  );
+
+export async function* readBody(
+  request: IncomingMessage,
+  response: ServerResponse,
+  { uploadBytes, stallMs, uploadMs }: Limits,
+  signal: AbortSignal,
+): AsyncGenerator<Buffer> {
+  const queue: Buffer[] = [];
+  let received = 0;
+  /** What follows the queue's last chunk. */
+  let outcome: 'end' | PlonkdError | undefined;
+  let wake: (() => void) | undefined;
+  const onAbort = (): void => wake?.();
+  const finish = (how: typeof outcome): void => {
+    outcome ??= how;
+    wake?.();
+  };
+  const onEnd = (): void => finish('end');
+  const onData = (chunk: Buffer): void => {
+    received += chunk.length;
+    if (received > uploadBytes) finish(uploadTooLarge('The request', uploadBytes));
+    if (outcome || queue.push(chunk) >= QUEUE_CHUNKS) request.pause();
+    wake?.();
+  };
+  // Silence counts only while the consumer waits, and only once the event loop has looked at the socket again.
+  const stall = setTimeout(() => {
+    const before = received;
+    setImmediate(() => wake && received === before && finish(stalled(stallMs)));
+  }, stallMs);
+  const deadline = setTimeout(() => request.complete || finish(tooSlow(uploadMs)), uploadMs);
+
+  request.on('data', onData).on('end', onEnd);
+  signal.addEventListener('abort', onAbort);
+  const onEarlyEnd = (): void => {
+    // Node.js still holds whatever arrived while the request was paused.
+    while (!outcome && request.read() !== null);
+    finish(new CutShort('The request'));
+  };
+  readers.set(request.socket, onEarlyEnd);
+  if (awaitingContinue.delete(request)) response.writeContinue();
+  try {
+    for (;;) {
+      signal.throwIfAborted();
+      const chunk = queue.shift();
+      if (chunk) {
+        yield chunk;
+        continue;
+      }
+      if (outcome === 'end') return;
+      if (outcome) throw outcome;
+      stall.refresh();
+      request.resume();
+      await new Promise<void>((resolve) => (wake = resolve));
+      wake = undefined;
+    }
+  } finally {
+    clearTimeout(stall);
+    clearTimeout(deadline);
+    readers.delete(request.socket);
+    signal.removeEventListener('abort', onAbort);
+    request.off('data', onData).off('end', onEnd).pause();
+  }
+}
+
+export function isStillSending({ complete, headers }: IncomingMessage): boolean {
+  return !complete && (headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0);
+}
+
+/**
+ * An early answer, held open while the rest of the upload is thrown away. Closing a socket that has unread bytes resets
+ * it, and a client that reads only once it has written everything would see a broken pipe in place of the answer.
+ */
+export function lingeringAnswer(request: IncomingMessage, payload: Buffer, mostMs: number): Readable {
+  const answer = new PassThrough();
+  const end = (): void => void answer.end();
+  const silence = setTimeout(end, LINGER_SILENCE_MS);
+  const deadline = setTimeout(end, Math.max(mostMs, LINGER_SILENCE_MS));
+  const onData = (): void => void silence.refresh();
+  answer.on('close', () => {
+    clearTimeout(silence);
+    clearTimeout(deadline);
+    request.off('data', onData);
+  });
+  answer.write(payload);
+  if (request.socket.readableEnded) end();
+  request.on('data', onData).on('end', end).resume();
+  return answer;
+}

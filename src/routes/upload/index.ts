@@ -1,0 +1,44 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { malformed } from '../../errors.js';
+import { inflate, uploadTooLarge, type Upload } from '../../service/intake/upload.js';
+import type { Limits } from '../../service/types.js';
+import { readBody } from './body.js';
+import { isMultipart, readParts } from './multipart.js';
+
+/** The files of a request, inflated: its parts, or its whole body. Only a form is told by its declared type. */
+export async function* uploadsOf(
+  { raw }: FastifyRequest,
+  reply: FastifyReply,
+  limits: Limits,
+  signal: AbortSignal,
+): AsyncGenerator<Upload> {
+  const {
+    'content-length': length,
+    'content-type': type = '',
+    'content-encoding': encoding = 'identity',
+  } = raw.headers;
+  const limit = limits.uploadBytes;
+  const size = length === undefined ? undefined : Number(length);
+  if (size !== undefined && size > limit) throw uploadTooLarge(`The request, of ${size} bytes,`, limit);
+  if (!/^(identity|gzip|x-gzip|)$/i.test(encoding)) {
+    throw malformed(`The server can't decode the Content-Encoding ${JSON.stringify(encoding)}. Use gzip, or none.`);
+  }
+  // The body may be compressed, and so may the files in it. The limit holds for each of the two layers.
+  const meter = (): ((bytes: number) => void) => {
+    let total = 0;
+    return (bytes) => {
+      if ((total += bytes) > limit) throw uploadTooLarge('The request', limit);
+    };
+  };
+
+  const bytes = readBody(raw, reply.raw, limits, signal);
+  try {
+    const body = await inflate({ bytes, size, limit }, meter());
+    const filesMeter = meter();
+    for await (const file of isMultipart(type) ? readParts(body.bytes, type) : [body]) {
+      yield await inflate({ size: body.size, limit, ...file }, filesMeter);
+    }
+  } finally {
+    await bytes.return(undefined);
+  }
+}

@@ -1,0 +1,74 @@
+// What the service knows, in the shapes of spec/schemas.ts and as headers.
+import type { FastifyReply } from 'fastify';
+import { decodeProof, proofToCalldata, proofToJson } from '../formats/proofs.js';
+import type { JobStatus } from '../jobs/types.js';
+import type { CircuitRecord } from '../service/circuits.js';
+import type { JobParams, JobResult } from '../service/job-runner.js';
+import type { Proved, RequestTimings, SrsIdentity } from '../service/types.js';
+import { problemOf } from './problems.js';
+import type { Query } from './route.js';
+
+export const INSECURE = 'The development SRS is insecure: anyone can forge proofs on it.';
+
+const isoTime = (ms: number | undefined): string | undefined => (ms === undefined ? ms : new Date(ms).toISOString());
+
+/** `current` is the prover's SRS, where that is known. */
+export function circuitView(record: CircuitRecord, current?: SrsIdentity): object {
+  const { id, header, lookupRows, tables, tableRows, files, memory, srs, createdAt } = record;
+  return {
+    id,
+    ...header,
+    lookupRows,
+    tables,
+    tableRows,
+    bytes: Object.values(files).reduce((sum, size) => sum + size),
+    memory,
+    srs,
+    stale: current !== undefined && current.fingerprint !== srs.fingerprint,
+    zeroKnowledge: false,
+    createdAt: isoTime(createdAt),
+  };
+}
+
+export function jobView(job: JobStatus): object {
+  const { id, kind, state, stage, progress, timings, priority, attempts, error } = job;
+  const { circuit, check }: JobResult = job.result ?? {};
+  return {
+    id,
+    kind,
+    circuitId: (job.params as JobParams).circuitId,
+    state,
+    stage,
+    progress,
+    timings,
+    priority,
+    attempts,
+    createdAt: isoTime(job.createdAt),
+    startedAt: isoTime(job.startedAt),
+    endedAt: isoTime(job.endedAt),
+    expiresAt: isoTime(job.expiresAt),
+    circuit: circuit && circuitView(circuit),
+    check,
+    error: error && problemOf(error),
+  };
+}
+
+export function setSrsHeaders(reply: FastifyReply, srs: SrsIdentity): void {
+  reply.header('plonkd-srs-fingerprint', srs.fingerprint);
+  if (srs.insecure) reply.header('plonkd-insecure', INSECURE);
+}
+
+export function setServerTiming(reply: FastifyReply, timings: RequestTimings): void {
+  const entries = Object.entries(timings).map(([stage, ms]) => `${stage};dur=${ms.toFixed(3)}`);
+  reply.header('server-timing', entries.join(', '));
+}
+
+export function proofBody(reply: FastifyReply, proved: Proved, format: Query['format']): unknown {
+  setSrsHeaders(reply, proved.srs);
+  setServerTiming(reply, proved.timings);
+  reply.header('plonkd-circuit-id', proved.circuitId);
+  reply.type(format === 'binary' ? 'application/octet-stream' : 'application/json');
+  if (format === 'binary') return Buffer.from(proved.proof);
+  const proof = decodeProof(proved.proof);
+  return format === 'json' ? proofToJson(proof) : proofToCalldata(proof);
+}

@@ -1,0 +1,31 @@
+import type { Server } from './app.js';
+import { loadConfig, type Environment } from './config.js';
+
+/** npm passes on a Ctrl-C that the terminal has sent too, and that repeat is no call to hurry. */
+const REPEAT_MS = 1000;
+
+/** Runs a server until a signal or a failure stops it, and gives the exit code. A second signal exits at once. */
+export async function serve(env: Environment): Promise<number> {
+  let server: Server | undefined;
+  let signalledAt: number | undefined;
+  const onSignal = (): void => {
+    signalledAt ??= performance.now();
+    if (!server) process.exit(0);
+    if (performance.now() - signalledAt > REPEAT_MS) process.exit(1);
+    void server.close();
+  };
+  process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
+
+  try {
+    // A wrong setting is reported before the rest has loaded.
+    const config = loadConfig(env);
+    const { startServer } = await import('./app.js');
+    server = await startServer(config);
+    const failure = await server.stopped;
+    if (failure) throw failure;
+    return 0;
+  } catch (error) {
+    console.error(`plonkd: ${error instanceof Error ? error.message : String(error)}`);
+    return 1;
+  }
+}

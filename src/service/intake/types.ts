@@ -1,0 +1,50 @@
+import type { Witness } from '../../engine/types.js';
+import type { ByteSource, CircuitHeader } from '../../formats/types.js';
+
+/** The `.plka` file among a circuit's files. */
+export const CIRCUIT_FILE = 'circuit.plka';
+
+/** What is known of a circuit once it has been read. It is stored as JSON. */
+export interface CircuitManifest {
+  readonly id: string;
+  readonly header: CircuitHeader;
+  /** The size of each file that makes it up, by name. */
+  readonly files: Readonly<Record<string, number>>;
+}
+
+/** A circuit whose files can be read, from the store or from temporary files. */
+export interface Circuit {
+  readonly manifest: CircuitManifest;
+  open(file: string): Promise<ByteSource>;
+}
+
+/** A circuit in temporary files. Its owner calls `discard`, also after moving them away. */
+export interface StagedCircuit extends Circuit {
+  path(file: string): string;
+  discard(): Promise<void>;
+}
+
+/** A `Witness` and whatever was reserved for it. */
+export interface WitnessLease {
+  readonly witness: Witness;
+  free(): void;
+}
+
+/** A witness that has been read, perhaps before its circuit. Its owner calls `free`. */
+export interface ReceivedWitness {
+  /** Throws `witness-mismatch` if it is another circuit's. */
+  assertMatches(circuit: CircuitManifest): void;
+  /** The values of all the circuit's variables. They last until `free`. */
+  valuesFor(circuit: Circuit): Promise<Witness>;
+  free(): void;
+}
+
+/** Where uploads go. */
+export interface Intake {
+  /** A fresh path for a temporary file. */
+  readonly tempPath: () => string;
+  /** May throw to refuse a circuit before its rows arrive. */
+  readonly checkHeader?: (header: CircuitHeader) => void;
+  /** Memory for a witness. Without it uploads are only checked: neither values nor a circuit's files are kept. */
+  readonly allocate?: (byteLength: number) => Promise<WitnessLease>;
+}

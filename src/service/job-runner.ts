@@ -1,0 +1,57 @@
+// What a job's parameters and result hold, and how a worker turns the one into the other.
+import type { CheckResult } from '../engine/types.js';
+import { PlonkdError } from '../errors.js';
+import type { JobProduct, JobRunner, RunningJob } from '../jobs/types.js';
+import type { CircuitRecord } from './circuits.js';
+import type { Upload } from './intake/upload.js';
+import type { LocalProver } from './local-prover.js';
+import type { Caller, SrsIdentity } from './types.js';
+
+export const JOB_VERSION = 1;
+
+export interface JobParams {
+  readonly version: number;
+  readonly circuitId: string;
+}
+
+/** A job has the fields of its kind. */
+export interface JobResult {
+  readonly srs?: SrsIdentity;
+  readonly circuit?: CircuitRecord;
+  readonly created?: boolean;
+  readonly check?: CheckResult;
+}
+
+async function* uploadsOf(job: RunningJob): AsyncGenerator<Upload> {
+  for (const name of ['circuit', 'witness'] as const) {
+    const size = job.inputs[name];
+    if (size !== undefined) yield { name, size, bytes: await job.open(name) };
+  }
+}
+
+/** A job is a request replayed from its stored uploads. They load while another job holds the device. */
+export function jobRunner(prover: LocalProver): JobRunner {
+  return async (job): Promise<JobProduct & { result: JobResult }> => {
+    const { version, circuitId } = job.params as JobParams;
+    if (version !== JOB_VERSION) {
+      // Tried again, since during an upgrade another worker may know the format.
+      const message = `The job has format ${version}, and this worker reads format ${JOB_VERSION}. Upgrade the workers.`;
+      throw new PlonkdError('unavailable', 'stored-version', message);
+    }
+    const caller: Caller = { tenant: job.tenant, signal: job.signal, onStage: job.onStage };
+    const uploads = uploadsOf(job);
+    switch (job.kind) {
+      case 'register': {
+        const { circuit, created, timings } = await prover.register(caller, uploads, { prepaid: true });
+        return { result: { circuit, created }, timings };
+      }
+      case 'prove': {
+        const stored = job.inputs.circuit === undefined ? circuitId : undefined;
+        const { proof, srs, timings } = await prover.prove(caller, uploads, stored);
+        return { result: { srs }, output: proof, timings };
+      }
+      case 'check':
+        return { result: { check: await prover.check(caller, uploads, circuitId) }, timings: {} };
+    }
+  };
+}

@@ -1,0 +1,130 @@
+import type { CheckResult, CircuitSource, Engine, RunOptions, Timings } from '../engine/types.js';
+import { decodeKey } from '../formats/keys.js';
+import { encodeProof } from '../formats/proofs.js';
+import type { VerificationKey } from '../formats/types.js';
+import { assertSameSrs, type CircuitRecord, type CircuitStore } from './circuits.js';
+import { withCircuit, withCircuitAndWitness, withWitness } from './intake/index.js';
+import { CIRCUIT_FILE, type Circuit, type Intake, type ReceivedWitness, type StagedCircuit } from './intake/types.js';
+import type { Uploads } from './intake/upload.js';
+import type { Quota } from './quota.js';
+import type { Caller, Proved, Prover, Registered, SrsIdentity } from './types.js';
+import type { WitnessMemory } from './witness-memory.js';
+
+const DECODED_KEYS = 256;
+
+export interface LocalProverParts {
+  readonly engine: Engine;
+  readonly circuits: CircuitStore;
+  readonly witnessMemory: WitnessMemory;
+  readonly quota: Quota;
+  readonly tempPath: () => string;
+  /** Told of each setup and each proof that ends well. */
+  readonly onTimings: (timings: Timings) => void;
+}
+
+const runOptions = ({ signal, waitMs, onStage }: Caller): RunOptions => ({ signal, waitMs, onStage });
+
+/** Does requests and jobs on this process's devices. */
+export class LocalProver implements Prover {
+  readonly #srs: SrsIdentity;
+  /** Circuits that every tenant was given, and so may share the warm copy of. */
+  readonly #shared = new Set<string>();
+  readonly #keys = new Map<string, VerificationKey>();
+
+  constructor(private readonly parts: LocalProverParts) {
+    const { fingerprint, insecure } = parts.engine.status().srs;
+    this.#srs = { fingerprint, insecure };
+  }
+
+  /** `prepaid` says that the quota was charged already, or does not apply. `shared` is for preloading. */
+  register(caller: Caller, uploads: Uploads, { prepaid = false, shared = false } = {}): Promise<Registered> {
+    const started = performance.now();
+    return withCircuit(uploads, this.#intake(caller), async (staged) => {
+      const upload = performance.now() - started;
+      const { id, files } = staged.manifest;
+      if (shared) this.#shared.add(id);
+      const known = await this.parts.circuits.findUsable(caller.tenant, id, this.#srs);
+      if (known) return { circuit: known, created: false, timings: { upload } };
+
+      const need = { jobs: 0, bytes: Object.values(files).reduce((sum, size) => sum + size), replaces: id };
+      const setUp = (): Promise<Registered> => this.#setUp(caller, staged);
+      const registered = await (prepaid ? setUp() : this.parts.quota.within(caller.tenant, need, setUp));
+      return { ...registered, timings: { upload, ...registered.timings } };
+    });
+  }
+
+  async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<Proved> {
+    const started = performance.now();
+    const run = async (circuit: Circuit, witness: ReceivedWitness, key?: VerificationKey): Promise<Proved> => {
+      const upload = performance.now() - started;
+      const values = await witness.valuesFor(circuit);
+      const source = this.#source(caller.tenant, circuit, key);
+      const { proof, timings } = await this.parts.engine.prove(source, values, runOptions(caller));
+      this.parts.onTimings(timings);
+      return {
+        proof: encodeProof(proof),
+        circuitId: circuit.manifest.id,
+        srs: this.#srs,
+        timings: { upload, ...timings },
+      };
+    };
+    if (circuitId === undefined) return withCircuitAndWitness(uploads, this.#intake(caller), run);
+    const { circuit, key } = await this.#stored(caller.tenant, circuitId);
+    return withWitness(uploads, this.#intake(caller), circuit.manifest, (witness) => run(circuit, witness, key));
+  }
+
+  async check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult> {
+    const { circuit, key } = await this.#stored(caller.tenant, circuitId);
+    return withWitness(uploads, this.#intake(caller), circuit.manifest, async (witness) => {
+      const values = await witness.valuesFor(circuit);
+      return this.parts.engine.check(this.#source(caller.tenant, circuit, key), values, runOptions(caller));
+    });
+  }
+
+  /** Brings a stored circuit onto a device. */
+  async warm(caller: Caller, circuitId: string): Promise<void> {
+    const { circuit, key } = await this.#stored(caller.tenant, circuitId);
+    await this.parts.engine.setup(this.#source(caller.tenant, circuit, key), runOptions(caller));
+  }
+
+  /** Frees the memory of a circuit that the tenant has deleted. */
+  forget(tenant: string, circuitId: string): void {
+    this.parts.engine.forget(`${tenant}/${circuitId}`);
+  }
+
+  async #setUp(caller: Caller, staged: StagedCircuit): Promise<Registered> {
+    const setup = await this.parts.engine.setup(this.#source(caller.tenant, staged), runOptions(caller));
+    this.parts.onTimings(setup.timings);
+    return { ...(await this.parts.circuits.save(caller.tenant, staged, setup, this.#srs)), timings: setup.timings };
+  }
+
+  async #stored(tenant: string, circuitId: string): Promise<{ circuit: Circuit; key: VerificationKey }> {
+    const record = await this.parts.circuits.get(tenant, circuitId);
+    assertSameSrs(record, this.#srs);
+    this.parts.engine.assertFits(record.header);
+    return { circuit: this.parts.circuits.circuit(tenant, record), key: this.#key(record) };
+  }
+
+  /** Decoding checks every point, which would cost a small proof a good part of its time. */
+  #key(record: CircuitRecord): VerificationKey {
+    const key = this.#keys.get(record.key) ?? decodeKey(Buffer.from(record.key, 'base64'));
+    if (this.#keys.size >= DECODED_KEYS) this.#keys.clear();
+    this.#keys.set(record.key, key);
+    return key;
+  }
+
+  /** Each tenant has its own warm copy. Otherwise a quick setup would tell one what another has uploaded. */
+  #source(tenant: string, circuit: Circuit, key?: VerificationKey): CircuitSource {
+    const { id, header } = circuit.manifest;
+    return { id: this.#shared.has(id) ? id : `${tenant}/${id}`, header, key, open: () => circuit.open(CIRCUIT_FILE) };
+  }
+
+  #intake(caller: Caller): Intake {
+    const { engine, witnessMemory, tempPath } = this.parts;
+    return {
+      tempPath,
+      checkHeader: (header) => engine.assertFits(header),
+      allocate: (bytes) => witnessMemory.allocate(bytes, caller),
+    };
+  }
+}

@@ -1,0 +1,69 @@
+import type { CheckResult } from '../engine/types.js';
+import { PlonkdError } from '../errors.js';
+import type { JobStatus } from '../jobs/types.js';
+import type { CircuitStore } from './circuits.js';
+import type { Fleet } from './fleet.js';
+import type { Uploads } from './intake/upload.js';
+import { resultOf, type JobDesk, type Submitted } from './job-desk.js';
+import type { Caller, Log, Proved, Prover, Registered } from './types.js';
+
+export interface QueuedProverParts {
+  readonly desk: JobDesk;
+  readonly circuits: CircuitStore;
+  readonly fleet: Fleet;
+  readonly waitMs: number;
+  readonly log: Log;
+}
+
+/** Serves synchronous requests with no device, by waiting on a job that nobody else will ask for. */
+export class QueuedProver implements Prover {
+  constructor(private readonly parts: QueuedProverParts) {}
+
+  register(caller: Caller, uploads: Uploads): Promise<Registered> {
+    const { desk, circuits, fleet } = this.parts;
+    const started = performance.now();
+    return desk.receive(caller, { kind: 'register' }, uploads, async (circuitId, submit) => {
+      const upload = performance.now() - started;
+      const known = await circuits.findUsable(caller.tenant, circuitId, await fleet.srs());
+      if (known) return { circuit: known, created: false, timings: { upload } };
+      return this.#await(caller, await submit(), async (job) => {
+        const { circuit, created } = resultOf(job);
+        return { circuit: circuit!, created: created!, timings: { ...job.timings, upload } };
+      });
+    });
+  }
+
+  async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<Proved> {
+    const { desk } = this.parts;
+    const started = performance.now();
+    const submitted = await desk.submit(caller, { kind: 'prove', circuitId }, uploads);
+    const upload = performance.now() - started;
+    const proved = await this.#await(caller, submitted, (job) => desk.proofOf(caller.tenant, job));
+    return { ...proved, timings: { ...proved.timings, upload } };
+  }
+
+  async check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult> {
+    const submitted = await this.parts.desk.submit(caller, { kind: 'check', circuitId }, uploads);
+    return this.#await(caller, submitted, async (job) => resultOf(job).check!);
+  }
+
+  async #await<T>(caller: Caller, { job: { id } }: Submitted, collect: (job: JobStatus) => Promise<T>): Promise<T> {
+    const { desk, waitMs, log } = this.parts;
+    const { tenant, signal, requestId } = caller;
+    try {
+      const job = await desk.jobs.wait(tenant, id, { timeoutMs: waitMs, signal });
+      signal?.throwIfAborted();
+      if (job.state === 'queued' || job.state === 'running') {
+        const message =
+          `No worker finished the request within ${waitMs / 1000} s. ` +
+          'Try again, or send "Prefer: respond-async" to let it wait as a job.';
+        throw new PlonkdError('unavailable', 'busy', message);
+      }
+      return await collect(job);
+    } finally {
+      await desk.jobs.remove(tenant, id).catch((err: unknown) => {
+        log.warn({ err, jobId: id, requestId }, 'could not remove the job of a synchronous request; it will expire');
+      });
+    }
+  }
+}

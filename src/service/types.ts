@@ -1,0 +1,62 @@
+import type { CheckResult, RunOptions, Timings } from '../engine/types.js';
+import type { CircuitRecord } from './circuits.js';
+import type { Uploads } from './intake/upload.js';
+
+/** docs/settings.md describes each. Those that start with `key` apply to every API key on its own. */
+export interface Limits {
+  readonly uploadBytes: number;
+  readonly requests: number;
+  readonly witnessMemory: number;
+  readonly keyRequests: number;
+  readonly keyRequestsPerMinute?: number;
+  readonly keyOpenJobs: number;
+  readonly keyStoredBytes?: number;
+  readonly deviceWaitMs: number;
+  readonly jobWaitMs: number;
+  readonly stallMs: number;
+  readonly uploadMs: number;
+}
+
+export interface Log {
+  info(fields: object, message: string): void;
+  warn(fields: object, message: string): void;
+  error(fields: object, message: string): void;
+}
+
+/** Whom a piece of work is for, and how long they will wait for it. */
+export interface Caller extends RunOptions {
+  readonly tenant: string;
+  readonly requestId?: string;
+  /** Of the job, where the work goes through the queue. */
+  readonly priority?: number;
+}
+
+export interface SrsIdentity {
+  readonly fingerprint: string;
+  readonly insecure: boolean;
+}
+
+export type RequestTimings = Timings & { readonly upload?: number };
+
+export interface Registered {
+  readonly circuit: CircuitRecord;
+  /** False if the tenant had it already. */
+  readonly created: boolean;
+  readonly timings: RequestTimings;
+}
+
+export interface Proved {
+  /** In bellman's binary form. */
+  readonly proof: Uint8Array;
+  readonly circuitId: string;
+  readonly srs: SrsIdentity;
+  readonly timings: RequestTimings;
+}
+
+/** Does the work of a synchronous request: on this process's devices, or through the queue. */
+export interface Prover {
+  register(caller: Caller, uploads: Uploads): Promise<Registered>;
+  /** Without `circuitId` the circuit is among the uploads, and is not kept. */
+  prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<Proved>;
+  check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult>;
+}
