@@ -1,12 +1,10 @@
+mod circuit_id;
 mod transport;
 mod upload;
 
-use std::fmt;
-use std::str::FromStr;
 use std::time::Duration;
 
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 use zksync_bellman::bn256::Bn256;
 use zksync_bellman::plonk::better_better_cs::cs::{
     Assembly, Circuit, PlonkConstraintSystemParams, SynthesisMode, VerificationKey,
@@ -14,6 +12,7 @@ use zksync_bellman::plonk::better_better_cs::cs::{
 use zksync_bellman::plonk::better_better_cs::proof::Proof;
 
 use crate::{Error, Plka};
+pub use circuit_id::CircuitId;
 use transport::{Answer, Request, Transport};
 
 const NOT_FOUND: u16 = 404;
@@ -24,10 +23,6 @@ pub struct Client {
     transport: Transport,
     as_job: bool,
 }
-
-/// A registered circuit: the hash of its content, the same on every server. It prints and parses as text.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CircuitId(String);
 
 /// What the client is doing, for [`Client::on_progress`].
 #[derive(Clone, Debug)]
@@ -92,19 +87,20 @@ impl Client {
         self.prove(&self.register(&Plka::circuit(assembly)?)?, &witness)
     }
 
-    /// Uploads a circuit, unless the server has it.
+    /// Uploads a circuit or an assembly, unless the server has it.
     pub fn register(&self, circuit: &Plka) -> Result<CircuitId, Error> {
-        let mut hash = Sha256::new();
-        circuit.write_to(&mut hash)?;
-        let id = CircuitId(format!("{:x}", hash.finalize()));
+        let id = CircuitId::of(circuit)?;
         match self.transport.send(&Request::Get(&format!("/v1/circuits/{id}"))) {
+            Ok(known) if known.json()?["stale"] != true => return Ok(id),
+            // Set up on an SRS that the server no longer has.
+            Ok(_) => {}
             Err(Error::Server(problem)) if problem.status == NOT_FOUND => {}
-            known => return circuit_id(&known?.json()?),
+            Err(error) => return Err(error),
         }
         let answer = self.post("/v1/circuits", circuit, |sent, total| Progress::UploadingCircuit { sent, total })?;
         match answer.status {
-            ACCEPTED => circuit_id(&self.finished(answer.json()?)?["result"]),
-            _ => circuit_id(&answer.json()?),
+            ACCEPTED => text(&self.finished(answer.json()?)?, "circuitId")?.parse(),
+            _ => text(&answer.json()?, "id")?.parse(),
         }
     }
 
@@ -161,28 +157,6 @@ fn text<'a>(object: &'a Value, field: &str) -> Result<&'a str, Error> {
     object[field].as_str().ok_or_else(|| Error::UnexpectedAnswer(format!("The answer has no \"{field}\"")))
 }
 
-fn circuit_id(circuit: &Value) -> Result<CircuitId, Error> {
-    text(circuit, "id")?.parse()
-}
-
 fn unreadable(what: &str, error: std::io::Error) -> Error {
     Error::UnexpectedAnswer(format!("The answer is not a {what} ({error})"))
-}
-
-impl FromStr for CircuitId {
-    type Err = Error;
-
-    fn from_str(id: &str) -> Result<Self, Error> {
-        if id.len() == 64 && id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            Ok(Self(id.to_ascii_lowercase()))
-        } else {
-            Err(Error::Invalid(format!("\"{id}\" is not a circuit's id, which is 64 hex digits.")))
-        }
-    }
-}
-
-impl fmt::Display for CircuitId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
 }
