@@ -60,7 +60,7 @@ export class Ledger {
       if (await this.store.create(endedKey(record), encode(mine))) ended = mine;
     }
     ended ??= await this.findEnded(record);
-    if (output && ended?.outcome.state !== 'succeeded') await this.store.delete(outputKey(record));
+    if (ended?.outcome.state !== 'succeeded') await this.store.delete(outputKey(record));
     await this.release(record);
     return ended;
   }

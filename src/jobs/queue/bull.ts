@@ -17,6 +17,7 @@ export class BullQueue implements QueueCalls {
   readonly #settings: QueueSettings;
   readonly #host: Channel<HostCalls>;
   readonly #queue: EntryQueue;
+  readonly #adding = new Map<string, Promise<void>>();
   #consumer?: Consumer;
   #board?: Promise<(url: string) => Promise<BoardPage>>;
   #warnedAt = 0;
@@ -50,7 +51,13 @@ export class BullQueue implements QueueCalls {
     return this.#backend.check();
   }
 
-  async add({ id, tenant, kind, priority }: Ticket): Promise<void> {
+  add(ticket: Ticket): Promise<void> {
+    const adding = this.#adding.get(ticket.id) ?? this.#add(ticket).finally(() => this.#adding.delete(ticket.id));
+    this.#adding.set(ticket.id, adding);
+    return adding;
+  }
+
+  async #add({ id, tenant, kind, priority }: Ticket): Promise<void> {
     await this.check();
     // An ended entry of the same id would make BullMQ ignore the new one.
     if (['completed', 'failed'].includes(await this.#queue.getJobState(id))) await this.#queue.remove(id);
@@ -59,6 +66,7 @@ export class BullQueue implements QueueCalls {
 
   async withdraw(id: string): Promise<void> {
     await this.check();
+    await this.#adding.get(id);
     // A running job's entry is locked, and stays until its worker has heard the event.
     await this.#queue.remove(id);
     await this.#queue.getBackend().publishEvent({ event: 'withdrawn', jobId: id }, EVENTS_KEPT);

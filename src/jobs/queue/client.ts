@@ -7,6 +7,8 @@ import { Channel, messageOf } from './channel.js';
 import type { Delivery, HostCalls, QueueCalls, QueueSettings, Verdict } from './protocol.js';
 
 const ANSWER_MS = 5000;
+/** The first visit loads bull-board. */
+const BOARD_MS = 30_000;
 const START_MS = 120_000;
 const FIRST_RESTART_MS = 100;
 const LONGEST_RESTART_MS = 15_000;
@@ -68,7 +70,7 @@ export class QueueClient extends EventEmitter<Events> {
       const thread = this.#thread;
       if (!thread || this.#failure !== undefined) throw new Error(this.#failure ?? 'the server is stopping');
       await thread.started;
-      return await withDeadline(thread.channel.call(name, ...args), ANSWER_MS);
+      return await withDeadline(thread.channel.call(name, ...args), name === 'board' ? BOARD_MS : ANSWER_MS);
     } catch (error) {
       throw this.#unavailable(error);
     }
