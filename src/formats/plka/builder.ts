@@ -96,6 +96,7 @@ export class CircuitBuilder {
   gate(wires: Wires, coefficients: Coefficients, options: { readonly lookup?: Table } = {}): void {
     assertKnown(`${this.#mainGate} gate's term`, Object.keys(coefficients), COEFFICIENT_COLUMNS[this.#mainGate]);
     const scalars = Object.fromEntries(Object.entries(coefficients).map(([term, q]) => [term, toScalar(q ?? 0)]));
+    if (options.lookup !== undefined) this.#checkTable(options.lookup);
     this.#addRow({ gates: MAIN_GATE_ON, wires, coefficients: scalars, table: options.lookup });
   }
 
@@ -106,7 +107,13 @@ export class CircuitBuilder {
 
   /** Adds a row where (a, b, c) is a row of the table. */
   lookup(table: Table, wires: Wires): void {
+    this.#checkTable(table);
     this.#addRow({ gates: 0, wires, coefficients: {}, table });
+  }
+
+  /** Adds a row with no gate: to hold the `dNext` of the row before it, or to pad with random variables. */
+  row(wires: Wires): void {
+    this.#addRow({ gates: 0, wires, coefficients: {} });
   }
 
   /** The circuit as a `.plka` file. */
@@ -124,15 +131,16 @@ export class CircuitBuilder {
     return Buffer.concat([...writeAssembly(this.#columns(), this.#values())]);
   }
 
+  #checkTable(table: Table): void {
+    if (!this.#tables.has(table)) throw new TypeError("A lookup needs a table from this builder's table()");
+  }
+
   #addRow(row: Row): void {
     assertKnown('wire', Object.keys(row.wires), WIRE_NAMES);
     for (const [wire, variable] of Object.entries(row.wires)) {
       if (variable !== undefined && !this.#inputs.has(variable) && !this.#aux.has(variable)) {
         throw new TypeError(`Wire ${wire} must be a variable from this builder's input() or variable()`);
       }
-    }
-    if (row.table !== undefined && !this.#tables.has(row.table)) {
-      throw new TypeError("A lookup needs a table from this builder's table()");
     }
     this.#rows.push({ ...row, wires: { ...row.wires } });
   }
