@@ -51,7 +51,7 @@ ENV PLONKD_DATA_DIR=/data/plonkd
 # The `node` user, by number, so that Kubernetes can tell that it isn't root.
 USER 1000:1000
 EXPOSE 8080
-CMD ["node", "dist/server.js"]
+CMD ["node", "dist/start.cjs"]
 
 # The CUDA runtime is linked into the library. The container runtime brings the host's driver.
 FROM cpu AS gpu

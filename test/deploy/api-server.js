@@ -8,7 +8,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../support/server.js';
 
 async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
@@ -16,14 +16,6 @@ async function freePorts(count) {
   const ports = servers.map((server) => server.address().port);
   await Promise.all(servers.map((server) => once(server.close(), 'close')));
   return ports;
-}
-
-export async function until(check, explain) {
-  for (let tries = 0; tries < 1200; tries++) {
-    if (await check()) return;
-    await sleep(200);
-  }
-  throw new Error(explain());
 }
 
 export async function startApiServer(t, toolPath) {
@@ -82,13 +74,10 @@ export async function startApiServer(t, toolPath) {
     return { status: answer.statusCode, warning: answer.headers.warning, body: await text(answer) };
   }
 
-  await until(
-    async () => {
-      if (children.some((child) => child.exitCode !== null)) throw new Error(`The API server stopped:\n${log}`);
-      return (await call('/readyz').catch(() => undefined))?.status === 200;
-    },
-    () => `The API server never became ready:\n${log}`,
-  );
+  await until(async () => {
+    if (children.some((child) => child.exitCode !== null)) throw new Error(`The API server stopped:\n${log}`);
+    return (await call('/readyz').catch(() => undefined))?.status === 200;
+  });
 
   /** Where to post `object`, or undefined if the server doesn't know its kind. */
   async function collection({ apiVersion, kind, metadata }) {

@@ -6,7 +6,8 @@ import t from 'tap';
 import { parse, parseAllDocuments } from 'yaml';
 import { loadConfig } from '../../dist/config.js';
 import { root } from '../support/fixtures.js';
-import { startApiServer, until } from './api-server.js';
+import { until } from '../support/server.js';
+import { startApiServer } from './api-server.js';
 
 const tools = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'kubernetes/bin');
 const toolPath = (name) => [tools, ...process.env.PATH.split(delimiter)].map((dir) => join(dir, name)).find(existsSync);
@@ -82,10 +83,7 @@ await t.test('a strict dry run passes', needs('kustomize', 'kube-apiserver', 'et
     t.match(await server.create(definition), { status: 201 }, label(definition));
     const { group, versions, names } = definition.spec;
     const sample = { apiVersion: `${group}/${versions[0].name}`, kind: names.kind, metadata: {} };
-    await until(
-      () => server.knows(sample),
-      () => `${names.kind} is never served`,
-    );
+    await until(() => server.knows(sample));
   }
 
   const unchecked = [];
