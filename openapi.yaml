@@ -65,7 +65,8 @@ paths:
       requestBody:
         required: true
         description: An assembly as the body, or the parts `circuit` and `witness` in either order. `witness` may be left out if
-          `circuit` is an assembly. A file is told by its bytes, and may be compressed with gzip.
+          `circuit` is an assembly. An `.r1cs` circuit takes a `.wtns` or JSON witness. A file is told by its bytes, and
+          may be compressed with gzip.
         content:
           application/octet-stream:
             schema:
@@ -213,7 +214,8 @@ paths:
             default: 5
       requestBody:
         required: true
-        description: A witness, as the body or as the part `witness`. A file is told by its bytes, and may be compressed with gzip.
+        description: 'A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON. A file
+          is told by its bytes, and may be compressed with gzip.'
         content:
           application/octet-stream:
             schema:
@@ -350,7 +352,8 @@ paths:
             default: 5
       requestBody:
         required: true
-        description: A witness, as the body or as the part `witness`. A file is told by its bytes, and may be compressed with gzip.
+        description: 'A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON. A file
+          is told by its bytes, and may be compressed with gzip.'
         content:
           application/octet-stream:
             schema:
@@ -507,8 +510,8 @@ paths:
             default: 5
       requestBody:
         required: true
-        description: A circuit, as the body or as the part `circuit`. An assembly's values are ignored. A file is told by its
-          bytes, and may be compressed with gzip.
+        description: A `.plka` or `.r1cs` circuit, as the body or as the part `circuit`. An assembly's values are ignored. A
+          file is told by its bytes, and may be compressed with gzip.
         content:
           application/octet-stream:
             schema:
@@ -664,7 +667,8 @@ paths:
         - Circuits
       summary: Describe a circuit
       description: The id of a `.plka` circuit is the SHA-256 of its sections, without the 16-byte file header, `VALS` and
-        lower-case sections. A client that gets 200 with `stale` false need not upload the circuit.
+        lower-case sections. That of an `.r1cs` file is the SHA-256 of all its bytes. A client that gets 200 with
+        `stale` false need not upload the circuit.
       parameters:
         - name: id
           in: path
@@ -1445,6 +1449,38 @@ components:
           format: int64
           minimum: 0
           description: The budget past which it gets no faster.
+    CircomSource:
+      type: object
+      description: The `.r1cs` file that a circuit was compiled from.
+      required:
+        - compiler
+        - constraints
+        - wires
+        - outputs
+        - publicInputs
+        - warning
+      properties:
+        compiler:
+          type: integer
+          minimum: 0
+          description: The version of the compiler that made its rows. An upgrade leaves a stored circuit as it is.
+        constraints:
+          type: integer
+          minimum: 0
+        wires:
+          type: integer
+          minimum: 0
+          description: The values in a witness, with the constant 1.
+        outputs:
+          type: integer
+          minimum: 0
+          description: They come first among the public inputs of a proof.
+        publicInputs:
+          type: integer
+          minimum: 0
+        warning:
+          type: string
+          description: Says that its proofs are not zero-knowledge.
     Circuit:
       type: object
       description: A stored circuit.
@@ -1516,6 +1552,8 @@ components:
         zeroKnowledge:
           type: boolean
           description: 'False: a proof may reveal facts about its witness.'
+        circom:
+          $ref: '#/components/schemas/CircomSource'
         createdAt:
           type: string
           format: date-time
@@ -1683,7 +1721,7 @@ components:
         upload:
           type: number
           minimum: 0
-          description: Reading the input.
+          description: Reading the input, with the compiling of an `.r1cs` file and the deriving of a circom witness.
         wait:
           type: number
           minimum: 0

@@ -66,7 +66,7 @@ export async function startServer(dataDir: string, settings: Record<string, stri
     PLONKD_API_KEYS: '',
     PLONKD_DATA_DIR: dataDir,
   };
-  const script = fileURLToPath(new URL('../server.js', import.meta.url));
+  const script = fileURLToPath(new URL('../start.cjs', import.meta.url));
   const child = spawn(process.execPath, [script], { env, stdio: ['ignore', 2, 2] });
   const exited = once(child, 'exit');
   while (!(await fetch(`${url}/readyz`).catch(() => undefined))?.ok) {

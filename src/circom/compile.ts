@@ -1,9 +1,10 @@
 // Compiles R1CS to the main gate. Variable i of the result is circom's wire i; wire 0, the constant 1, is folded into
 // the coefficients. Each added variable is fixed by a row of its own, so the rows hold exactly when the constraints do.
-import type { R1cs } from '../formats/circom/r1cs.js';
+import type { R1cs, R1csHeader } from '../formats/circom/r1cs.js';
 import { MAIN_GATE_ON } from '../formats/plka/layout.js';
 import { assertWithin, MIN_LOG_N } from '../formats/plka/limits.js';
 import type { CircuitColumns } from '../formats/plka/writer.js';
+import type { CircuitHeader } from '../formats/types.js';
 import { Coefficients, MINUS_ONE, ONE, ZERO, type Coefficient } from './coefficients.js';
 import { normalize, widthOf, type Combinations } from './combinations.js';
 import { Equation, type Terms } from './equation.js';
@@ -17,6 +18,15 @@ export const COMPILER_VERSION = 1;
 export interface Compiled {
   readonly circuit: CircuitColumns;
   readonly program: Program;
+}
+
+export function headerFor({ wires, outputs, publicInputs }: R1csHeader, rows: number, added: number): CircuitHeader {
+  const inputs = outputs + publicInputs;
+  const variables = wires - 1 + added;
+  assertWithin('variables', variables, 'The compiled circuit');
+  // The last row of the domain is never used.
+  const logN = Math.max(MIN_LOG_N, 32 - Math.clz32(rows));
+  return { logN, rows, inputs, auxVariables: variables - inputs, mainGate: 'selector-optimized', rescue: false };
 }
 
 /** Uses up `r1cs`, whose arrays it rewrites. */
@@ -35,21 +45,12 @@ export function compile(r1cs: R1cs): Compiled {
   }
   rows.finish();
 
-  const variables = wires - 1 + rows.derivedEnds.length;
-  assertWithin('variables', variables, 'The compiled circuit');
+  const header = headerFor(r1cs.header, rows.count, rows.derivedEnds.length);
   const coefficientIndexes = rows.coefficients.map((column) => column.view());
   const terms = rows.derivedTerms.view();
   return {
     circuit: {
-      header: {
-        // The last row of the domain is never used.
-        logN: Math.max(MIN_LOG_N, 32 - Math.clz32(rows.count)),
-        rows: rows.count,
-        inputs,
-        auxVariables: variables - inputs,
-        mainGate: 'selector-optimized',
-        rescue: false,
-      },
+      header,
       coefficients: field.extract(coefficientIndexes, 1),
       coefficientIndexes,
       wires: rows.wires.map((column) => column.view()),

@@ -1,4 +1,4 @@
-import type { Witness } from '../engine/types.js';
+import type { CheckResult, Witness } from '../engine/types.js';
 import { malformed, PlonkdError } from '../errors.js';
 import { readWitnessJson } from '../formats/circom/witness-json.js';
 import { readWtns } from '../formats/circom/wtns.js';
@@ -6,24 +6,25 @@ import { describeBytes, sniff } from '../formats/sniff.js';
 import type { ByteSource } from '../formats/types.js';
 import { constraintOfRow, type Program } from './program.js';
 
-/** Whether a file that starts with these bytes is for `loadWitness`. */
-export const isCircomWitness = (head: Uint8Array): boolean => ['wtns', 'json'].includes(sniff(head));
-
 /**
- * Reads a `.wtns` file or a JSON witness into an empty `witness`, and derives the added variables.
- * `head` is the first `SNIFF_BYTES` of `file`, which still yields them.
+ * The values of wires 1, 2, … from a `.wtns` file or a JSON witness. `head` is the first `SNIFF_BYTES` of `file`, which
+ * still yields them.
  */
+export function readWires(head: Uint8Array, file: ByteSource, wires: number): AsyncGenerator<Uint8Array> {
+  const kind = sniff(head);
+  if (kind === 'wtns') return readWtns(file, wires);
+  if (kind === 'json') return readWitnessJson(file, wires);
+  throw malformed(`Expected a circom witness, as .wtns or JSON, but this seems to be ${describeBytes(head)}.`);
+}
+
+/** Reads a circom witness into an empty `witness`, and derives the added variables. */
 export async function loadWitness(
   witness: Witness,
   program: Program,
   head: Uint8Array,
   file: ByteSource,
 ): Promise<void> {
-  if (!isCircomWitness(head)) {
-    throw malformed(`Expected a circom witness, as .wtns or JSON, but this seems to be ${describeBytes(head)}.`);
-  }
-  const read = sniff(head) === 'wtns' ? readWtns : readWitnessJson;
-  for await (const bytes of read(file, program.source.wires)) await witness.append(bytes);
+  for await (const bytes of readWires(head, file, program.source.wires)) await witness.append(bytes);
   await witness.derive(program.derivation);
 }
 
@@ -35,4 +36,13 @@ export function inR1csTerms(error: unknown, program: Program): unknown {
     `The witness does not satisfy R1CS constraint ${constraint}, counted from 0. "snarkjs r1cs print" shows its ` +
     'signals. Check that the witness generator and the .r1cs file come from the same run of circom.';
   return new PlonkdError(error.kind, error.code, message, { ...error.facts, constraint }, { cause: error });
+}
+
+/** A constraint that fails does so in exactly one row, so the counts hold for constraints too. */
+export function withConstraints(result: CheckResult, program: Program): CheckResult {
+  const failures = result.failures.map((failure) => ({
+    ...failure,
+    constraint: constraintOfRow(program, failure.row),
+  }));
+  return { ...result, failures };
 }

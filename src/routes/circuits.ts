@@ -43,7 +43,7 @@ export const circuitRoutes: readonly ApiRoute[] = [
       summary: 'Set a circuit up and store it',
       parameters: jobOptions,
       body: upload(
-        "A circuit, as the body or as the part `circuit`. An assembly's values are ignored.",
+        "A `.plka` or `.r1cs` circuit, as the body or as the part `circuit`. An assembly's values are ignored.",
         form(['circuit']),
       ),
       responses: { 200: registered('This key had it already.'), 201: registered('It is stored.'), 202: jobAccepted },
@@ -85,7 +85,8 @@ export const circuitRoutes: readonly ApiRoute[] = [
       summary: 'Describe a circuit',
       description:
         'The id of a `.plka` circuit is the SHA-256 of its sections, without the 16-byte file header, `VALS` and ' +
-        'lower-case sections. A client that gets 200 with `stale` false need not upload the circuit.',
+        'lower-case sections. That of an `.r1cs` file is the SHA-256 of all its bytes. ' +
+        'A client that gets 200 with `stale` false need not upload the circuit.',
       parameters: [circuitId],
       responses: { 200: { description: 'The circuit.', content: json('Circuit') } },
       errors: [409],

@@ -4,7 +4,10 @@ import type { ApiRoute, Exchange } from './route.js';
 import { circuitId, form, jobAccepted, jobOptions, json, proofAnswer, proofFormat, upload } from './spec/parts.js';
 import { proofBody } from './views.js';
 
-const witnessUpload = upload('A witness, as the body or as the part `witness`.', form(['witness']));
+const witnessUpload = upload(
+  'A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON.',
+  form(['witness']),
+);
 
 async function prove(exchange: Exchange, circuit?: string): Promise<unknown> {
   const { services, caller, uploads, reply, query } = exchange;
@@ -24,7 +27,7 @@ export const proofRoutes: readonly ApiRoute[] = [
       parameters: [proofFormat, ...jobOptions],
       body: upload(
         'An assembly as the body, or the parts `circuit` and `witness` in either order. ' +
-          '`witness` may be left out if `circuit` is an assembly.',
+          '`witness` may be left out if `circuit` is an assembly. An `.r1cs` circuit takes a `.wtns` or JSON witness.',
         form(['circuit'], ['witness']),
       ),
       responses: { 200: proofAnswer, 202: jobAccepted },

@@ -1,5 +1,6 @@
 // What the service knows, in the shapes of spec/schemas.ts and as headers.
 import type { FastifyReply } from 'fastify';
+import { NOT_ZERO_KNOWLEDGE } from '../circom/notice.js';
 import { decodeProof, proofToCalldata, proofToJson } from '../formats/proofs.js';
 import type { JobStatus } from '../jobs/types.js';
 import type { CircuitRecord } from '../service/circuits.js';
@@ -14,7 +15,7 @@ const isoTime = (ms: number | undefined): string | undefined => (ms === undefine
 
 /** `current` is the prover's SRS, where that is known. */
 export function circuitView(record: CircuitRecord, current?: SrsIdentity): object {
-  const { id, header, lookupRows, tables, tableRows, files, memory, srs, createdAt } = record;
+  const { id, header, lookupRows, tables, tableRows, files, memory, srs, circom, createdAt } = record;
   return {
     id,
     ...header,
@@ -26,6 +27,7 @@ export function circuitView(record: CircuitRecord, current?: SrsIdentity): objec
     srs,
     stale: current !== undefined && current.fingerprint !== srs.fingerprint,
     zeroKnowledge: false,
+    circom: circom && { ...circom, warning: NOT_ZERO_KNOWLEDGE },
     createdAt: isoTime(createdAt),
   };
 }

@@ -1,3 +1,6 @@
+import { COMPILER_VERSION } from '../circom/compile.js';
+import type { Program } from '../circom/program.js';
+import { inR1csTerms, withConstraints } from '../circom/witness.js';
 import type { CheckResult, CircuitSource, Engine, RunOptions, Timings } from '../engine/types.js';
 import { decodeKey } from '../formats/keys.js';
 import { encodeProof } from '../formats/proofs.js';
@@ -6,6 +9,7 @@ import { assertSameSrs, type CircuitRecord, type CircuitStore } from './circuits
 import { withCircuit, withCircuitAndWitness, withWitness } from './intake/index.js';
 import { CIRCUIT_FILE, type Circuit, type Intake, type ReceivedWitness, type StagedCircuit } from './intake/types.js';
 import type { Uploads } from './intake/upload.js';
+import { Programs } from './programs.js';
 import type { Quota } from './quota.js';
 import type { Caller, Proved, Prover, Registered, SrsIdentity } from './types.js';
 import type { WitnessMemory } from './witness-memory.js';
@@ -24,12 +28,16 @@ export interface LocalProverParts {
 
 const runOptions = ({ signal, waitMs, onStage }: Caller): RunOptions => ({ signal, waitMs, onStage });
 
+/** The id of an `.r1cs` file says nothing of the compiler, and each version may make other rows of it. */
+const versioned = (id: string, compiler?: number): string => (compiler ? `${id}.${compiler}` : id);
+
 /** Does requests and jobs on this process's devices. */
 export class LocalProver implements Prover {
   readonly #srs: SrsIdentity;
   /** Circuits that every tenant was given, and so may share the warm copy of. */
   readonly #shared = new Set<string>();
   readonly #keys = new Map<string, VerificationKey>();
+  readonly #programs = new Programs();
 
   constructor(private readonly parts: LocalProverParts) {
     const { fingerprint, insecure } = parts.engine.status().srs;
@@ -56,10 +64,14 @@ export class LocalProver implements Prover {
   async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<Proved> {
     const started = performance.now();
     const run = async (circuit: Circuit, witness: ReceivedWitness, key?: VerificationKey): Promise<Proved> => {
-      const upload = performance.now() - started;
       const values = await witness.valuesFor(circuit);
+      const upload = performance.now() - started;
       const source = this.#source(caller.tenant, circuit, key);
-      const { proof, timings } = await this.parts.engine.prove(source, values, runOptions(caller));
+      const { proof, timings } = await this.parts.engine
+        .prove(source, values, runOptions(caller))
+        .catch(async (error: unknown) => {
+          throw circuit.manifest.circom ? inR1csTerms(error, await this.#program(caller.tenant, circuit)) : error;
+        });
       this.parts.onTimings(timings);
       return {
         proof: encodeProof(proof),
@@ -77,7 +89,12 @@ export class LocalProver implements Prover {
     const { circuit, key } = await this.#stored(caller.tenant, circuitId);
     return withWitness(uploads, this.#intake(caller), circuit.manifest, async (witness) => {
       const values = await witness.valuesFor(circuit);
-      return this.parts.engine.check(this.#source(caller.tenant, circuit, key), values, runOptions(caller));
+      const result = await this.parts.engine.check(
+        this.#source(caller.tenant, circuit, key),
+        values,
+        runOptions(caller),
+      );
+      return circuit.manifest.circom ? withConstraints(result, await this.#program(caller.tenant, circuit)) : result;
     });
   }
 
@@ -89,7 +106,11 @@ export class LocalProver implements Prover {
 
   /** Frees the memory of a circuit that the tenant has deleted. */
   forget(tenant: string, circuitId: string): void {
-    this.parts.engine.forget(`${tenant}/${circuitId}`);
+    for (let compiler = 0; compiler <= COMPILER_VERSION; compiler++) {
+      const id = versioned(`${tenant}/${circuitId}`, compiler);
+      this.parts.engine.forget(id);
+      this.#programs.forget(id);
+    }
   }
 
   async #setUp(caller: Caller, staged: StagedCircuit): Promise<Registered> {
@@ -115,16 +136,27 @@ export class LocalProver implements Prover {
 
   /** Each tenant has its own warm copy. Otherwise a quick setup would tell one what another has uploaded. */
   #source(tenant: string, circuit: Circuit, key?: VerificationKey): CircuitSource {
-    const { id, header } = circuit.manifest;
-    return { id: this.#shared.has(id) ? id : `${tenant}/${id}`, header, key, open: () => circuit.open(CIRCUIT_FILE) };
+    const { id, header, circom } = circuit.manifest;
+    const warmId = versioned(this.#shared.has(id) ? id : `${tenant}/${id}`, circom?.compiler);
+    return { id: warmId, header, key, open: () => circuit.open(CIRCUIT_FILE) };
+  }
+
+  #program(tenant: string, circuit: Circuit): Promise<Program> {
+    return this.#programs.get(this.#source(tenant, circuit).id, circuit);
   }
 
   #intake(caller: Caller): Intake {
-    const { engine, witnessMemory, tempPath } = this.parts;
+    const { engine, circuits, witnessMemory, tempPath } = this.parts;
     return {
       tempPath,
       checkHeader: (header) => engine.assertFits(header),
       allocate: (bytes) => witnessMemory.allocate(bytes, caller),
+      findStored: async (id) => {
+        const record = await circuits.findUsable(caller.tenant, id, this.#srs);
+        return record && circuits.circuit(caller.tenant, record);
+      },
+      programOf: (circuit) => this.#program(caller.tenant, circuit),
+      signal: caller.signal,
     };
   }
 }

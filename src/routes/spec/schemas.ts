@@ -69,6 +69,14 @@ export const SCHEMAS: Readonly<Record<string, Schema>> = {
     least: bytes('The least budget that can prove the circuit.'),
     best: bytes('The budget past which it gets no faster.'),
   }),
+  CircomSource: object('The `.r1cs` file that a circuit was compiled from.', {
+    compiler: count('The version of the compiler that made its rows. An upgrade leaves a stored circuit as it is.'),
+    constraints: count(),
+    wires: count('The values in a witness, with the constant 1.'),
+    outputs: count('They come first among the public inputs of a proof.'),
+    publicInputs: count(),
+    warning: text('Says that its proofs are not zero-knowledge.'),
+  }),
   Circuit: object(
     'A stored circuit.',
     {
@@ -87,6 +95,7 @@ export const SCHEMAS: Readonly<Record<string, Schema>> = {
       srs: ref('Srs'),
       stale: flag('True if the prover now has another SRS. Upload the circuit again to get a key on that one.'),
       zeroKnowledge: flag('False: a proof may reveal facts about its witness.'),
+      'circom?': ref('CircomSource'),
       createdAt: time(),
     },
     {
@@ -138,7 +147,7 @@ export const SCHEMAS: Readonly<Record<string, Schema>> = {
   }),
   Stage: choice(STAGES, 'What a running job is doing.'),
   Timings: object('Milliseconds by stage.', {
-    'upload?': amount('Reading the input.'),
+    'upload?': amount('Reading the input, with the compiling of an `.r1cs` file and the deriving of a circom witness.'),
     ...Object.fromEntries(STAGES.map((stage) => [`${stage}?`, amount()])),
     'prove?': amount('The proving time: the sum of `witness` to `openings`.'),
   }),

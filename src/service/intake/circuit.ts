@@ -1,28 +1,22 @@
 // From uploaded bytes to a staged circuit.
 import { open, rm } from 'node:fs/promises';
+import { malformed } from '../../errors.js';
 import { readPlka } from '../../formats/plka/reader.js';
 import { fileHeader } from '../../formats/plka/writer.js';
+import { describeBytes, sniff } from '../../formats/sniff.js';
 import type { CircuitHeader, SectionTag } from '../../formats/types.js';
-import { failOnDisk, readChunks, writeChunks } from '../../storage/files.js';
+import { failOnDisk, writeChunks } from '../../storage/files.js';
 import { CanonicalCircuit } from '../circuit-id.js';
-import { CIRCUIT_FILE, type CircuitManifest, type Intake, type StagedCircuit } from './types.js';
-import { assertSectionFits, inSection, type Upload } from './upload.js';
+import { stageR1cs } from './circom-circuit.js';
+import { stagedCircuit } from './staged.js';
+import { CIRCUIT_FILE, type Intake, type StagedCircuit } from './types.js';
+import { assertSectionFits, inSection, peek, type Upload } from './upload.js';
 import { PlkaWitness } from './witness.js';
 
 export interface CircuitUpload {
   readonly circuit: StagedCircuit;
   /** An assembly's values, if they were asked for. */
   readonly witness?: PlkaWitness;
-}
-
-/** `paths` are the temporary files, by their names in the manifest. */
-export function stagedCircuit(manifest: CircuitManifest, paths: Readonly<Record<string, string>>): StagedCircuit {
-  return {
-    manifest,
-    path: (file) => paths[file],
-    open: async (file) => readChunks(paths[file]),
-    discard: async () => void (await Promise.all(Object.values(paths).map((path) => rm(path, { force: true })))),
-  };
 }
 
 async function writeFileHeader(path: string, sections: number): Promise<void> {
@@ -34,12 +28,22 @@ async function writeFileHeader(path: string, sections: number): Promise<void> {
   }
 }
 
-/** Reads a circuit or an assembly into a plain circuit file. On failure nothing is left behind. */
+/** Reads a circuit, an assembly or an `.r1cs` file into a plain circuit file. On failure nothing is left behind. */
 export async function stageCircuit(
-  upload: Upload,
+  unread: Upload,
   intake: Intake,
   { withValues = false } = {},
 ): Promise<CircuitUpload> {
+  const { head, upload } = await peek(unread, 4);
+  const kind = sniff(head);
+  if (kind === 'r1cs') return { circuit: await stageR1cs(upload, intake) };
+  if (kind === 'wtns' || kind === 'zkey' || kind === 'wasm') {
+    throw malformed(`Expected a circuit, but this seems to be ${describeBytes(head)}. Send circom's .r1cs file.`);
+  }
+  return stagePlka(upload, intake, withValues);
+}
+
+async function stagePlka(upload: Upload, intake: Intake, withValues: boolean): Promise<CircuitUpload> {
   const path = intake.tempPath();
   const canonical = new CanonicalCircuit();
   let header: CircuitHeader | undefined;

@@ -66,7 +66,7 @@ export async function withCircuitAndWitness<T>(
         'The upload is a circuit with no witness. Send an assembly, or a form with the parts "circuit" and "witness".',
       );
     }
-    witness.assertMatches(circuit.manifest);
+    await witness.assertMatches(circuit.manifest);
     return await use(circuit, witness);
   } finally {
     witness?.free();

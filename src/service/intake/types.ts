@@ -1,8 +1,11 @@
+import type { Program, Source } from '../../circom/program.js';
 import type { Witness } from '../../engine/types.js';
 import type { ByteSource, CircuitHeader } from '../../formats/types.js';
 
 /** The `.plka` file among a circuit's files. */
 export const CIRCUIT_FILE = 'circuit.plka';
+/** Beside it for a circom circuit: how to derive the added variables, and each row's constraint. */
+export const PROGRAM_FILE = 'circom.program';
 
 /** What is known of a circuit once it has been read. It is stored as JSON. */
 export interface CircuitManifest {
@@ -10,6 +13,8 @@ export interface CircuitManifest {
   readonly header: CircuitHeader;
   /** The size of each file that makes it up, by name. */
   readonly files: Readonly<Record<string, number>>;
+  /** Only for a circuit that was compiled from an `.r1cs` file. */
+  readonly circom?: Source;
 }
 
 /** A circuit whose files can be read, from the store or from temporary files. */
@@ -33,7 +38,7 @@ export interface WitnessLease {
 /** A witness that has been read, perhaps before its circuit. Its owner calls `free`. */
 export interface ReceivedWitness {
   /** Throws `witness-mismatch` if it is another circuit's. */
-  assertMatches(circuit: CircuitManifest): void;
+  assertMatches(circuit: CircuitManifest): void | Promise<void>;
   /** The values of all the circuit's variables. They last until `free`. */
   valuesFor(circuit: Circuit): Promise<Witness>;
   free(): void;
@@ -47,4 +52,10 @@ export interface Intake {
   readonly checkHeader?: (header: CircuitHeader) => void;
   /** Memory for a witness. Without it uploads are only checked: neither values nor a circuit's files are kept. */
   readonly allocate?: (byteLength: number) => Promise<WitnessLease>;
+  /** A stored circuit, which an `.r1cs` file with its id is not compiled again for. */
+  readonly findStored?: (id: string) => Promise<Circuit | undefined>;
+  /** Goes with `allocate`, for circom circuits. */
+  readonly programOf?: (circuit: Circuit) => Promise<Program>;
+  /** Stops a compilation. */
+  readonly signal?: AbortSignal;
 }

@@ -3,10 +3,20 @@ import type { Witness } from '../../engine/types.js';
 import { PlonkdError } from '../../errors.js';
 import { SCALAR_BYTES } from '../../formats/plka/layout.js';
 import { readPlka } from '../../formats/plka/reader.js';
+import { sniff, SNIFF_BYTES, type FileKind } from '../../formats/sniff.js';
+import { deferWitness, readCircomWitness } from './circom-witness.js';
 import type { Circuit, CircuitManifest, Intake, ReceivedWitness, WitnessLease } from './types.js';
-import { assertSectionFits, inSection, type Upload } from './upload.js';
+import { assertSectionFits, inSection, peek, type Upload } from './upload.js';
 
-function assertValueCount(byteLength: number, { header }: CircuitManifest): void {
+function mixedKinds(witness: '.plka' | '.wtns', circuit: '.r1cs' | '.plka'): PlonkdError {
+  const message =
+    `The witness is a ${witness} file, but the circuit came as ${circuit}. ` +
+    'Send an .r1cs circuit with a .wtns or JSON witness, or turn both into .plka with "plonkd convert".';
+  return new PlonkdError('unprocessable', 'witness-mismatch', message);
+}
+
+function assertValueCount(byteLength: number, { header, circom }: CircuitManifest): void {
+  if (circom) throw mixedKinds('.plka', '.r1cs');
   const actual = byteLength / SCALAR_BYTES;
   const expected = header.inputs + header.auxVariables;
   if (actual === expected) return;
@@ -49,7 +59,25 @@ export class PlkaWitness implements ReceivedWitness {
 }
 
 /** Reads a witness. If its circuit is known, another circuit's witness is refused before its values arrive. */
-export async function readWitness(upload: Upload, intake: Intake, circuit?: CircuitManifest): Promise<ReceivedWitness> {
+export async function readWitness(unread: Upload, intake: Intake, circuit?: CircuitManifest): Promise<ReceivedWitness> {
+  const { kind, upload } = await identify(unread);
+  if (kind !== 'plka' && circuit?.circom) return readCircomWitness(upload, intake, circuit, circuit.circom.wires);
+  if (kind === 'wtns' && circuit) throw mixedKinds('.wtns', '.plka');
+  if ((kind === 'wtns' || kind === 'json') && !circuit) {
+    return deferWitness(upload, intake, (again, known) => readWitness(again, intake, known));
+  }
+  return readPlkaWitness(upload, intake, circuit);
+}
+
+/** A `.plka` file is told by four bytes, so that its reader can refuse it as early as it is able to. */
+async function identify(unread: Upload): Promise<{ kind: FileKind; upload: Upload }> {
+  const start = await peek(unread, 4);
+  if (sniff(start.head.subarray(0, 4)) === 'plka') return { kind: 'plka', upload: start.upload };
+  const { head, upload } = await peek(start.upload, SNIFF_BYTES);
+  return { kind: sniff(head), upload };
+}
+
+async function readPlkaWitness(upload: Upload, intake: Intake, circuit?: CircuitManifest): Promise<ReceivedWitness> {
   let witness: PlkaWitness | undefined;
   try {
     for await (const event of readPlka(upload.bytes, { expect: ['witness'], totalBytes: upload.size })) {

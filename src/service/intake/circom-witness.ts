@@ -1,0 +1,63 @@
+// From an uploaded .wtns file or JSON witness to the values of a compiled circuit's variables.
+import { rmSync } from 'node:fs';
+import { readWires } from '../../circom/witness.js';
+import { SCALAR_BYTES } from '../../formats/plka/layout.js';
+import { SNIFF_BYTES } from '../../formats/sniff.js';
+import { readChunks, writeChunks } from '../../storage/files.js';
+import type { CircuitManifest, Intake, ReceivedWitness } from './types.js';
+import { peek, type Upload } from './upload.js';
+
+export async function readCircomWitness(
+  unread: Upload,
+  intake: Intake,
+  { header }: CircuitManifest,
+  wires: number,
+): Promise<ReceivedWitness> {
+  const { head, upload } = await peek(unread, SNIFF_BYTES);
+  const pieces = readWires(head, upload.bytes, wires);
+  const lease = await intake.allocate?.(SCALAR_BYTES * (header.inputs + header.auxVariables));
+  try {
+    for await (const bytes of pieces) await lease?.witness.append(bytes);
+  } catch (error) {
+    lease?.free();
+    throw error;
+  }
+  return {
+    // It was read against its circuit.
+    assertMatches() {},
+    async valuesFor(circuit) {
+      if (!lease || !intake.programOf) throw new Error('This witness was only checked, and its values were not kept.');
+      await lease.witness.derive((await intake.programOf(circuit)).derivation);
+      return lease.witness;
+    },
+    free: () => lease?.free(),
+  };
+}
+
+/** Keeps a witness that came before its circuit in a file, since the circuit tells how much memory it needs. */
+export async function deferWitness(
+  upload: Upload,
+  intake: Intake,
+  read: (upload: Upload, circuit: CircuitManifest) => Promise<ReceivedWitness>,
+): Promise<ReceivedWitness> {
+  const path = intake.tempPath();
+  let witness: ReceivedWitness | undefined;
+  const free = (): void => {
+    witness?.free();
+    rmSync(path, { force: true });
+  };
+  try {
+    await writeChunks(path, upload.bytes);
+  } catch (error) {
+    free();
+    throw error;
+  }
+  return {
+    async assertMatches(circuit) {
+      const bytes = readChunks(path);
+      witness = await read({ bytes }, circuit).finally(() => bytes.return(undefined));
+    },
+    valuesFor: (circuit) => witness!.valuesFor(circuit),
+    free,
+  };
+}
