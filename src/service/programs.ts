@@ -1,5 +1,6 @@
-import { programBytes, readProgram, type Program } from '../circom/program.js';
-import { PROGRAM_FILE, type Circuit } from './intake/types.js';
+import { programBytes, type Program } from '../circom/program.js';
+import { programOf } from './intake/circom-witness.js';
+import type { Circuit } from './intake/types.js';
 
 /** Enough for about ten million constraints. The program used last stays whatever its size. */
 const CACHE_BYTES = 2 ** 29;
@@ -10,7 +11,7 @@ export class Programs {
   readonly #entries = new Map<string, { readonly program: Promise<Program>; bytes: number }>();
 
   async get(key: string, circuit: Circuit): Promise<Program> {
-    const entry = this.#entries.get(key) ?? { program: circuit.open(PROGRAM_FILE).then(readProgram), bytes: 0 };
+    const entry = this.#entries.get(key) ?? { program: programOf(circuit), bytes: 0 };
     this.#entries.delete(key);
     this.#entries.set(key, entry);
     try {

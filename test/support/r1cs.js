@@ -1,5 +1,5 @@
 // Writes circom's files from plain values. A combination is a list of [wire, coefficient], and a constraint is [A, B, C].
-import { createHash } from 'node:crypto';
+import { seeded } from './seeded.js';
 
 export const R = 21888242871839275222246405745257275088548364400416034343698204186575808495617n;
 export const mod = (x) => ((x % R) + R) % R;
@@ -56,19 +56,13 @@ export const failingConstraints = (constraints, values) =>
   );
 
 export function seededRandom(seed) {
-  let counter = 0;
-  const block = () => createHash('sha256').update(`${seed}/${counter++}`).digest();
-  const below = (limit) => block().readUInt32LE() % limit;
-  return {
-    below,
-    pick: (items) => items[below(items.length)],
-    scalar: () => BigInt(`0x${block().toString('hex')}`) % R,
-    shuffle: (items) =>
-      items
-        .map((item) => [below(2 ** 30), item])
-        .sort((x, y) => x[0] - y[0])
-        .map(([, item]) => item),
-  };
+  const random = seeded(seed);
+  const shuffle = (items) =>
+    items
+      .map((item) => [random.below(2 ** 30), item])
+      .sort((x, y) => x[0] - y[0])
+      .map(([, item]) => item);
+  return { ...random, scalar: () => random.bigint(R), shuffle };
 }
 
 /** out = (x + y + k)·s, where s is a sum of the eight bits. `badWtns` fails constraint 5 alone: bit 5 is 2. */

@@ -1,11 +1,14 @@
 // From an uploaded .wtns file or JSON witness to the values of a compiled circuit's variables.
 import { rmSync } from 'node:fs';
+import { readProgram, type Program } from '../../circom/program.js';
 import { readWires } from '../../circom/witness.js';
 import { SCALAR_BYTES } from '../../formats/plka/layout.js';
 import { SNIFF_BYTES } from '../../formats/sniff.js';
 import { readChunks, writeChunks } from '../../storage/files.js';
-import type { CircuitManifest, Intake, ReceivedWitness } from './types.js';
+import { PROGRAM_FILE, type Circuit, type CircuitManifest, type Intake, type ReceivedWitness } from './types.js';
 import { peek, type Upload } from './upload.js';
+
+export const programOf = (circuit: Circuit): Promise<Program> => circuit.open(PROGRAM_FILE).then(readProgram);
 
 export async function readCircomWitness(
   unread: Upload,
@@ -26,8 +29,8 @@ export async function readCircomWitness(
     // It was read against its circuit.
     assertMatches() {},
     async valuesFor(circuit) {
-      if (!lease || !intake.programOf) throw new Error('This witness was only checked, and its values were not kept.');
-      await lease.witness.derive((await intake.programOf(circuit)).derivation);
+      if (!lease) throw new Error('This witness was only checked, and its values were not kept.');
+      await lease.witness.derive((await (intake.programOf ?? programOf)(circuit)).derivation);
       return lease.witness;
     },
     free: () => lease?.free(),

@@ -54,7 +54,7 @@ export interface Intake {
   readonly allocate?: (byteLength: number) => Promise<WitnessLease>;
   /** A stored circuit, which an `.r1cs` file with its id is not compiled again for. */
   readonly findStored?: (id: string) => Promise<Circuit | undefined>;
-  /** Goes with `allocate`, for circom circuits. */
+  /** Gives a circom circuit's program from a cache. Without it the program is read for each witness. */
   readonly programOf?: (circuit: Circuit) => Promise<Program>;
   /** Stops a compilation. */
   readonly signal?: AbortSignal;
