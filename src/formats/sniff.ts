@@ -97,8 +97,8 @@ function sniffText(bytes: Buffer): FileKind | undefined {
   if (/[^\P{Cc}\t\r\n]|\ufffd./u.test(text)) return undefined;
   if (text.startsWith('<')) return 'html';
   if (/^--.*\r\ncontent-disposition:/i.test(text)) return 'multipart';
-  if (!/^[{[]/.test(text)) return 'text';
   if (/"(num_inputs|gate_setup_commitments|g2_elements)"/.test(text)) return 'key-json';
-  if (/"(state_polys_commitments|copy_permutation_grand_product_commitment)"/.test(text)) return 'proof-json';
-  return 'json';
+  if (/"(state_polys_commitments|copy_permutation_grand_product_commitment)"|"n":\s*\d+,\s*"inputs"/.test(text))
+    return 'proof-json';
+  return /^[{[]/.test(text) ? 'json' : 'text';
 }

@@ -124,6 +124,7 @@ t.test('a file that cannot be read says why, and is not a verdict', async (t) =>
     [parseProof, proof.subarray(0, -1), /cut short in opening_proof_at_z_omega/],
     [parseProof, toBincode(jsonOf('full', 'proof')).subarray(0, -1), /cut short in opening_proof_at_z_omega/],
     [parseProof, vectorFile('full', 'proof.json').subarray(0, 900), /not valid JSON/],
+    [parseProof, Buffer.from(`// Batch 1\n${proofToJson(decodeProof(proof))}`), /not valid JSON.*nothing around it/],
     [parseKey, Buffer.concat([key, Buffer.from('\r\n')]), /2 trailing bytes/],
     [parseProof, hugeCount, /state_polys_commitments has 1152921504606846976 items/],
     [parseProof, changed('proof', { inputs: undefined }), /lacks inputs/],

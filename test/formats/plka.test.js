@@ -131,7 +131,10 @@ t.test('each fault of structure is named', async (t) => {
     [withHead({ auxVariables: 7 }), /45 values and HEAD states 8/],
     [withPayload('COEF', Buffer.alloc(0)), /one or more scalars/],
     [join([['VALS', Buffer.alloc(33)]]), /scalars of 32 bytes/],
-    ...full.sections.map(([tag, payload]) => [withPayload(tag, payload.subarray(1)), RegExp(`Section ${tag} has`)]),
+    ...full.sections.map(([tag, payload]) => [
+      withPayload(tag, payload.subarray(1)),
+      RegExp(`Section ${String(tag)} has`),
+    ]),
   ];
   for (const [bytes, message] of cases) await t.rejects(read(bytes), { kind: 'malformed', message }, message.source);
 });

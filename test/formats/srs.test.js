@@ -100,7 +100,9 @@ t.test('a .ptau file is told by its bytes, and trims to a .key file', async (t) 
   const montgomery = (coordinates) => coordinates.map((c) => littleEndian((c << 256n) % Q));
   const section = (type, parts) => [u32(type), littleEndian(Buffer.concat(parts).length, 8), ...parts];
   const ptau = Buffer.concat([
-    ...[Buffer.from('ptau'), u32(1), u32(3)],
+    Buffer.from('ptau'),
+    u32(1),
+    u32(3),
     ...section(1, [u32(32), littleEndian(Q), u32(1), u32(1)]),
     ...section(2, montgomery(g1.slice(0, 3).flatMap(({ x, y }) => [x, y]))),
     ...section(3, montgomery(g2.flatMap(({ x, y }) => [x.c0, x.c1, y.c0, y.c1]))),

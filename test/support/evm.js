@@ -1,28 +1,20 @@
-// Compiles a generated verifier with solc and runs it in an EVM with mainnet's rules.
-import { Common, Hardfork, Mainnet } from '@ethereumjs/common';
-import { createEVM } from '@ethereumjs/evm';
-import solc from 'solc';
+// Compiles a generated verifier with solc and runs it in an EVM. Both live on a thread of their own: the EVM makes a
+// promise for each opcode, and tap's async hooks would slow every one.
+import { once } from 'node:events';
+import { MessageChannel, Worker } from 'node:worker_threads';
 
-const GAS_LIMIT = 16_000_000n;
-const TRANSACTION_GAS = 21_000;
+let thread;
 
-function compile(source, settings) {
-  const outputSelection = { '*': { PlonkVerifier: ['evm.bytecode.object', 'evm.methodIdentifiers'] } };
-  const input = {
-    language: 'Solidity',
-    sources: { 'Verifier.sol': { content: source } },
-    settings: { evmVersion: 'prague', outputSelection, ...settings },
-  };
-  const output = JSON.parse(solc.compile(JSON.stringify(input)));
-  // Warnings count too: one of them is that the contract is too large to deploy.
-  if (output.errors?.length) throw new Error(output.errors.map((error) => error.formattedMessage).join('\n'));
-  return output.contracts['Verifier.sol'].PlonkVerifier.evm;
-}
-
-/** The ABI's encoding of two `uint256[]`, in hex. */
-function encodeArrays(first, second) {
-  const words = [64, 96 + 32 * first.length, first.length, ...first, second.length, ...second];
-  return words.map((word) => BigInt(word).toString(16).padStart(64, '0')).join('');
+/** The open port keeps the process alive until the answer comes. */
+async function call(command, ...args) {
+  thread ??= new Worker(new URL('./evm-thread.js', import.meta.url), { execArgv: [] });
+  thread.unref();
+  const { port1: answers, port2: port } = new MessageChannel();
+  thread.postMessage({ command, args, port }, [port]);
+  const [{ result, error }] = await once(answers, 'message');
+  answers.close();
+  if (error) throw error;
+  return result;
 }
 
 /**
@@ -30,27 +22,6 @@ function encodeArrays(first, second) {
  * gives `accepted` and `gas`: that of a whole transaction, with its base cost and calldata. It throws on a revert.
  */
 export async function deployVerifier(source, settings = { optimizer: { enabled: true, runs: 200 } }) {
-  const { bytecode, methodIdentifiers } = compile(source, settings);
-  const evm = await createEVM({ common: new Common({ chain: Mainnet, hardfork: Hardfork.Prague }) });
-  const run = async (call) => {
-    const result = await evm.runCall({ gasLimit: GAS_LIMIT, ...call });
-    if (result.execResult.exceptionError) throw new Error(`The EVM stopped: ${result.execResult.exceptionError.error}`);
-    return result;
-  };
-  const deployment = await run({ data: Buffer.from(bytecode.object, 'hex') });
-  // A transaction starts with the precompiles warm; a bare call does not.
-  for (const address of evm.precompiles.keys()) evm.journal.addAlwaysWarmAddress(address);
-
-  return {
-    codeBytes: deployment.execResult.returnValue.length,
-    async verify({ inputs, proof }) {
-      const data = Buffer.from(methodIdentifiers['verify(uint256[],uint256[])'] + encodeArrays(inputs, proof), 'hex');
-      const { execResult } = await run({ to: deployment.createdAddress, data, isStatic: true });
-      const calldataGas = data.reduce((gas, byte) => gas + (byte === 0 ? 4 : 16), 0);
-      return {
-        accepted: execResult.returnValue.length === 32 && execResult.returnValue[31] === 1,
-        gas: TRANSACTION_GAS + calldataGas + Number(execResult.executionGasUsed),
-      };
-    },
-  };
+  const { index, codeBytes } = await call('deploy', source, settings);
+  return { codeBytes, verify: (calldata) => call('verify', index, calldata) };
 }

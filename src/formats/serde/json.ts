@@ -13,7 +13,8 @@ export function parseExactly(format: Format<Schema>, text: string): unknown {
     // First, so that positions in its errors are those of the file, and the pattern below sees only whole tokens.
     JSON.parse(text);
   } catch (error) {
-    throw unreadable(format, `is not valid JSON (${(error as Error).message}). Check that it was copied whole`);
+    const detail = (error as Error).message.replace(/\s+/g, ' ');
+    throw unreadable(format, `is not valid JSON (${detail}). Check that it was copied whole, with nothing around it`);
   }
   return JSON.parse(text.replace(STRING_OR_NUMBER, (token, number?: string) => (number ? `"${number}"` : token)));
 }

@@ -1,0 +1,73 @@
+// The thread behind evm.js: solc, and an EVM under Ethereum's Prague rules.
+import { parentPort } from 'node:worker_threads';
+import { Common, Hardfork, Mainnet } from '@ethereumjs/common';
+import { createEVM } from '@ethereumjs/evm';
+import solc from 'solc';
+
+const GAS_LIMIT = 16_000_000n;
+const TRANSACTION_GAS = 21_000;
+
+function compile(source, settings) {
+  const outputSelection = { '*': { PlonkVerifier: ['evm.bytecode.object', 'evm.methodIdentifiers'] } };
+  const input = {
+    language: 'Solidity',
+    sources: { 'Verifier.sol': { content: source } },
+    settings: { evmVersion: 'prague', outputSelection, ...settings },
+  };
+  const output = JSON.parse(solc.compile(JSON.stringify(input)));
+  // Warnings count too: one of them is that the contract is too large to deploy.
+  if (output.errors?.length) throw new Error(output.errors.map((error) => error.formattedMessage).join('\n'));
+  return output.contracts['Verifier.sol'].PlonkVerifier.evm;
+}
+
+/** The ABI's encoding of two `uint256[]`, in hex. */
+function encodeArrays(first, second) {
+  const words = [64, 96 + 32 * first.length, first.length, ...first, second.length, ...second];
+  return words.map((word) => BigInt(word).toString(16).padStart(64, '0')).join('');
+}
+
+async function deploy(source, settings) {
+  const { bytecode, methodIdentifiers } = compile(source, settings);
+  const evm = await createEVM({ common: new Common({ chain: Mainnet, hardfork: Hardfork.Prague }) });
+  const run = async (call) => {
+    const result = await evm.runCall({ gasLimit: GAS_LIMIT, ...call });
+    if (result.execResult.exceptionError) throw new Error(`The EVM stopped: ${result.execResult.exceptionError.error}`);
+    return result;
+  };
+  const deployment = await run({ data: Buffer.from(bytecode.object, 'hex') });
+  // A transaction starts with the precompiles warm; a bare call does not.
+  for (const address of evm.precompiles.keys()) evm.journal.addAlwaysWarmAddress(address);
+
+  return {
+    codeBytes: deployment.execResult.returnValue.length,
+    async verify({ inputs, proof }) {
+      const data = Buffer.from(methodIdentifiers['verify(uint256[],uint256[])'] + encodeArrays(inputs, proof), 'hex');
+      const { execResult } = await run({ to: deployment.createdAddress, data, isStatic: true });
+      const calldataGas = data.reduce((gas, byte) => gas + (byte === 0 ? 4 : 16), 0);
+      return {
+        accepted: execResult.returnValue.length === 32 && execResult.returnValue[31] === 1,
+        gas: TRANSACTION_GAS + calldataGas + Number(execResult.executionGasUsed),
+      };
+    },
+  };
+}
+
+const contracts = [];
+const commands = {
+  async deploy(source, settings) {
+    const contract = await deploy(source, settings);
+    return { index: contracts.push(contract) - 1, codeBytes: contract.codeBytes };
+  },
+  verify: (index, calldata) => contracts[index].verify(calldata),
+};
+
+// An EVM runs one call at a time.
+let previous = Promise.resolve();
+parentPort.on('message', ({ command, args, port }) => {
+  previous = previous
+    .then(() => commands[command](...args))
+    .then(
+      (result) => port.postMessage({ result }),
+      (error) => port.postMessage({ error }),
+    );
+});
