@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
@@ -31,9 +32,10 @@ export interface Server {
 }
 
 async function listen(app: FastifyInstance, { host, port }: Config): Promise<string> {
+  await app.ready();
   try {
-    // For `localhost` Fastify would open a second server, which has none of our listeners.
-    await app.listen({ host: host === 'localhost' ? '127.0.0.1' : host, port, listenTextResolver: () => 'bound' });
+    // Not `app.listen`, which for `localhost` opens a second server that has none of our listeners.
+    await once(app.server.listen({ host, port }), 'listening');
   } catch (cause) {
     const message = `Can't listen (${(cause as Error).message}). Change PLONKD_HOST or PLONKD_PORT.`;
     throw new PlonkdError('malformed', 'bad-setting', message, {}, { cause });

@@ -127,7 +127,7 @@ export function loadConfig(env: Environment): Config {
   const ownPort = env.PLONKD_PORT?.startsWith('tcp://') ? undefined : read('PLONKD_PORT', integer(0, 65535));
   const queue = {
     redisUrl: read('PLONKD_REDIS_URL', url('a redis:// or rediss:// URL', 'redis:', 'rediss:')),
-    retentionMs: read('PLONKD_JOB_RETENTION', duration(1000, 3650)) ?? 86_400_000,
+    retentionMs: read('PLONKD_JOB_RETENTION', duration(1000, 36_500)) ?? 86_400_000,
     attempts: read('PLONKD_JOB_ATTEMPTS', integer(1, 100)) ?? 5,
     leaseMs: read('PLONKD_JOB_LEASE', duration(100)) ?? 30_000,
   };

@@ -2,11 +2,17 @@
 import { randomUUID } from 'node:crypto';
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import Fastify, { LogController, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import Fastify, {
+  LogController,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+  type FastifySchemaValidationError,
+} from 'fastify';
 import type { Config } from '../config.js';
 import type { Metrics } from '../service/metrics.js';
 import { problem, PROBLEM_TYPE, problemOfThrown, sendProblem, type Problem } from './problems.js';
-import { awaitingContinue, isStillSending, lingeringAnswer, reportEarlyEnd } from './upload/body.js';
+import { awaitingContinue, isStillSending, lingeringAnswer } from './upload/body.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -30,12 +36,20 @@ function requestIdOf({ headers }: IncomingMessage): string {
   return typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID();
 }
 
+function parameterError([{ instancePath, message, params }]: FastifySchemaValidationError[], part: string): Error {
+  const rule = Array.isArray(params.allowedValues) ? `must be one of ${params.allowedValues.join(', ')}` : message;
+  return new Error(`The ${part === 'headers' ? 'header' : 'parameter'} ${instancePath.slice(1)} ${rule}`);
+}
+
 /** Node.js could not parse the request, so there is only a socket to answer on. */
 function onClientError(error: Error & { code?: string }, socket: Socket): void {
-  if (error.code === 'HPE_INVALID_EOF_STATE' && reportEarlyEnd(socket)) return;
+  const response = (socket as { _httpMessage?: ServerResponse })._httpMessage;
+  if (error.code === 'HPE_INVALID_EOF_STATE' && response && !response.req.complete && response.req.method === 'POST') {
+    // An upload ended early. Its route can say where, and the socket can still carry that answer.
+    return;
+  }
   const status = { HPE_HEADER_OVERFLOW: 431, ERR_HTTP_REQUEST_TIMEOUT: 408 }[error.code ?? ''] ?? 400;
-  const answering = (socket as { _httpMessage?: ServerResponse })._httpMessage?.headersSent;
-  if (socket.writable && !answering) {
+  if (socket.writable && !response?.headersSent) {
     const body = JSON.stringify(
       problem(status, 'invalid-request', `This is not a whole HTTP request (${error.message}).`),
     );
@@ -81,6 +95,7 @@ export function createHttp(config: Config, metrics: Metrics, logStream?: LogStre
     return503OnClosing: false,
     routerOptions: { maxParamLength: 16_384 },
     clientErrorHandler: onClientError,
+    schemaErrorFormatter: parameterError,
     frameworkErrors(error, request, reply) {
       void sendProblem((reply as FastifyReply).header('x-request-id', request.id), problemOfThrown(error, request.id));
     },

@@ -93,9 +93,10 @@ export async function startServer(t, env = {}) {
 }
 
 /** A child process that may fail to start. `exited` gives `{ code, signal, stderr }`; `logged(msg)` that log line. */
-export function launchServer(t, env = {}) {
+export function launchServer(t, env = {}, { wrapper = [] } = {}) {
   const all = settings(env);
-  const child = spawn(process.execPath, [join(root, 'dist/start.cjs')], {
+  const [command, ...args] = [...wrapper, process.execPath, join(root, 'dist/start.cjs')];
+  const child = spawn(command, args, {
     env: { ...process.env, NODE_OPTIONS: '', ...all },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
@@ -120,8 +121,8 @@ export function launchServer(t, env = {}) {
 }
 
 /** A ready server in a child process: a `client` with `url` and all that `launchServer` gives. */
-export async function spawnServer(t, env = {}) {
-  const server = launchServer(t, env);
+export async function spawnServer(t, env = {}, options = {}) {
+  const server = launchServer(t, env, options);
   const { url } = await server.logged('listening');
   await server.logged('ready');
   return { ...client(url), ...server, url };

@@ -1,26 +1,17 @@
 // A request's body as chunks, with no copy, and what becomes of the part that nobody reads.
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { PassThrough, type Duplex, type Readable } from 'node:stream';
+import { PassThrough, type Readable } from 'node:stream';
 import { PlonkdError } from '../../errors.js';
 import { CutShort, uploadTooLarge } from '../../service/intake/upload.js';
 import type { Limits } from '../../service/types.js';
 
 /** Read ahead of the consumer: enough that a steady upload never pauses its socket. */
-const QUEUE_CHUNKS = 32;
+const QUEUE_CHUNKS = 64;
 /** After an early answer, a client that is silent this long has stopped sending. */
 const LINGER_SILENCE_MS = 2000;
 
 /** Requests whose client waits for "100 Continue". It goes out with the first read, so a refusal spares the upload. */
 export const awaitingContinue = new WeakSet<IncomingMessage>();
-
-const readers = new WeakMap<Duplex, () => void>();
-
-/** Tells the reader of this socket's body, if there is one, that no more will come. It then answers for itself. */
-export function reportEarlyEnd(socket: Duplex): boolean {
-  const reader = readers.get(socket);
-  reader?.();
-  return reader !== undefined;
-}
 
 const stalled = (ms: number): PlonkdError =>
   new PlonkdError('timeout', 'upload-stalled', `The upload sent nothing for ${ms / 1000} s. Send it again.`);
@@ -43,7 +34,7 @@ export async function* readBody(
   /** What follows the queue's last chunk. */
   let outcome: 'end' | PlonkdError | undefined;
   let wake: (() => void) | undefined;
-  const onAbort = (): void => wake?.();
+  const nudge = (): void => wake?.();
   const finish = (how: typeof outcome): void => {
     outcome ??= how;
     wake?.();
@@ -53,7 +44,8 @@ export async function* readBody(
     received += chunk.length;
     if (received > uploadBytes) finish(uploadTooLarge('The request', uploadBytes));
     if (outcome || queue.push(chunk) >= QUEUE_CHUNKS) request.pause();
-    wake?.();
+    // One wake for all that this turn of the event loop reads.
+    if (queue.length === 1) setImmediate(nudge);
   };
   // Silence counts only while the consumer waits, and only once the event loop has looked at the socket again.
   const stall = setTimeout(() => {
@@ -63,13 +55,15 @@ export async function* readBody(
   const deadline = setTimeout(() => request.complete || finish(tooSlow(uploadMs)), uploadMs);
 
   request.on('data', onData).on('end', onEnd);
-  signal.addEventListener('abort', onAbort);
-  const onEarlyEnd = (): void => {
+  signal.addEventListener('abort', nudge);
+  const onSocketEnd = (): void => {
+    if (request.complete) return;
     // Node.js still holds whatever arrived while the request was paused.
     while (!outcome && request.read() !== null);
     finish(new CutShort('The request'));
   };
-  readers.set(request.socket, onEarlyEnd);
+  if (request.socket.readableEnded) onSocketEnd();
+  request.socket.on('end', onSocketEnd);
   if (awaitingContinue.delete(request)) response.writeContinue();
   try {
     for (;;) {
@@ -89,8 +83,8 @@ export async function* readBody(
   } finally {
     clearTimeout(stall);
     clearTimeout(deadline);
-    readers.delete(request.socket);
-    signal.removeEventListener('abort', onAbort);
+    request.socket.off('end', onSocketEnd);
+    signal.removeEventListener('abort', nudge);
     request.off('data', onData).off('end', onEnd).pause();
   }
 }
@@ -116,6 +110,7 @@ export function lingeringAnswer(request: IncomingMessage, payload: Buffer, mostM
   });
   answer.write(payload);
   if (request.socket.readableEnded) end();
+  request.socket.on('end', end);
   request.on('data', onData).on('end', end).resume();
   return answer;
 }
