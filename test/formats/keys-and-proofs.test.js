@@ -76,6 +76,11 @@ t.test('JSON as tools and people leave it', async (t) => {
   }
 });
 
+t.test('a very long string in an extra field', async (t) => {
+  const file = asFile({ log: '\n'.repeat(7e6), ...jsonOf('full', 'proof') });
+  t.strictSame(parseProof(file), decodeProof(vectorFile('full', 'proof.bin')));
+});
+
 t.test('limbs that were rounded to doubles are called that', async (t) => {
   const printers = [
     String,

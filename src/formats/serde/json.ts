@@ -5,18 +5,24 @@ import { flaggedPoint, unreadable, type Format, type Schema, type Struct, type T
 type JsonObject = Record<string, unknown>;
 
 const U64_END = 2n ** 64n;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g;
+/** A pattern for a whole string would overflow the stack on a long one, so quotes are matched one by one. */
+const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
 
 /** Parses JSON with every number kept as a string of its own digits. */
 export function parseExactly(format: Format<Schema>, text: string): unknown {
   try {
-    // First, so that positions in its errors are those of the file, and the pattern below sees only whole tokens.
+    // First, so that positions in its errors are those of the file, and the pattern below sees only valid JSON.
     JSON.parse(text);
   } catch (error) {
     const detail = (error as Error).message.replace(/\s+/g, ' ');
     throw unreadable(format, `is not valid JSON (${detail}). Check that it was copied whole, with nothing around it`);
   }
-  return JSON.parse(text.replace(STRING_OR_NUMBER, (token, number?: string) => (number ? `"${number}"` : token)));
+  let inString = false;
+  const quoted = text.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token === '"' ? token : `"${token}"`;
+  });
+  return JSON.parse(quoted);
 }
 
 export const isObject = (value: unknown): value is JsonObject =>
@@ -126,7 +132,7 @@ export function structToJson<S extends Schema>(schema: S, struct: Struct<S>): st
     return (value as unknown[]).map((item, i) => write('list' in type ? type.list : type.tuple[i], item));
   };
 
-  const fields = Object.entries(schema).map(([field, type]) => [field, write(type, struct[field])]);
+  const fields = Object.entries(schema).map(([field, type]) => [field, write(type, (struct as JsonObject)[field])]);
   // Numbers travel through `stringify` as strings, and then lose their quotes.
   return JSON.stringify(Object.fromEntries(fields), null, 2).replace(/"(\d+)"/g, '$1');
 }
