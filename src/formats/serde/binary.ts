@@ -90,6 +90,6 @@ export function writeStruct<S extends Schema>(schema: S, struct: Struct<S>): Buf
     }
   };
 
-  for (const [field, type] of Object.entries(schema)) write(type, (struct as Record<string, unknown>)[field]);
+  for (const [field, type] of Object.entries(schema)) write(type, struct[field]);
   return Buffer.concat(chunks);
 }

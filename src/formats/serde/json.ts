@@ -132,7 +132,7 @@ export function structToJson<S extends Schema>(schema: S, struct: Struct<S>): st
     return (value as unknown[]).map((item, i) => write('list' in type ? type.list : type.tuple[i], item));
   };
 
-  const fields = Object.entries(schema).map(([field, type]) => [field, write(type, (struct as JsonObject)[field])]);
+  const fields = Object.entries(schema).map(([field, type]) => [field, write(type, struct[field])]);
   // Numbers travel through `stringify` as strings, and then lose their quotes.
   return JSON.stringify(Object.fromEntries(fields), null, 2).replace(/"(\d+)"/g, '$1');
 }

@@ -14,19 +14,22 @@ export type Type =
 /** Fields by serde's names, in the order of the file. */
 export type Schema = Readonly<Record<string, Type>>;
 
-type ValueOf<T> = T extends 'u64' | 'scalar'
-  ? bigint
-  : T extends 'g1'
-    ? G1Point
-    : T extends 'g2'
-      ? G2Point
-      : T extends { list: infer Item }
-        ? readonly ValueOf<Item>[]
-        : T extends { optional: infer Item }
-          ? ValueOf<Item> | undefined
-          : T extends { tuple: infer Items }
-            ? { readonly [I in keyof Items]: ValueOf<Items[I]> }
-            : never;
+/** The first case stops the recursion for a schema that is not known. */
+type ValueOf<T> = Type extends T
+  ? unknown
+  : T extends 'u64' | 'scalar'
+    ? bigint
+    : T extends 'g1'
+      ? G1Point
+      : T extends 'g2'
+        ? G2Point
+        : T extends { list: infer Item }
+          ? readonly ValueOf<Item>[]
+          : T extends { optional: infer Item }
+            ? ValueOf<Item> | undefined
+            : T extends { tuple: infer Items }
+              ? { readonly [I in keyof Items]: ValueOf<Items[I]> }
+              : never;
 
 /** A file's fields as they stand: their ranges and the lengths of lists are not yet checked. */
 export type Struct<S extends Schema> = { readonly [Field in keyof S]: ValueOf<S[Field]> };
