@@ -1,4 +1,8 @@
 import type { ByteSource, CircuitHeader, Proof, VerificationKey } from '../formats/types.js';
+import type { Derivation } from '../gpu/derive.js';
+import type { RowFailure } from '../plonk/assignment.js';
+
+export type { Derivation, RowFailure };
 
 export interface EngineOptions {
   readonly backend: 'auto' | 'cuda' | 'cpu';
@@ -10,6 +14,8 @@ export interface EngineOptions {
   readonly hostCache?: number;
   /** `auto` divides a proof between two devices only when it fits on neither; `always` does so for latency. */
   readonly split?: 'auto' | 'always' | 'never';
+  /** Whether spare memory holds multiples of the bases. The default is yes on CUDA alone. */
+  readonly precompute?: boolean;
   /** The path of an SRS file, or `dev`. */
   readonly srs: string;
   readonly log?: { info(message: string): void; warn(message: string): void };
@@ -33,6 +39,10 @@ export interface Witness {
   readonly byteLength: number;
   /** Copies the next piece, of any size. Memory is taken as the bytes arrive. */
   append(bytes: Uint8Array): Promise<void>;
+  /** Appends variables that are computed from those before them. */
+  derive(program: Derivation): Promise<void>;
+  /** Copies of the bytes, in order. */
+  chunks(): AsyncIterable<Uint8Array>;
   free(): void;
 }
 
@@ -79,11 +89,6 @@ export interface ProveResult {
   readonly proof: Proof;
   readonly key: VerificationKey;
   readonly timings: Timings;
-}
-
-export interface RowFailure {
-  readonly row: number;
-  readonly gate: 'main' | 'rescue' | 'lookup';
 }
 
 export interface CheckResult {

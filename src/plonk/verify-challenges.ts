@@ -1,4 +1,4 @@
-import type { Proof } from '../formats/types.js';
+import type { Evaluations, Proof } from '../formats/types.js';
 import { Transcript } from './transcript.js';
 import type { Challenges } from './verify-linearization.js';
 
@@ -9,7 +9,7 @@ export interface AllChallenges extends Challenges {
 
 /** Replays the prover's transcript. */
 export function replayChallenges(proof: Proof): AllChallenges {
-  const { lookup, evaluations: at } = proof;
+  const { lookup } = proof;
   const transcript = new Transcript();
 
   for (const input of proof.inputs) transcript.absorb(input);
@@ -30,7 +30,18 @@ export function replayChallenges(proof: Proof): AllChallenges {
   for (const part of proof.quotient) transcript.absorbPoint(part);
 
   const z = transcript.challenge();
-  const opened = [
+  for (const value of absorbedEvaluations(proof.evaluations)) transcript.absorb(value);
+
+  const v = transcript.challenge();
+  transcript.absorbPoint(proof.opening);
+  transcript.absorbPoint(proof.openingNext);
+
+  return { eta, beta, gamma, betaLookup, gammaLookup, alpha, z, v, u: transcript.challenge() };
+}
+
+/** The evaluations in the order that the transcript takes them. */
+export function absorbedEvaluations(at: Evaluations): bigint[] {
+  return [
     at.quotient,
     ...at.wires,
     at.dNext,
@@ -44,12 +55,5 @@ export function replayChallenges(proof: Proof): AllChallenges {
     at.lookup?.productNext,
     at.lookup?.tableNext,
     at.linearization,
-  ];
-  for (const value of opened) if (value !== undefined) transcript.absorb(value);
-
-  const v = transcript.challenge();
-  transcript.absorbPoint(proof.opening);
-  transcript.absorbPoint(proof.openingNext);
-
-  return { eta, beta, gamma, betaLookup, gammaLookup, alpha, z, v, u: transcript.challenge() };
+  ].filter((value) => value !== undefined);
 }

@@ -1,0 +1,234 @@
+// Sorts an MSM's digits in two steps: into coarse bins by the bucket's high bits, then each bin by the low bits.
+// Order within a bucket is free, so tiles claim their places with atomics, and equal digits cost nothing extra.
+#include <cub/block/block_scan.cuh>
+
+#include "ops/sort.hpp"
+#include "runtime/view.hpp"
+
+namespace plonkd {
+namespace {
+
+#ifndef SORT_THREADS
+#define SORT_THREADS 512
+#endif
+#ifndef SORT_ITEMS
+#define SORT_ITEMS 16
+#endif
+#ifndef SORT_BLOCKS
+#define SORT_BLOCKS 2
+#endif
+constexpr u32 THREADS = SORT_THREADS, ITEMS = SORT_ITEMS, TILE = THREADS * ITEMS;
+constexpr u32 BINS = 1 << MOST_BUCKET_BITS / 2, BINS_PER_THREAD = BINS / THREADS;
+
+using BinScan = cub::BlockScan<u32, THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
+
+struct Workspace {
+  // Both cursors first count, then point to each bin's next free place.
+  u32 *coarseCursors, *fineCursors;
+  u32 *coarseStarts, *firstTiles;
+  u32* coarseEntries;
+  u16* fineKeys;
+  u32 fineBits, coarseBins;
+
+  Workspace(Carver& carver, u64 digits, u64 buckets) {
+    fineBits = (ceilLog2(buckets) + 1) / 2;
+    coarseBins = ceilDiv(buckets, 1 << fineBits);
+    coarseCursors = carver.take<u32>(BINS + (coarseBins << fineBits));
+    fineCursors = coarseCursors + BINS;
+    coarseStarts = carver.take<u32>(BINS + 1);
+    firstTiles = carver.take<u32>(BINS + 1);
+    coarseEntries = carver.take<u32>(digits);
+    fineKeys = carver.take<u16>(digits);
+  }
+};
+
+// A tile of the digits, on its way to the coarse bins.
+struct CoarseTile {
+  const u32* digits;
+  u32 first, count, binShift;
+  u32* cursors;
+  const Workspace& work;
+
+  __device__ CoarseTile(const BucketSort& sort, const Workspace& work)
+      : first(blockIdx.x * TILE), binShift(work.fineBits + 1), cursors(work.coarseCursors), work(work) {
+    digits = sort.digits + u64(blockIdx.y) * sort.digitsPerSet + first;
+    count = lesser(TILE, sort.digitsPerSet - first);
+  }
+  __device__ u32 key(u32 i) const { return i < count ? digits[i] : NONE; }
+  __device__ void move(u32 i, u32 key, u32 place) const {
+    work.coarseEntries[place] = 2 * (first + i) + key % 2;
+    work.fineKeys[place] = key / 2 & ((1u << work.fineBits) - 1);
+  }
+  __device__ u32 payload(u32 i) const { return i; }
+};
+
+// A tile of one coarse bin, on its way to the buckets.
+struct FineTile {
+  const u16* keys;
+  const u32* source;
+  u32* entries;
+  u32 count, binShift = 0;
+  u32* cursors;
+
+  __device__ FineTile(const BucketSort& sort, const Workspace& work) : entries(sort.entries) {
+    __shared__ u32 bin, first, end;
+    if (threadIdx.x == 0) bin = first = end = 0;
+    __syncthreads();
+    for (u32 i = threadIdx.x; i < work.coarseBins; i += THREADS) {
+      u32 firstTile = work.firstTiles[i], nextTile = work.firstTiles[i + 1];
+      u32 start = work.coarseStarts[i], next = work.coarseStarts[i + 1];
+      if (firstTile <= blockIdx.x && blockIdx.x < nextTile) {
+        bin = i, first = start + (blockIdx.x - firstTile) * TILE, end = next;
+      }
+    }
+    __syncthreads();
+    keys = work.fineKeys + first;
+    source = work.coarseEntries + first;
+    count = lesser(TILE, end - first);
+    cursors = work.fineCursors + (bin << work.fineBits);
+  }
+  __device__ u32 key(u32 i) const { return i < count ? keys[i] : NONE; }
+  __device__ u32 payload(u32 i) const { return source[i]; }
+  __device__ void move(u32 entry, u32, u32 place) const { entries[place] = entry; }
+};
+
+// Counts a key in its bin and returns how many came before it. A whole warp with one bin makes one atomic.
+__device__ u32 rankInBin(u32* counts, u32 key, u32 binShift) {
+  u32 bin = key >> binShift, lane = threadIdx.x % 32;
+  if (__all_sync(NONE, bin == __shfl_sync(NONE, bin, 0))) {
+    u32 first = lane == 0 && key != NONE ? atomicAdd(counts + bin, 32) : 0;
+    return __shfl_sync(NONE, first, 0) + lane;
+  }
+  return key == NONE ? 0 : atomicAdd(counts + bin, 1);
+}
+
+template <class Tile>
+__global__ void __launch_bounds__(THREADS) countTiles(const __grid_constant__ BucketSort sort,
+                                                      const __grid_constant__ Workspace work) {
+  __shared__ u32 counts[BINS];
+  Tile tile(sort, work);
+  if (tile.count == 0) return;
+  u32 keys[ITEMS];
+  UNROLL for (u32 k = 0; k < ITEMS; k++) keys[k] = tile.key(k * THREADS + threadIdx.x);
+  for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) counts[bin] = 0;
+  __syncthreads();
+  UNROLL for (u32 k = 0; k < ITEMS; k++) {
+    if (keys[k] != NONE) atomicAdd(counts + (keys[k] >> tile.binShift), 1);
+  }
+  __syncthreads();
+  for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) {
+    if (counts[bin]) atomicAdd(tile.cursors + bin, counts[bin]);
+  }
+}
+
+// Turns BINS counts into starts, and returns their total.
+__device__ u32 scanBins(u32* counts, BinScan::TempStorage& storage) {
+  u32 mine[BINS_PER_THREAD], total;
+  UNROLL for (u32 k = 0; k < BINS_PER_THREAD; k++) mine[k] = counts[threadIdx.x * BINS_PER_THREAD + k];
+  BinScan(storage).ExclusiveSum(mine, mine, total);
+  UNROLL for (u32 k = 0; k < BINS_PER_THREAD; k++) counts[threadIdx.x * BINS_PER_THREAD + k] = mine[k];
+  __syncthreads();
+  return total;
+}
+
+__global__ void __launch_bounds__(THREADS) placeCoarseBins(BucketSort sort, Workspace work) {
+  __shared__ BinScan::TempStorage storage;
+  for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) work.firstTiles[bin] = ceilDiv(work.coarseCursors[bin], TILE);
+  __syncthreads();
+  u32 tiles = scanBins(work.firstTiles, storage), entries = scanBins(work.coarseCursors, storage);
+  for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) work.coarseStarts[bin] = work.coarseCursors[bin];
+  if (threadIdx.x == 0) work.firstTiles[BINS] = tiles, work.coarseStarts[BINS] = sort.starts[sort.buckets] = entries;
+}
+
+__global__ void __launch_bounds__(THREADS) placeBuckets(BucketSort sort, Workspace work) {
+  __shared__ BinScan::TempStorage storage;
+  __shared__ u32 counts[BINS];
+  u32 first = blockIdx.x << work.fineBits, count = lesser(1u << work.fineBits, sort.buckets - first);
+  for (u32 i = threadIdx.x; i < BINS; i += THREADS) counts[i] = i < count ? work.fineCursors[first + i] : 0;
+  __syncthreads();
+  scanBins(counts, storage);
+  for (u32 i = threadIdx.x; i < count; i += THREADS) {
+    sort.starts[first + i] = work.fineCursors[first + i] = work.coarseStarts[blockIdx.x] + counts[i];
+  }
+}
+
+struct Stage {
+  u32 starts[BINS], shifts[BINS];
+  uint2 elements[TILE];
+  BinScan::TempStorage storage;
+};
+
+// Groups the tile by bin in shared memory first, so that it leaves in runs.
+template <class Tile>
+__global__ void __launch_bounds__(THREADS, SORT_BLOCKS)
+    scatterTiles(const __grid_constant__ BucketSort sort, const __grid_constant__ Workspace work) {
+  extern __shared__ uint4 dynamicMemory[];
+  Stage& stage = *reinterpret_cast<Stage*>(dynamicMemory);
+  Tile tile(sort, work);
+  if (tile.count == 0) return;
+
+  u32 keys[ITEMS], payloads[ITEMS];
+  u16 ranks[ITEMS];
+  UNROLL for (u32 k = 0; k < ITEMS; k++) {
+    u32 i = k * THREADS + threadIdx.x;
+    keys[k] = tile.key(i);
+    payloads[k] = i < tile.count ? tile.payload(i) : 0;
+  }
+  for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) stage.starts[bin] = 0;
+  __syncthreads();
+  UNROLL for (u32 k = 0; k < ITEMS; k++) ranks[k] = rankInBin(stage.starts, keys[k], tile.binShift);
+  __syncthreads();
+
+  u32 claimed[BINS_PER_THREAD];
+  UNROLL for (u32 k = 0; k < BINS_PER_THREAD; k++) {
+    u32 bin = k * THREADS + threadIdx.x, count = stage.starts[bin];
+    claimed[k] = count ? atomicAdd(tile.cursors + bin, count) : 0;
+  }
+  __syncthreads();
+  u32 total = scanBins(stage.starts, stage.storage);
+  UNROLL for (u32 k = 0; k < ITEMS; k++) {
+    if (keys[k] != NONE) stage.elements[stage.starts[keys[k] >> tile.binShift] + ranks[k]] = {keys[k], payloads[k]};
+  }
+  UNROLL for (u32 k = 0; k < BINS_PER_THREAD; k++) {
+    u32 bin = k * THREADS + threadIdx.x;
+    stage.shifts[bin] = claimed[k] - stage.starts[bin];
+  }
+  __syncthreads();
+#pragma unroll 4
+  for (u32 i = threadIdx.x; i < total; i += THREADS) {
+    uint2 element = stage.elements[i];
+    tile.move(element.y, element.x, stage.shifts[element.x >> tile.binShift] + i);
+  }
+}
+
+template <class Tile>
+void scatter(Launcher& run, dim3 tiles, const BucketSort& sort, const Workspace& work) {
+  check(cudaFuncSetAttribute(scatterTiles<Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Stage)));
+  scatterTiles<Tile><<<tiles, THREADS, sizeof(Stage), run.stream>>>(sort, work);
+}
+
+}  // namespace
+
+u64 bucketSortScratchBytes(u64 digits, u64 buckets) {
+  Carver carver;
+  Workspace measured(carver, digits, buckets);
+  return carver.used;
+}
+
+void sortIntoBuckets(Launcher& run, const BucketSort& sort) {
+  u64 digits = u64(sort.sets) * sort.digitsPerSet;
+  Carver carver{reinterpret_cast<uintptr_t>(sort.scratch)};
+  Workspace work(carver, digits, sort.buckets);
+  run.fill(work.coarseCursors, 0, (BINS + (work.coarseBins << work.fineBits)) * sizeof(u32));
+
+  dim3 coarseTiles(ceilDiv(sort.digitsPerSet, TILE), sort.sets), fineTiles(digits / TILE + work.coarseBins);
+  countTiles<CoarseTile><<<coarseTiles, THREADS, 0, run.stream>>>(sort, work);
+  placeCoarseBins<<<1, THREADS, 0, run.stream>>>(sort, work);
+  scatter<CoarseTile>(run, coarseTiles, sort, work);
+  countTiles<FineTile><<<fineTiles, THREADS, 0, run.stream>>>(sort, work);
+  placeBuckets<<<work.coarseBins, THREADS, 0, run.stream>>>(sort, work);
+  scatter<FineTile>(run, fineTiles, sort, work);
+  check(cudaGetLastError());
+}
+
+}  // namespace plonkd

@@ -1,0 +1,60 @@
+// Runs per-element code as kernels on the compute stream.
+#pragma once
+#include <cuda_runtime.h>
+
+#include "math/portable.hpp"
+#include "runtime/failure.hpp"
+
+#define ELEMENT __device__
+
+namespace plonkd {
+
+// Any error but a refused allocation may have left the device's context unusable.
+inline void check(cudaError_t error) {
+  if (error == cudaSuccess) return;
+  cudaGetLastError();
+  throw Failure{error == cudaErrorMemoryAllocation ? PLONKD_OUT_OF_MEMORY : PLONKD_BROKEN,
+                std::string(cudaGetErrorName(error)) + ": " + cudaGetErrorString(error)};
+}
+
+template <u32 THREADS, u32 RESIDENT_BLOCKS, class Work>
+__global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS) eachElement(u32 count, const __grid_constant__ Work work) {
+  u32 index = blockIdx.x * THREADS + threadIdx.x;
+  if (index < count) work(index);
+}
+
+class Launcher {
+  static constexpr u32 POINT_THREADS = 128, POINT_BLOCKS = 4;
+
+  template <u32 THREADS, u32 RESIDENT_BLOCKS, class Work>
+  void launch(u64 count, const Work& work) {
+    if (count == 0) return;
+    require(count < NONE - THREADS, "too many elements for one launch");
+    eachElement<THREADS, RESIDENT_BLOCKS><<<ceilDiv(count, THREADS), THREADS, 0, stream>>>(count, work);
+    check(cudaGetLastError());
+  }
+
+ public:
+  cudaStream_t stream = nullptr;
+  int multiprocessors = 0;
+
+  template <class Work>
+  void forEach(u64 count, const Work& work) {
+    launch<128, 4>(count, work);
+  }
+
+  // For elements that hold curve points: 128 registers each.
+  template <class Work>
+  void forEachPoint(u64 count, const Work& work) {
+    launch<POINT_THREADS, POINT_BLOCKS>(count, work);
+  }
+
+  // How many threads of forEachPoint run at once.
+  u64 lanes() const { return multiprocessors * POINT_THREADS * POINT_BLOCKS; }
+
+  void fill(void* target, int byte, u64 bytes) {
+    if (bytes) check(cudaMemsetAsync(target, byte, bytes, stream));
+  }
+};
+
+}  // namespace plonkd

@@ -1,0 +1,41 @@
+// Runs per-element code on the CPU's threads.
+#pragma once
+#include <cstring>
+#include <functional>
+
+#include "math/portable.hpp"
+
+#define ELEMENT
+
+namespace plonkd {
+
+class Launcher {
+ public:
+  static u32 threads();
+
+  // Calls work(0) to work(count − 1), in parallel, and returns when all are done.
+  void forEachTask(u64 count, const std::function<void(u64)>& work);
+
+  template <class Work>
+  void forEach(u64 count, const Work& work) {
+    u64 share = lesser<u64>(ceilDiv(count, 16 * threads()) + 16, 4096);
+    forEachTask(ceilDiv(count, share), [&](u64 task) {
+      for (u64 i = task * share, end = lesser(count, i + share); i < end; i++) work(u32(i));
+    });
+  }
+
+  // For elements that hold curve points, which on a GPU need smaller blocks.
+  template <class Work>
+  void forEachPoint(u64 count, const Work& work) {
+    forEach(count, work);
+  }
+
+  // How many threads should share a long run of equal work.
+  u64 lanes() const { return 512 * threads(); }
+
+  void fill(void* target, int byte, u64 bytes) {
+    if (bytes) memset(target, byte, bytes);
+  }
+};
+
+}  // namespace plonkd

@@ -1,0 +1,56 @@
+#include "ops/ntt.hpp"
+
+namespace plonkd {
+namespace {
+
+// Levels whose blocks are no longer than this run block by block, within one core's cache.
+constexpr u32 CACHED_LEVELS = 12;
+
+template <bool INVERSE>
+void transformIn(Launcher& run, Fr* data, NttShape shape, const Twiddle* tables) {
+  u32 levels = shape.upperLevels + shape.lowerLevels;
+  u32 blockLevels = lesser(levels, CACHED_LEVELS), wideLevels = levels - blockLevels;
+  u32 blockSize = 1u << blockLevels;
+
+  // A task is the same range of butterflies at every level.
+  auto runLevel = [=](u32 level, u32 task) {
+    u32 gapBits = levels - 1 - level, gap = 1u << gapBits;
+    for (u32 i = task * blockSize / 2; i < (task + 1) * blockSize / 2; i++) {
+      u32 block = i >> gapBits, low = i + (block << gapBits);
+      const Twiddle* twiddle;
+      if (level < shape.upperLevels) {
+        twiddle = tables + shape.upperTable() + (1u << level) + block;
+      } else {
+        u32 blocksInTile = 1u << (level - shape.upperLevels), blockInTile = block & (blocksInTile - 1);
+        twiddle = blockInTile ? tables + shape.lowerTable() + blocksInTile + blockInTile : nullptr;
+      }
+      butterfly<INVERSE>(data[low], data[low + gap], twiddle);
+    }
+  };
+  auto runLevels = [=](u32 from, u32 to, u32 task) {
+    for (u32 i = from; i < to; i++) runLevel(INVERSE ? from + to - 1 - i : i, task);
+  };
+  auto runBlock = [=](u64 task) {
+    if (INVERSE) runLevels(shape.upperLevels, levels, task);
+    else runLevels(wideLevels, shape.upperLevels, task);
+    for (u32 i = task * blockSize; i < (task + 1) * blockSize; i++) data[i] = shape.twist(tables, i, data[i]);
+    if (INVERSE) runLevels(wideLevels, shape.upperLevels, task);
+    else runLevels(shape.upperLevels, levels, task);
+  };
+
+  if (INVERSE) run.forEachTask(1u << wideLevels, runBlock);
+  for (u32 i = 0; i < wideLevels; i++) {
+    run.forEachTask(1u << wideLevels, [=](u64 task) { runLevel(INVERSE ? wideLevels - 1 - i : i, task); });
+  }
+  if (!INVERSE) run.forEachTask(1u << wideLevels, runBlock);
+}
+
+}  // namespace
+
+void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse) {
+  if (out != source) run.forEach(u64(1) << (shape.upperLevels + shape.lowerLevels), [=](u32 i) { out[i] = source[i]; });
+  if (inverse) transformIn<true>(run, out, shape, tables);
+  else transformIn<false>(run, out, shape, tables);
+}
+
+}  // namespace plonkd

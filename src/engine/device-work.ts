@@ -1,0 +1,49 @@
+import { DeviceError, Status } from '../gpu/library.js';
+import { Scope } from '../gpu/scope.js';
+import { domainOf } from '../plonk/domain.js';
+import { Workspace } from '../plonk/workspace.js';
+import type { Device } from './device.js';
+import type { Placement, Scheduler } from './scheduler.js';
+import type { Stopwatch } from './stopwatch.js';
+
+export interface Job {
+  readonly circuitId: string;
+  readonly logN: number;
+  readonly placements: readonly Placement[];
+}
+
+/** Runs work on leased devices, and leaves them idle and sound however it ends. */
+export class DeviceWork {
+  #broken: DeviceError | undefined;
+
+  constructor(
+    private readonly scheduler: Scheduler,
+    private readonly onBroken?: (error: Error) => void,
+  ) {}
+
+  async run<T>(job: Job, watch: Stopwatch, work: (space: Workspace, scope: Scope) => Promise<T>): Promise<T> {
+    watch.enter('wait');
+    const { devices, plan, release } = await this.scheduler.lease(job.placements, job.circuitId, watch.options);
+    try {
+      if (this.#broken) throw this.#broken;
+      using scope = new Scope();
+      const managers = devices.map((device) => device.memory);
+      return await work(new Workspace(domainOf(job.logN), plan, managers, job.circuitId), scope);
+    } finally {
+      await this.#settle(devices).finally(release);
+    }
+  }
+
+  /** After a failure, slots that were cached since may hold garbage. They are not told apart: all go. */
+  async #settle(devices: readonly Device[]): Promise<void> {
+    const outcomes = await Promise.allSettled(devices.map(({ context }) => context.synchronize()));
+    if (outcomes.every(({ status }) => status === 'fulfilled')) return;
+    for (const { memory } of devices) memory.dropCached();
+    for (const outcome of await Promise.allSettled(devices.map(({ context }) => context.recover()))) {
+      const error: unknown = outcome.status === 'rejected' ? outcome.reason : undefined;
+      if (!(error instanceof DeviceError) || error.status !== Status.broken || this.#broken) continue;
+      this.#broken = error;
+      this.onBroken?.(error);
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { GpuContext } from '../gpu/context.js';
+import { MemoryManager } from '../gpu/memory-manager.js';
+import { Mutex, type Release } from '../gpu/mutex.js';
+import type { DeviceStatus } from './types.js';
+
+/** A context, its memory, and the turn to use them. */
+export class Device {
+  readonly memory: MemoryManager;
+  readonly #mutex = new Mutex();
+  #busyMs = 0;
+  #busySince: number | undefined;
+
+  constructor(readonly context: GpuContext) {
+    this.memory = new MemoryManager(context);
+  }
+
+  get busy(): boolean {
+    return this.#mutex.held;
+  }
+
+  async acquire(signal?: AbortSignal): Promise<Release> {
+    const release = await this.#mutex.acquire(signal);
+    const since = (this.#busySince = performance.now());
+    return () => {
+      this.#busyMs += performance.now() - since;
+      this.#busySince = undefined;
+      release();
+    };
+  }
+
+  status(): DeviceStatus {
+    const { index, name, totalMemory, overhead } = this.context.device;
+    const { used, peak } = this.context.usage();
+    const running = this.#busySince === undefined ? 0 : performance.now() - this.#busySince;
+    return {
+      index,
+      name,
+      totalMemory,
+      budget: this.context.poolBytes + overhead,
+      usedMemory: used + overhead,
+      peakMemory: peak + overhead,
+      busy: this.busy,
+      busySeconds: (this.#busyMs + running) / 1000,
+    };
+  }
+}

@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { malformed } from '../errors.js';
+import { readPlka } from '../formats/plka/reader.js';
+import type { ByteSource } from '../formats/types.js';
+import type { CircuitSource, Engine, Witness } from './types.js';
+
+const sourceOf = (bytes: Uint8Array): ByteSource => Readable.from([bytes]);
+
+/** A circuit or assembly file that is already in memory. */
+export async function circuitFromBytes(bytes: Uint8Array): Promise<CircuitSource> {
+  const id = `bytes ${createHash('sha256').update(bytes).digest('hex')}`;
+  for await (const event of readPlka(sourceOf(bytes), { expect: ['circuit', 'assembly'] })) {
+    if (event.type === 'header') return { id, header: event.header, open: () => sourceOf(bytes) };
+  }
+  throw malformed('The file has no HEAD section.');
+}
+
+/** A witness or assembly file that is already in memory. */
+export async function witnessFromBytes(engine: Engine, bytes: Uint8Array): Promise<Witness> {
+  const witness = engine.createWitness();
+  try {
+    for await (const event of readPlka(sourceOf(bytes), { expect: ['witness', 'assembly'] })) {
+      if (event.type === 'data' && event.tag === 'VALS') await witness.append(event.bytes);
+    }
+    return witness;
+  } catch (error) {
+    witness.free();
+    throw error;
+  }
+}

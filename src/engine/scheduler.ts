@@ -1,0 +1,118 @@
+import { PlonkdError } from '../errors.js';
+import type { Release } from '../gpu/mutex.js';
+import type { CircuitSize } from '../plonk/host-circuit.js';
+import { Planner, type Plan } from '../plonk/plan.js';
+import type { Device } from './device.js';
+import { formatBytes } from './format-bytes.js';
+import type { EngineOptions, RunOptions, SetupResult } from './types.js';
+
+/** One device, or two that divide a proof, with the plan that fits them. */
+export interface Placement {
+  readonly devices: readonly Device[];
+  readonly plan: Plan;
+}
+
+export interface Lease extends Placement {
+  readonly release: Release;
+}
+
+/** Decides where a circuit can run, and hands out turns there. */
+export class Scheduler {
+  #waiting = 0;
+  readonly #precompute: boolean;
+
+  constructor(
+    readonly devices: readonly Device[],
+    private readonly options: Pick<EngineOptions, 'split' | 'precompute'>,
+  ) {
+    // On a CPU, making the multiples of the bases takes longer than they save in dozens of proofs.
+    this.#precompute = options.precompute ?? devices[0].context.library.backend === 'cuda';
+  }
+
+  get waiting(): number {
+    return this.#waiting;
+  }
+
+  memoryNeeds(circuit: CircuitSize, shards = 1): SetupResult['memory'] {
+    const { least, best } = this.#planner(circuit, shards);
+    const { overhead } = this.devices[0].context.device;
+    return { least: least + overhead, best: best + overhead };
+  }
+
+  /** Throws if the circuit fits nowhere. */
+  placements(circuit: CircuitSize): Placement[] {
+    const { split = 'auto' } = this.options;
+    const singles = this.devices.map((device) => [device]);
+    // Pairs are fixed and taken in one order, so two proofs never hold one device each and wait for the other.
+    const pairs =
+      split === 'never' ? [] : this.devices.flatMap((device, i) => (i % 2 ? [[this.devices[i - 1], device]] : []));
+    for (const groups of split === 'always' ? [pairs, singles] : [singles, pairs]) {
+      if (groups.length === 0) continue;
+      const planner = this.#planner(circuit, groups[0].length);
+      const fitting = groups.filter((devices) => poolOf(devices) >= planner.least);
+      if (fitting.length) return fitting.map((devices) => ({ devices, plan: planner.plan(poolOf(devices)) }));
+    }
+    throw this.#tooLarge(circuit, pairs.length > 0);
+  }
+
+  /** Takes a free placement, the warmest for the circuit, or else the first that becomes free. */
+  async lease(placements: readonly Placement[], circuitId: string, { signal, waitMs }: RunOptions): Promise<Lease> {
+    signal?.throwIfAborted();
+    const warmth = ({ devices }: Placement): number => devices[0].memory.cachedBytes(circuitId);
+    const free = placements.filter(({ devices }) => devices.every((device) => !device.busy));
+    const candidates = free.length ? free.sort((one, other) => warmth(other) - warmth(one)).slice(0, 1) : placements;
+
+    const stop = new AbortController();
+    const cancel = (): void => stop.abort(signal?.reason);
+    signal?.addEventListener('abort', cancel);
+    const timer = waitMs === undefined ? undefined : setTimeout(() => stop.abort(busy(waitMs)), waitMs);
+    this.#waiting++;
+    try {
+      return await Promise.any(candidates.map((placement) => take(placement, stop)));
+    } catch {
+      throw stop.signal.reason;
+    } finally {
+      this.#waiting--;
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  #planner(circuit: CircuitSize, shards: number): Planner {
+    return new Planner(this.devices[0].context.library, circuit, shards, this.#precompute);
+  }
+
+  #tooLarge(circuit: CircuitSize, hasPairs: boolean): PlonkdError {
+    const needed = this.memoryNeeds(circuit).least;
+    const available = Math.max(...this.devices.map((device) => device.status().budget));
+    const divided = hasPairs ? `, or ${formatBytes(this.memoryNeeds(circuit, 2).least)} on each of two,` : '';
+    const message =
+      `A circuit of 2^${circuit.header.logN} rows like this one needs at least ${formatBytes(needed)} on one device${divided} ` +
+      `and the largest budget here is ${formatBytes(available)}. Raise PLONKD_DEVICE_MEMORY, or use a larger card.`;
+    return new PlonkdError('unprocessable', 'circuit-too-large', message, { needed, available });
+  }
+}
+
+const poolOf = (devices: readonly Device[]): number => Math.min(...devices.map(({ context }) => context.poolBytes));
+
+const busy = (waitMs: number): PlonkdError =>
+  new PlonkdError(
+    'unavailable',
+    'busy',
+    `No device became free in ${waitMs / 1000} s. Try again, or send the proof as a job.`,
+  );
+
+/** The first placement to be taken whole stops the others. */
+async function take(placement: Placement, stop: AbortController): Promise<Lease> {
+  const releases: Release[] = [];
+  const release = (): void => releases.splice(0).forEach((one) => one());
+  try {
+    for (const device of placement.devices) releases.push(await device.acquire(stop.signal));
+    stop.signal.throwIfAborted();
+    stop.abort('taken');
+    return { ...placement, release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}

@@ -1,0 +1,122 @@
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+export type Backend = 'cpu' | 'cuda';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const SOURCES = join(ROOT, 'cuda');
+const ARCHITECTURES = ['80', '86', '89', '90'];
+
+interface Toolchain {
+  readonly compiler: string;
+  readonly folder: string;
+  readonly compile: readonly string[];
+  readonly link: readonly string[];
+}
+
+function findOnPath(program: string, ...moreFolders: string[]): string | undefined {
+  const folders = [...(process.env['PATH'] ?? '').split(delimiter), ...moreFolders];
+  return folders.map((folder) => join(folder, program)).find((path) => existsSync(path));
+}
+
+/** Wide multiplication with two carry flags, which every x86-64 processor since 2017 has. */
+function hostHasAdx(): boolean {
+  return process.arch === 'x64' && existsSync('/proc/cpuinfo') && / adx\b/.test(readFileSync('/proc/cpuinfo', 'utf8'));
+}
+
+function toolchain(backend: Backend): Toolchain {
+  if (backend === 'cpu') {
+    const flags = ['-std=c++17', '-O2', '-fPIC', '-fvisibility=hidden', '-pthread', '-Wall'];
+    const compile = hostHasAdx() ? [...flags, '-madx', '-mbmi2'] : flags;
+    return { compiler: process.env['CXX'] ?? 'g++', folder: 'host', compile, link: ['-shared', '-pthread'] };
+  }
+  const chosen = process.env['PLONKD_CUDA_ARCH'];
+  if (chosen && !/^\d+(,\d+)*$/.test(chosen))
+    throw new Error(`PLONKD_CUDA_ARCH must be like 90 or 86,89, not "${chosen}"`);
+  const targets = (chosen ? chosen.split(',') : ARCHITECTURES).map(
+    (arch) => `-gencode=arch=compute_${arch},code=sm_${arch}`,
+  );
+  if (!chosen) targets.push('-gencode=arch=compute_90,code=compute_90');
+  return {
+    compiler: 'nvcc',
+    folder: 'device',
+    compile: ['-std=c++17', '-O2', '-x', 'cu', '--extended-lambda', '-Xcompiler=-fPIC,-fvisibility=hidden', ...targets],
+    link: ['-shared', '-cudart=static', '-Xcompiler=-static-libstdc++', '-Xlinker=--exclude-libs=ALL', ...targets],
+  };
+}
+
+async function run(compiler: string, args: readonly string[]): Promise<void> {
+  const program = compiler.includes('/') ? compiler : findOnPath(compiler, '/usr/local/cuda/bin');
+  if (!program) throw new Error(`${compiler} is not on the PATH, and it is needed to build the native library`);
+  const { stderr } = await promisify(execFile)(program, args, { cwd: SOURCES, maxBuffer: 1 << 24 });
+  process.stderr.write(stderr);
+}
+
+/** Hashes a source file with the project's headers that it includes, and with how it is compiled. */
+async function fingerprint(source: string, tools: Toolchain): Promise<string> {
+  const hash = createHash('sha256').update(tools.compile.join(' '));
+  const files = new Set([source]);
+  for (const file of files) {
+    const text = await readFile(join(SOURCES, file), 'utf8');
+    hash.update(text);
+    for (const [, name] of text.matchAll(/^#include "(.+)"/gm)) {
+      const places = [join(file, '..', name), name, join(tools.folder, name)];
+      files.add(places.find((place) => existsSync(join(SOURCES, place))) ?? name);
+    }
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** Writes under a private name first, so that builds in several processes cannot harm one another. */
+async function produce(target: string, make: (path: string) => Promise<void>): Promise<void> {
+  const partial = `${target}.${process.pid}.part.o`;
+  try {
+    await make(partial);
+    await rename(partial, target);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+/** Returns the library's path, after compiling what has changed. Without the sources, it must already be there. */
+export async function buildLibrary(backend: Backend): Promise<string> {
+  const output = join(ROOT, 'build');
+  const library = join(output, `libplonkd-${backend}.so`);
+  if (!existsSync(SOURCES)) {
+    if (existsSync(library)) return library;
+    throw new Error(`this installation has no ${backend} library (${library}) and no sources to build it from`);
+  }
+
+  const tools = toolchain(backend);
+  const objectFolder = join(output, backend);
+  const units: { source: string; object: string }[] = [];
+  for (const folder of ['ops', tools.folder, 'runtime']) {
+    for (const name of (await readdir(join(SOURCES, folder))).filter((file) => /\.(cpp|cu)$/.test(file)).sort()) {
+      const source = join(folder, name);
+      units.push({ source, object: `${folder}-${name}-${await fingerprint(source, tools)}.o` });
+    }
+  }
+  const recipe = [...tools.link, ...units.map(({ object }) => object)].join('\n');
+  const recipePath = `${library}.recipe`;
+  if (existsSync(library) && (await readFile(recipePath, 'utf8').catch(() => '')) === recipe) return library;
+
+  await mkdir(objectFolder, { recursive: true });
+  const pending = units.filter(({ object }) => !existsSync(join(objectFolder, object))).values();
+  const compileRemaining = async (): Promise<void> => {
+    for (const { source, object } of pending) {
+      const args = [...tools.compile, '-I.', `-I${tools.folder}`, '-c', source];
+      await produce(join(objectFolder, object), (path) => run(tools.compiler, [...args, '-o', path]));
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, compileRemaining));
+  const objects = units.map(({ object }) => join(objectFolder, object));
+  await produce(library, (path) => run(tools.compiler, [...tools.link, ...objects, '-o', path]));
+  await writeFile(recipePath, recipe);
+  return library;
+}

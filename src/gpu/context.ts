@@ -1,0 +1,81 @@
+import { DeviceBuffer } from './device-buffer.js';
+import type { DeviceInfo } from './devices.js';
+import type { PagePool } from './page-pool.js';
+import { Status, type Handle, type NativeLibrary } from './library.js';
+import { Stream, waitForAll } from './stream.js';
+
+export interface PoolUsage {
+  readonly used: number;
+  readonly peak: number;
+  readonly allocations: number;
+  /** Bytes that the pool has moved to close gaps. */
+  readonly moved: number;
+}
+
+/**
+ * A device's memory pool and three streams. NTT tables and MSM bases are slots of its memory manager, made when
+ * first asked for, so a context that only does arithmetic has neither.
+ */
+export class GpuContext {
+  readonly compute: Stream;
+  readonly upload: Stream;
+  readonly download: Stream;
+  #closing: Promise<unknown> | undefined;
+
+  private constructor(
+    readonly library: NativeLibrary,
+    readonly pages: PagePool,
+    readonly device: DeviceInfo,
+    readonly poolBytes: number,
+    readonly handle: Handle,
+  ) {
+    [this.compute, this.upload, this.download] = [0, 1, 2].map((id) => new Stream(library, handle, id));
+  }
+
+  static async open(pages: PagePool, device: DeviceInfo, poolBytes: number): Promise<GpuContext> {
+    const handle = new BigUint64Array(1);
+    // A memory checker sees the ends of a buffer only if it is an allocation of its own.
+    const separate = process.env['PLONKD_SEPARATE_ALLOCATIONS'] === '1';
+    await pages.library.checked('context_open', handle, device.index, poolBytes, Number(separate));
+    return new GpuContext(pages.library, pages, device, poolBytes, handle[0]);
+  }
+
+  allocate(length: number, elementBytes: number): DeviceBuffer {
+    return DeviceBuffer.allocate(this, length, elementBytes);
+  }
+
+  /** Waits for all queued work, and rejects with the context's failure if it has one. */
+  synchronize(): Promise<void> {
+    return waitForAll(this.#streams().map((stream) => stream.record()));
+  }
+
+  /** Clears a failure. What was written since the last good `synchronize` is lost. */
+  recover(): Promise<void> {
+    this.library.call('context_recover', this.handle);
+    return this.synchronize();
+  }
+
+  usage({ resetPeak = false } = {}): PoolUsage {
+    const numbers = new BigUint64Array(4);
+    if (!this.#closing) this.library.call('context_usage', this.handle, numbers, Number(resetPeak));
+    const [used, peak, allocations, moved] = Array.from(numbers, Number);
+    return { used, peak, allocations, moved };
+  }
+
+  /** For tests on the CPU build: the allocation after `skip` more fails. `none` takes that back. */
+  injectFault(skip: number, fault: 'outOfMemory' | 'broken' | 'none'): void {
+    this.library.call('inject_fault', this.handle, skip, fault === 'none' ? Status.ok : Status[fault]);
+  }
+
+  /** Frees everything, buffers still in use included. Contexts that copy from this one must be idle. */
+  async close(): Promise<void> {
+    this.#closing ??= Promise.all(this.#streams().map((stream) => stream.close())).then(() =>
+      this.library.blocking('context_close', this.handle),
+    );
+    await this.#closing;
+  }
+
+  #streams(): Stream[] {
+    return [this.compute, this.upload, this.download];
+  }
+}

@@ -1,0 +1,24 @@
+import type { NativeLibrary } from './library.js';
+
+export interface DeviceInfo {
+  readonly index: number;
+  readonly name: string;
+  readonly totalMemory: number;
+  readonly freeMemory: number;
+  /** What a process takes on this device beside its pool. */
+  readonly overhead: number;
+}
+
+export async function countDevices(library: NativeLibrary): Promise<number> {
+  const count = new BigUint64Array(1);
+  await library.checked('device_count', count);
+  return Number(count[0]);
+}
+
+/** Fails, saying why, if the library has no code for the device. */
+export async function describeDevice(library: NativeLibrary, index: number): Promise<DeviceInfo> {
+  const memory = new BigUint64Array(3);
+  const name = await library.checked('device_info', index, memory);
+  const [totalMemory, freeMemory, overhead] = Array.from(memory, Number);
+  return { index, name, totalMemory, freeMemory, overhead };
+}

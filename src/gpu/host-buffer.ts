@@ -1,0 +1,123 @@
+import { PAGE_BYTES, type Page, type PagePool } from './page-pool.js';
+
+/** The part of a byte range that lies in one page. `start` counts from the range's own start. */
+export interface Piece {
+  readonly page: Page;
+  readonly pageOffset: number;
+  readonly start: number;
+  readonly bytes: number;
+}
+
+/** Pinned host memory of any size, in pages. All but the last have PAGE_BYTES. */
+export class HostBuffer implements Disposable {
+  #pages: Page[] = [];
+  #byteLength: number;
+
+  /** The content is undefined until it is written. */
+  constructor(
+    readonly pool: PagePool,
+    byteLength = 0,
+  ) {
+    this.#byteLength = byteLength;
+    for (let start = 0; start < byteLength; start += PAGE_BYTES) {
+      this.#pages.push(pool.take(Math.min(PAGE_BYTES, byteLength)));
+    }
+  }
+
+  static async from(pool: PagePool, bytes: Uint8Array): Promise<HostBuffer> {
+    const buffer = new HostBuffer(pool, bytes.length);
+    await buffer.write(0, bytes);
+    return buffer;
+  }
+
+  get byteLength(): number {
+    return this.#byteLength;
+  }
+
+  get pages(): readonly Page[] {
+    return this.#pages;
+  }
+
+  /** The memory that it holds, which is its length rounded up. */
+  get footprint(): number {
+    return this.#pages.length * (this.#pages[0]?.byteLength ?? 0);
+  }
+
+  *pieces(offset: number, length: number): Generator<Piece> {
+    if (offset < 0 || offset + length > this.#byteLength) {
+      throw new RangeError(`No ${length} bytes at ${offset} in a host buffer of ${this.#byteLength}`);
+    }
+    for (let start = 0; start < length;) {
+      const pageOffset = (offset + start) % PAGE_BYTES;
+      const bytes = Math.min(length - start, PAGE_BYTES - pageOffset);
+      yield { page: this.#pages[Math.floor((offset + start) / PAGE_BYTES)], pageOffset, start, bytes };
+      start += bytes;
+    }
+  }
+
+  /** Calls `visit` with each run of a range's bytes, in place. A run is valid only during the call. */
+  async visit(
+    access: 'read' | 'write',
+    offset: number,
+    length: number,
+    visit: (run: Uint8Array, start: number) => void | Promise<void>,
+  ): Promise<void> {
+    for (const { page, pageOffset, start, bytes } of this.pieces(offset, length)) {
+      const memory = await page.open(access);
+      await visit(memory.subarray(pageOffset, pageOffset + bytes), start);
+    }
+  }
+
+  write(offset: number, bytes: Uint8Array): Promise<void> {
+    return this.visit('write', offset, bytes.length, (run, start) =>
+      run.set(bytes.subarray(start, start + run.length)),
+    );
+  }
+
+  zero(): Promise<void> {
+    return this.visit('write', 0, this.#byteLength, (run) => void run.fill(0));
+  }
+
+  async toBytes(offset = 0, length: number = this.#byteLength - offset): Promise<Uint8Array> {
+    const bytes = new Uint8Array(length);
+    await this.visit('read', offset, length, (run, start) => bytes.set(run, start));
+    return bytes;
+  }
+
+  async append(bytes: Uint8Array): Promise<void> {
+    const offset = this.#byteLength;
+    await this.grow(bytes.length);
+    await this.write(offset, bytes);
+  }
+
+  async grow(bytes: number): Promise<void> {
+    const wanted = this.#byteLength + bytes;
+    const [first] = this.#pages;
+    if (wanted > this.footprint && this.footprint < PAGE_BYTES) {
+      // A small buffer moves to a larger page, and leaves room so that it seldom does.
+      const larger = this.pool.take(Math.min(PAGE_BYTES, Math.max(wanted, 8 * this.footprint)));
+      this.#pages = [larger];
+      if (first) {
+        try {
+          const [target, source] = [await larger.open('write'), await first.open('read')];
+          target.set(source.subarray(0, this.#byteLength));
+        } finally {
+          this.pool.giveBack([first]);
+        }
+      }
+    }
+    while (wanted > this.footprint) this.#pages.push(this.pool.take(PAGE_BYTES));
+    this.#byteLength = wanted;
+  }
+
+  /** Copies to or from a device may still be pending, but no host access. */
+  free(): void {
+    if (this.#pages.length) this.pool.giveBack(this.#pages);
+    this.#pages = [];
+    this.#byteLength = 0;
+  }
+
+  [Symbol.dispose](): void {
+    this.free();
+  }
+}

@@ -1,0 +1,180 @@
+import type { GpuContext } from './context.js';
+import type { DeviceBuffer } from './device-buffer.js';
+import { HostBuffer } from './host-buffer.js';
+import { DeviceError, Status } from './library.js';
+import type { Scope } from './scope.js';
+
+const ALIGNMENT = 256;
+
+/** What an allocation takes of the pool. */
+export const footprint = (bytes: number): number => Math.max(1, Math.ceil(bytes / ALIGNMENT)) * ALIGNMENT;
+
+/** What a cached slot holds. When memory is short they go in this order, the cheapest to make again first. */
+const FORMS = ['coset', 'coefficients', 'compact', 'table', 'bases'] as const;
+
+export interface SlotId {
+  /** A circuit's id, or a name for what circuits share. */
+  readonly owner: string;
+  readonly name: string;
+  readonly form: (typeof FORMS)[number];
+}
+
+export interface Slot {
+  readonly length: number;
+  readonly elementBytes: number;
+  buffer?: DeviceBuffer;
+  holds: number;
+  lastUse: number;
+  /** Set on a cached slot. */
+  id?: SlotId;
+  /** The content, while the device's copy is gone or unchanged. */
+  spill?: HostBuffer;
+  /** Not needed for long, so the first to be spilled. */
+  parked?: boolean;
+}
+
+const keyOf = ({ owner, name, form }: SlotId): string => `${form} ${name} ${owner}`;
+
+/**
+ * Keeps a context's buffers within its pool. A slot is held by the scopes that use it. One that nothing holds may be
+ * taken to make room: a cached slot is dropped, to be made again, and any other is spilled to pinned memory.
+ */
+export class MemoryManager {
+  readonly #resident = new Set<Slot>();
+  readonly #cached = new Map<string, Slot>();
+  #used = 0;
+  #clock = 0;
+  #owners: readonly string[] = [];
+
+  constructor(readonly context: GpuContext) {}
+
+  get used(): number {
+    return this.#used;
+  }
+
+  /** Names the owners whose slots the coming work needs. All others' go first. */
+  workFor(owners: readonly string[]): void {
+    this.#owners = owners;
+  }
+
+  /** A slot that lives until the scope ends. It gets memory when first held. */
+  create(scope: Scope, length: number, elementBytes: number): Slot {
+    const slot: Slot = { length, elementBytes, holds: 0, lastUse: 0 };
+    scope.defer(() => void (slot.id ?? this.discard(slot)));
+    return slot;
+  }
+
+  /** Keeps the slot on the device until the scope ends. */
+  hold(scope: Scope, slot: Slot, access: 'read' | 'write'): DeviceBuffer {
+    if (!slot.buffer) {
+      this.#makeRoom(footprint(slot.length * slot.elementBytes));
+      slot.buffer = this.context.allocate(slot.length, slot.elementBytes);
+      this.#used += footprint(slot.buffer.byteLength);
+      this.#resident.add(slot);
+      if (slot.spill) slot.buffer.uploadFrom(slot.spill);
+    }
+    if (access === 'write') this.#forgetSpill(slot);
+    slot.holds++;
+    slot.lastUse = ++this.#clock;
+    scope.defer(() => slot.holds--);
+    return slot.buffer;
+  }
+
+  temporary(scope: Scope, length: number, elementBytes: number): DeviceBuffer {
+    return this.hold(scope, this.create(scope, length, elementBytes), 'write');
+  }
+
+  find(id: SlotId): Slot | undefined {
+    return this.#cached.get(keyOf(id));
+  }
+
+  /** Lets a filled slot outlive its scope, for as long as there is room. */
+  keep(slot: Slot, id: SlotId): void {
+    const stale = this.find(id);
+    if (stale) this.discard(stale);
+    slot.id = id;
+    this.#cached.set(keyOf(id), slot);
+  }
+
+  /** Holds a cached slot, filling it first if it is not there. */
+  cached(
+    scope: Scope,
+    id: SlotId,
+    length: number,
+    elementBytes: number,
+    fill: (into: DeviceBuffer) => void,
+  ): DeviceBuffer {
+    const found = this.find(id);
+    if (found) return this.hold(scope, found, 'read');
+    const slot = this.create(scope, length, elementBytes);
+    const buffer = this.hold(scope, slot, 'write');
+    fill(buffer);
+    this.keep(slot, id);
+    return buffer;
+  }
+
+  cachedBytes(owner: string): number {
+    return this.#cachedSlots(owner).reduce((sum, slot) => sum + slot.length * slot.elementBytes, 0);
+  }
+
+  /** Drops the cached slots of one owner, or of all. */
+  dropCached(owner?: string): void {
+    for (const slot of this.#cachedSlots(owner)) this.discard(slot);
+  }
+
+  discard(slot: Slot): void {
+    if (slot.id) this.#cached.delete(keyOf(slot.id));
+    this.#forgetSpill(slot);
+    this.#release(slot);
+  }
+
+  #cachedSlots(owner?: string): Slot[] {
+    return [...this.#cached.values()].filter((slot) => owner === undefined || slot.id?.owner === owner);
+  }
+
+  #makeRoom(bytes: number): void {
+    while (this.#used + bytes > this.context.poolBytes) {
+      const idle = [...this.#resident].filter((slot) => slot.holds === 0);
+      if (idle.length === 0) {
+        const reason = `${bytes} bytes do not fit beside the ${this.#used} that are held of ${this.context.poolBytes}`;
+        throw new DeviceError(Status.outOfMemory, reason);
+      }
+      this.#evict(idle.reduce((best, slot) => (this.#goesBefore(slot, best) ? slot : best)));
+    }
+  }
+
+  #goesBefore(one: Slot, other: Slot): boolean {
+    const [rank, otherRank] = [this.#rank(one), this.#rank(other)];
+    if (rank !== otherRank) return rank < otherRank;
+    // Among other circuits' slots, the least recent goes. A proof visits its own in cycles, where the most recent is
+    // the one needed last.
+    return rank < FORMS.length ? one.lastUse < other.lastUse : one.lastUse > other.lastUse;
+  }
+
+  #rank({ id, parked, spill }: Slot): number {
+    if (id) return FORMS.indexOf(id.form) + (this.#owners.includes(id.owner) ? FORMS.length : 0);
+    return 2 * FORMS.length + (parked ? 0 : spill ? 1 : 2);
+  }
+
+  #evict(slot: Slot): void {
+    if (slot.id) return this.discard(slot);
+    if (!slot.spill) {
+      slot.spill = new HostBuffer(this.context.pages, slot.length * slot.elementBytes);
+      slot.buffer?.downloadTo(slot.spill);
+    }
+    this.#release(slot);
+  }
+
+  #release(slot: Slot): void {
+    if (!slot.buffer) return;
+    slot.buffer.free();
+    this.#used -= footprint(slot.buffer.byteLength);
+    this.#resident.delete(slot);
+    slot.buffer = undefined;
+  }
+
+  #forgetSpill(slot: Slot): void {
+    slot.spill?.free();
+    slot.spill = undefined;
+  }
+}

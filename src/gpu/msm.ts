@@ -1,0 +1,82 @@
+// Multi-scalar multiplication and its bases. cuda/include/plonkd.h says what each operation computes.
+import { readLE, WORD_BYTES } from '../bn254/bytes.js';
+import { fromMontgomery } from '../bn254/curve.js';
+import type { G1Point } from '../bn254/types.js';
+import { scanScratch } from './arithmetic.js';
+import { Bytes, type DeviceBuffer } from './device-buffer.js';
+import { launch, written } from './launch.js';
+import type { NativeLibrary } from './library.js';
+
+export interface MsmShape {
+  readonly windowBits: number;
+  /** How many multiples of each base are kept. With one for each window, all windows share a set of buckets. */
+  readonly copies: number;
+  readonly setsPerPass: number;
+}
+
+/** The most buckets and digits that one pass can sort. */
+export const PASS_LIMITS = { buckets: 2 ** 22, digits: 2 ** 30 } as const;
+
+export const windowCount = (windowBits: number): number => Math.ceil(255 / windowBits);
+export const bucketSets = ({ windowBits, copies }: MsmShape): number => Math.ceil(windowCount(windowBits) / copies);
+export const sumCount = (shape: MsmShape): number => bucketSets(shape) * shape.windowBits;
+
+export function msmScratchBytes(library: NativeLibrary, count: number, shape: MsmShape): number {
+  return library.number('msm_scratch_bytes', count, shape.windowBits, shape.copies, shape.setsPerPass);
+}
+
+export function msm(
+  sums: DeviceBuffer,
+  scalars: DeviceBuffer,
+  bases: DeviceBuffer,
+  shape: MsmShape,
+  scratch: DeviceBuffer,
+): void {
+  launch('msm', scalars, bases, written(sums), shape.windowBits, shape.copies, shape.setsPerPass, written(scratch));
+}
+
+/** The total of the MSMs whose sums these are. */
+export function finishMsm(library: NativeLibrary, parts: readonly Uint8Array[], shape: MsmShape): G1Point {
+  const point = new Uint8Array(Bytes.point);
+  library.call('msm_finish', point, Buffer.concat(parts), parts.length, shape.windowBits, shape.copies);
+  return affine(readLE(point), readLE(point, WORD_BYTES));
+}
+
+export async function readPoint(points: DeviceBuffer, index: number): Promise<G1Point> {
+  const bytes = await points.range(index, 1).read();
+  return affine(fromMontgomery(readLE(bytes)), fromMontgomery(readLE(bytes, WORD_BYTES)));
+}
+
+const affine = (x: bigint, y: bigint): G1Point => (y === 0n ? null : { x, y });
+
+/** In scalars, for the two functions below. */
+export const pointScratch = (library: NativeLibrary, count: number): number => count + scanScratch(library, count);
+
+export const generatorTableBytes = (library: NativeLibrary): number => library.number('generator_table_bytes');
+
+export function multiplyGenerator(
+  out: DeviceBuffer,
+  scalars: DeviceBuffer,
+  table: DeviceBuffer,
+  scratch: DeviceBuffer,
+): void {
+  launch('multiply_generator', written(out), scalars, written(table), written(scratch));
+}
+
+/** Fills the later copies of the bases from the first. */
+export function precomputeCopies(bases: DeviceBuffer, shape: MsmShape, scratch: DeviceBuffer): void {
+  const count = bases.length / shape.copies;
+  for (let start = count; start < bases.length; start += count) {
+    const [out, source] = [bases.range(start, count), bases.range(start - count, count)];
+    launch('double_points', written(out), source, bucketSets(shape) * shape.windowBits, written(scratch));
+  }
+}
+
+export function decodePoints(
+  points: DeviceBuffer,
+  montgomery: boolean,
+  firstInvalid: DeviceBuffer,
+  firstIndex: number,
+): void {
+  launch('decode_points', written(points), montgomery, written(firstInvalid), firstIndex);
+}

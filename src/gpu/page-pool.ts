@@ -1,0 +1,104 @@
+import { totalmem } from 'node:os';
+import type { Handle, NativeLibrary } from './library.js';
+import { AccessLog, waitForAll } from './stream.js';
+
+export const PAGE_BYTES = 16 << 20;
+const SMALLEST_PAGE = 4096;
+
+/** The machine's memory, or the container's limit if that is less. */
+export const hostMemory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
+/** One piece of pinned host memory. */
+export class Page {
+  readonly handle: Handle;
+  log = new AccessLog();
+  #bytes: Uint8Array | undefined;
+
+  constructor(
+    private readonly library: NativeLibrary,
+    device: number,
+    readonly byteLength: number,
+  ) {
+    this.handle = library.handle('page_create', device, byteLength);
+  }
+
+  /** The memory itself, once the copies that would conflict with the access are over. */
+  async open(access: 'read' | 'write'): Promise<Uint8Array> {
+    const pending = access === 'read' ? this.log.beforeRead() : this.log.beforeWrite();
+    if (pending.length) await waitForAll(pending);
+    if (!this.#bytes) {
+      const address = new BigUint64Array(1);
+      await this.library.checked('page_commit', this.handle, address);
+      this.#bytes = this.library.view(address[0], this.byteLength);
+    }
+    return this.#bytes;
+  }
+}
+
+/** Keeps freed pages for reuse, since pinning memory is far slower than filling it. */
+export class PagePool {
+  readonly #idle = new Map<number, Page[]>();
+  #idleBytes = 0;
+  #takenBytes = 0;
+  #returning: Promise<unknown> = Promise.resolve();
+  #destroying: Promise<unknown> = Promise.resolve();
+
+  /** Pages are pinned through `device`, and serve all devices. */
+  constructor(
+    readonly library: NativeLibrary,
+    private readonly device: number,
+    private idleLimit: number = Math.min(hostMemory() / 8, 16 * 2 ** 30),
+  ) {}
+
+  get takenBytes(): number {
+    return this.#takenBytes;
+  }
+
+  /** A page of at least `bytes`, up to PAGE_BYTES. It may hold old data. */
+  take(bytes: number): Page {
+    const size = Math.max(SMALLEST_PAGE, 2 ** Math.ceil(Math.log2(bytes)));
+    const reused = this.#idle.get(size)?.pop();
+    if (reused) this.#idleBytes -= size;
+    this.#takenBytes += size;
+    return reused ?? new Page(this.library, this.device, size);
+  }
+
+  /** The pages are reused only after their pending copies, whose failure is no concern of the next user's. */
+  giveBack(pages: readonly Page[]): void {
+    const lastUses = new Map<unknown, ReturnType<AccessLog['beforeWrite']>[number]>();
+    for (const page of pages) {
+      this.#takenBytes -= page.byteLength;
+      for (const event of page.log.beforeWrite()) {
+        if (event.ticket > (lastUses.get(event.stream)?.ticket ?? 0)) lastUses.set(event.stream, event);
+      }
+    }
+    const shelved = waitForAll([...lastUses.values()])
+      .catch(() => {})
+      .then(() => pages.forEach((page) => this.#shelve(page)));
+    const earlier = this.#returning;
+    this.#returning = shelved.then(() => earlier);
+  }
+
+  /** Pages that are given back later are destroyed at once. */
+  async close(): Promise<void> {
+    this.idleLimit = 0;
+    await this.#returning;
+    for (const page of [...this.#idle.values()].flat()) this.#destroy(page);
+    this.#idle.clear();
+    await this.#destroying;
+  }
+
+  #shelve(page: Page): void {
+    if (this.#idleBytes + page.byteLength > this.idleLimit) return this.#destroy(page);
+    page.log = new AccessLog();
+    this.#idleBytes += page.byteLength;
+    const shelf = this.#idle.get(page.byteLength) ?? [];
+    this.#idle.set(page.byteLength, shelf);
+    shelf.push(page);
+  }
+
+  // One at a time, so that they never fill libuv's threads.
+  #destroy(page: Page): void {
+    this.#destroying = this.#destroying.then(() => this.library.blocking('page_destroy', page.handle));
+  }
+}

@@ -1,0 +1,109 @@
+// Lays a witness out in the wire columns and checks every row.
+import { malformed } from '../errors.js';
+import { gather, NO_FAULT, readWords, toMontgomery } from '../gpu/arithmetic.js';
+import { checkRows, VERDICTS } from '../gpu/circuit-kernels.js';
+import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
+import type { HostBuffer } from '../gpu/host-buffer.js';
+import { Scope } from '../gpu/scope.js';
+import type { DeviceCircuit } from './device-circuit.js';
+import { WIRES } from './fixed-polynomials.js';
+import { sharesOf, type Column, type LiveColumn, type Shard } from './workspace.js';
+
+export interface RowFailure {
+  readonly row: number;
+  readonly gate: (typeof VERDICTS)[number];
+}
+
+export interface Assignment {
+  /** The values of a, b, c and d by row. */
+  readonly wires: readonly LiveColumn[];
+  /** How often each table row is looked up. */
+  readonly lookupCounts: DeviceBuffer;
+  readonly failingRows: number;
+  /** The first of them, by row. */
+  readonly failures: readonly RowFailure[];
+}
+
+const LISTED_FAILURES = 100;
+const [INVALID_VALUE, FAILING_ROWS] = [0, 1];
+
+/** The result lives as long as `owner`. */
+export async function assign(owner: Scope, circuit: DeviceCircuit, witness: HostBuffer): Promise<Assignment> {
+  const { space, host } = circuit;
+  using scope = new Scope();
+  const wires = WIRES.map(() => space.live(owner));
+  const columns = wires.map((wire) => wire.write(scope));
+  const reports = space.temporary(scope, 2, Bytes.u32).map((report) => report.write(Uint32Array.of(NO_FAULT, 0)));
+  for (const shard of space.shards)
+    gatherWires(circuit, shard, witness, sharesOf(columns, shard), reports[shard.index]);
+
+  const verdicts = space.temporary(scope, space.length, Bytes.u8);
+  let lookupCounts = space.shards[0].memory.temporary(owner, host.tableRows, Bytes.u32).fill(0);
+  for (const shard of space.shards) {
+    lookupCounts = space.bring(owner, shard, lookupCounts);
+    const failing = reports[shard.index].range(FAILING_ROWS);
+    check(circuit, shard, columns, { verdicts: verdicts[shard.index], counts: lookupCounts, failing });
+  }
+
+  const words = await Promise.all(reports.map(readWords));
+  const invalid = words[0][INVALID_VALUE];
+  if (invalid !== NO_FAULT) {
+    throw malformed(
+      `The witness's value of variable ${invalid} is not below the field's modulus r. ` +
+        'Scalars must be canonical and little-endian, not in Montgomery form.',
+    );
+  }
+  const failingRows = words.reduce((sum, report) => sum + report[FAILING_ROWS], 0);
+  const failures = failingRows
+    ? listFailures(Buffer.concat(await Promise.all(verdicts.map((share) => share.read()))))
+    : [];
+  return { wires, lookupCounts, failingRows, failures };
+}
+
+/** The witness comes in pieces no larger than the four columns, so its size does not enter the plan. */
+function gatherWires(
+  circuit: DeviceCircuit,
+  shard: Shard,
+  witness: HostBuffer,
+  wires: DeviceBuffer[],
+  report: DeviceBuffer,
+): void {
+  const { variables } = circuit.host;
+  const most = WIRES.length * circuit.space.length;
+  for (let start = 0; start === 0 || start < variables; start += most) {
+    using scope = new Scope();
+    const values = shard.memory.temporary(scope, Math.min(most, variables - start), Bytes.scalar);
+    toMontgomery(values.uploadFrom(witness, start * Bytes.scalar), report.range(INVALID_VALUE, 1), start + 1);
+    for (const j of WIRES) gather(wires[j], circuit.wire(scope, shard, j), values, start + 1, start > 0);
+  }
+}
+
+function check(
+  circuit: DeviceCircuit,
+  shard: Shard,
+  wires: readonly Column[],
+  out: Parameters<typeof checkRows>[0],
+): void {
+  using scope = new Scope();
+  checkRows(
+    out,
+    { wires: sharesOf(wires, shard), dAfter: circuit.space.rowAfter(scope, shard, wires[3]) },
+    {
+      rows: circuit.rowIndexes(scope, shard),
+      coefficients: circuit.coefficients(scope, shard),
+      tables: circuit.host.tables ? circuit.tables(scope, shard) : undefined,
+      firstRow: shard.firstRow,
+      inputs: circuit.host.header.inputs,
+    },
+  );
+}
+
+function listFailures(verdicts: Buffer): RowFailure[] {
+  const failures = VERDICTS.flatMap((gate, i) => {
+    const rows: RowFailure[] = [];
+    for (let row = -1; rows.length < LISTED_FAILURES && (row = verdicts.indexOf(i + 1, row + 1)) >= 0;)
+      rows.push({ row, gate });
+    return rows;
+  });
+  return failures.sort((one, other) => one.row - other.row).slice(0, LISTED_FAILURES);
+}

@@ -1,0 +1,139 @@
+import type { G1Point } from '../bn254/types.js';
+import { PlonkdError } from '../errors.js';
+import type { Proof } from '../formats/types.js';
+import type { HostBuffer } from '../gpu/host-buffer.js';
+import { Scope } from '../gpu/scope.js';
+import { assign, type Assignment } from './assignment.js';
+import { commit } from './commitments.js';
+import type { DeviceCircuit } from './device-circuit.js';
+import { fixedPolynomials } from './fixed-polynomials.js';
+import { coefficientsOf } from './polynomials.js';
+import { evaluate } from './rounds/evaluations.js';
+import { absorbInputs, inputTerm } from './rounds/inputs.js';
+import { openings } from './rounds/openings.js';
+import { copyProduct, lookupProduct } from './rounds/products.js';
+import { quotient } from './rounds/quotient.js';
+import { sortLookups } from './rounds/sorted.js';
+import type { ProofState } from './rounds/state.js';
+import { Transcript } from './transcript.js';
+import { absorbedEvaluations } from './verify-challenges.js';
+import type { Column, LiveColumn } from './workspace.js';
+
+export const ROUNDS = [
+  'witness',
+  'wires',
+  'sorted',
+  'copyProduct',
+  'lookupProduct',
+  'quotient',
+  'evaluations',
+  'openings',
+] as const;
+
+export interface Progress {
+  readonly signal?: AbortSignal;
+  /** Throws to cancel the proof. */
+  enter(round: (typeof ROUNDS)[number]): void;
+}
+
+export async function prove(
+  circuit: DeviceCircuit,
+  bases: Column,
+  witness: HostBuffer,
+  progress: Progress,
+): Promise<Proof> {
+  using lifetime = new Scope();
+  const { space, host } = circuit;
+  const state: ProofState = { space, circuit, fixed: fixedPolynomials(circuit), lifetime };
+  const transcript = new Transcript();
+  const interpolated = (values: LiveColumn): LiveColumn => coefficientsOf(space, lifetime, values.read);
+  const commitTo = (columns: readonly LiveColumn[]): Promise<G1Point[]> =>
+    commit(
+      space,
+      bases,
+      columns.map((column) => column.read),
+    );
+  const commitAndAbsorb = async (...columns: LiveColumn[]): Promise<G1Point[]> => {
+    const points = await commitTo(columns);
+    for (const point of points) transcript.absorbPoint(point);
+    return points;
+  };
+
+  progress.enter('witness');
+  const rows = await assign(lifetime, circuit, witness);
+  assertSatisfied(rows);
+  const inputs = await absorbInputs(transcript, witness, host.header.inputs, progress.signal);
+
+  progress.enter('wires');
+  const wires = rows.wires.map(interpolated);
+  const publicInputs = inputTerm(state, inputs, rows.wires[0]);
+  const wirePoints = await commitAndAbsorb(...wires);
+
+  let sorting;
+  if (host.lookupRows) {
+    progress.enter('sorted');
+    const eta = transcript.challenge();
+    const values = sortLookups(state, rows.lookupCounts, eta);
+    const [table, sorted] = [values.table, values.sorted].map(interpolated);
+    const [point] = await commitAndAbsorb(sorted);
+    sorting = { eta, values, table, sorted, point };
+  }
+
+  progress.enter('copyProduct');
+  const [beta, gamma] = [transcript.challenge(), transcript.challenge()];
+  const copy = copyProduct(state, rows.wires, beta, gamma);
+  rows.wires[3].free();
+  const [copyPoint] = await commitAndAbsorb(copy);
+
+  let lookup;
+  if (sorting) {
+    progress.enter('lookupProduct');
+    const challenges = { eta: sorting.eta, beta: transcript.challenge(), gamma: transcript.challenge() };
+    const product = lookupProduct(state, rows.wires, sorting.values, challenges);
+    for (const values of [...rows.wires, sorting.values.table, sorting.values.sorted]) values.free();
+    const [point] = await commitAndAbsorb(product);
+    const points = { sorted: sorting.point, product: point };
+    lookup = { challenges, table: sorting.table, sorted: sorting.sorted, product, points };
+  }
+
+  progress.enter('quotient');
+  for (const values of rows.wires) values.free();
+  const alpha = transcript.challenge();
+  const polynomials = { wires, copyProduct: copy, lookup };
+  const parts = quotient(state, polynomials, publicInputs, { alpha, beta, gamma, lookup: lookup?.challenges });
+  const partPoints = await commitAndAbsorb(...parts);
+
+  progress.enter('evaluations');
+  const z = transcript.challenge();
+  const { eta, beta: betaLookup, gamma: gammaLookup } = lookup?.challenges ?? {};
+  const challenges = { eta, beta, gamma, betaLookup, gammaLookup, alpha, z };
+  const { evaluations, opened } = await evaluate(state, polynomials, parts, challenges);
+  for (const value of absorbedEvaluations(evaluations)) transcript.absorb(value);
+
+  progress.enter('openings');
+  const v = transcript.challenge();
+  const [opening, openingNext] = await commitTo(openings(state, opened, z, v));
+
+  return {
+    size: host.size,
+    inputs,
+    wires: wirePoints,
+    copyProduct: copyPoint,
+    ...(lookup && { lookup: lookup.points }),
+    quotient: partPoints,
+    evaluations,
+    opening,
+    openingNext,
+  };
+}
+
+function assertSatisfied({ failingRows, failures: [first] }: Assignment): void {
+  if (failingRows === 0) return;
+  const fault =
+    first.gate === 'lookup'
+      ? 'its (a, b, c) is not in the table that it looks up'
+      : `its ${first.gate} gate does not hold`;
+  const others = failingRows > 1 ? ` ${failingRows} rows fail in all; a check of the witness lists them.` : '';
+  const message = `The witness does not satisfy row ${first.row}: ${fault}.${others}`;
+  throw new PlonkdError('unprocessable', 'unsatisfied', message, { ...first });
+}

@@ -1,0 +1,34 @@
+import type { Scope } from '../../gpu/scope.js';
+import type { DeviceCircuit } from '../device-circuit.js';
+import type { FixedPolynomials } from '../fixed-polynomials.js';
+import type { LiveColumn, Workspace } from '../workspace.js';
+
+/** What every round works with. The columns that rounds return live until `lifetime` ends. */
+export interface ProofState {
+  readonly space: Workspace;
+  readonly circuit: DeviceCircuit;
+  readonly fixed: FixedPolynomials;
+  readonly lifetime: Scope;
+}
+
+/** t and s. */
+export interface LookupColumns {
+  readonly table: LiveColumn;
+  readonly sorted: LiveColumn;
+}
+
+export interface LookupChallenges {
+  readonly eta: bigint;
+  readonly beta: bigint;
+  readonly gamma: bigint;
+}
+
+/** The polynomials that depend on the witness, as coefficients. */
+export interface WitnessPolynomials {
+  readonly wires: readonly LiveColumn[];
+  readonly copyProduct: LiveColumn;
+  readonly lookup?: LookupColumns & { readonly product: LiveColumn };
+}
+
+/** A_i: the powers of α after those that the gates take. */
+export const firstArgumentPower = ({ fixed }: ProofState): number => (fixed.selectors ? 4 : 1);
