@@ -1295,7 +1295,8 @@ components:
           schema:
             $ref: '#/components/schemas/Problem'
     Unprocessable:
-      description: 'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `srs-too-small`, `circuit-too-large`.'
+      description: 'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `srs-too-small`,
+        `circuit-too-large`, `unsupported-prime`, `custom-gates`.'
       headers:
         X-Request-Id:
           description: "The request's id in the server's log: the one that it came with, if any."

@@ -3,6 +3,7 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import type { Config } from './config.js';
+import type { Engine } from './engine/types.js';
 import { PlonkdError } from './errors.js';
 import type { JobWorker } from './jobs/types.js';
 import { createHttp, type LogStream } from './routes/http.js';
@@ -23,6 +24,8 @@ const CLOSING_MS = 15_000;
 
 export interface Server {
   readonly url: string;
+  /** Absent in the `api` role. */
+  readonly engine?: Engine;
   /** Resolves when `/readyz` turns green, and rejects if the server stops before that. */
   readonly ready: Promise<void>;
   /** Resolves once the server has stopped, with the failure if it was one that stopped it. */
@@ -126,5 +129,5 @@ export async function startServer(config: Config, { logStream }: { logStream?: L
     requestStop();
     await stopped;
   };
-  return { url, ready, stopped, close };
+  return { url, engine: services.engine, ready, stopped, close };
 }

@@ -42,6 +42,9 @@ export async function register(api, circuit) {
   return answer.headers.location;
 }
 
+/** Takes the device of a server in this process, so that its proofs wait. Gives the function that lets go. */
+export const holdDevice = ({ engine }) => engine.devices[0].acquire();
+
 /** Asserts a whole problem+json answer. */
 export function isProblem(t, answer, status, code, more = {}) {
   const { headers, json } = answer;

@@ -46,7 +46,7 @@ export function form(parts) {
 
 /** Each call gives `{ status, headers, bytes, text, json }`; `json` only for a JSON answer. */
 export function client(url, key) {
-  async function request(method, path, body, headers = {}, signal = undefined) {
+  async function request(method, path, body, headers, signal) {
     const authorization = key ? { authorization: `Bearer ${key}` } : {};
     const options = { method, body, headers: { ...authorization, ...headers }, signal, duplex: 'half' };
     const response = await fetch(url + path, options);

@@ -24,7 +24,7 @@ const ERRORS: Record<ErrorStatus, readonly [name: string, description: string, h
   413: ['TooLarge', 'Past a size limit: `too-large`, `quota-exceeded`.'],
   422: [
     'Unprocessable',
-    'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `srs-too-small`, `circuit-too-large`.',
+    'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`.',
   ],
   429: [
     'TooManyRequests',

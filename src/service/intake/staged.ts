@@ -8,6 +8,8 @@ export function stagedCircuit(manifest: CircuitManifest, paths: Readonly<Record<
     manifest,
     path: (file) => paths[file],
     open: async (file) => readChunks(paths[file]),
-    discard: async () => void (await Promise.all(Object.values(paths).map((path) => rm(path, { force: true })))),
+    async discard() {
+      await Promise.all(Object.values(paths).map((path) => rm(path, { force: true })));
+    },
   };
 }
