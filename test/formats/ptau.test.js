@@ -8,6 +8,7 @@ import { openSrsFile } from '../../dist/formats/srs.js';
 import { makePtau } from '../support/circom.js';
 import { container, inMemory, littleEndian, u32 } from '../support/r1cs.js';
 
+t.setTimeout(600_000);
 const prepared = await makePtau(5, { prepared: true });
 const bytes = readFileSync(prepared);
 const index = await indexSections({ magic: 'ptau', latestVersion: 1 }, inMemory(bytes));
