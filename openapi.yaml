@@ -1102,7 +1102,7 @@ paths:
           content:
             text/event-stream:
               schema:
-                type: string
+                description: Server-sent events, each with a `Job` as its data.
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':

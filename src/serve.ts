@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Server } from './app.js';
 import { loadConfig, type Environment } from './config.js';
 
@@ -6,6 +7,9 @@ const REPEAT_MS = 1000;
 
 /** Runs a server until a signal or a failure stops it, and gives the exit code. A second signal exits at once. */
 export async function serve(env: Environment): Promise<number> {
+  // An upload's spent chunks count against the heap's room to grow. V8 may leave a small heap so little that it runs a
+  // full collection for every 32 MiB uploaded.
+  setFlagsFromString('--heap-growing-percent=250');
   let server: Server | undefined;
   let signalledAt: number | undefined;
   const onSignal = (): void => {

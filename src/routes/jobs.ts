@@ -4,11 +4,14 @@ import type { JobDesk } from '../service/job-desk.js';
 import { problemOfThrown } from './problems.js';
 import type { ApiRoute, Exchange } from './route.js';
 import { jobId, json, paging, proofAnswer, proofFormat } from './spec/parts.js';
-import type { Parameter } from './spec/types.js';
+import type { Parameter, Schema } from './spec/types.js';
 import { jobView, proofBody } from './views.js';
 
 /** Proxies drop a connection that is silent for a minute or so. */
 const HEARTBEAT_MS = 15_000;
+
+/** OpenAPI 3.0 has no type for a stream: some tools apply a schema to the whole text, and others to each event. */
+const EVENTS: Schema = { description: 'Server-sent events, each with a `Job` as its data.' };
 
 const wait: Parameter = {
   name: 'wait',
@@ -119,7 +122,7 @@ export const jobRoutes: readonly ApiRoute[] = [
         'sooner, or with an event named `problem`, connect again.',
       parameters: [jobId],
       responses: {
-        200: { description: 'The events.', content: { 'text/event-stream': { schema: { type: 'string' } } } },
+        200: { description: 'The events.', content: { 'text/event-stream': { schema: EVENTS } } },
       },
     },
     async handle(exchange) {

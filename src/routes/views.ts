@@ -42,7 +42,7 @@ export function jobView(job: JobStatus): object {
     state,
     stage,
     progress,
-    timings,
+    timings: Object.fromEntries(Object.entries(timings).map(([name, ms]) => [name, Number(ms.toFixed(3))])),
     priority,
     attempts,
     createdAt: isoTime(job.createdAt),

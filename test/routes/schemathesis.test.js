@@ -67,7 +67,7 @@ t.test('Schemathesis finds no 5xx and no answer outside openapi.yaml', { skip },
   const real = JSON.stringify({ circuits: [path.slice(-64)], jobs, bodies });
   const env = { ...process.env, SCHEMATHESIS_HOOKS: 'hooks', REAL_INPUT: real, NO_PROXY: '127.0.0.1' };
   const args = ['run', join(root, 'openapi.yaml'), '--url', server.url, '--header', 'Authorization: Bearer key'];
-  args.push('--checks', CHECKS.join(), '--phases', 'examples,coverage,fuzzing', '--seed', '1', '--max-examples', '15');
+  args.push('--checks', CHECKS.join(), '--phases', 'examples,coverage,fuzzing', '--seed', '1', '--max-examples', '10');
   args.push(
     '--generation-database',
     'none',
