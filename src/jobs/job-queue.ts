@@ -45,8 +45,6 @@ export class JobQueue implements Jobs {
 
   async submit(request: JobRequest): Promise<{ job: JobStatus; replayed: boolean }> {
     const { record, replayed } = await this.#intake.submit(request);
-    const { id: jobId, kind } = record;
-    this.#options.log?.info({ jobId, requestId: request.requestId, kind, replayed }, 'job accepted');
     return { job: replayed ? await this.#status(record) : openStatus(record), replayed };
   }
 

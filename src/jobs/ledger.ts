@@ -1,9 +1,10 @@
 import { listAll } from '../storage/index.js';
-import type { BlobStore } from '../storage/types.js';
-import { decode, encode, hasEnded, isJobId, isTenant } from './records.js';
+import type { BlobInfo, BlobStore } from '../storage/types.js';
+import { decode, encode, hasEnded, idBoundary, isJobId, isTenant } from './records.js';
 import type { EndedRecord, JobRecord, JobRef, Outcome } from './records.js';
 import type { InputName } from './types.js';
 
+const EXPIRY_PAGE = 200;
 const INPUT_NAMES: readonly InputName[] = ['circuit', 'witness'];
 
 export const inputKey = ({ tenant, id }: JobRef, name: InputName): string => `jobs/inputs/${tenant}/${id}.${name}`;
@@ -12,10 +13,13 @@ const endedKey = ({ tenant, id }: JobRef): string => `jobs/ended/${tenant}/${id}
 const outputKey = ({ tenant, id }: JobRef): string => `jobs/outputs/${tenant}/${id}`;
 const idempotencyKey = (tenant: string, hash: string): string => `jobs/keys/${tenant}/${hash}`;
 
-export interface Listed extends JobRef {
-  readonly key: string;
-  readonly size: number;
-  readonly modifiedAt: number;
+export type Listed = JobRef & BlobInfo;
+
+/** Nothing, for a stray file. */
+function jobOf(blob: BlobInfo): Listed[] {
+  const [, , tenant, name = ''] = blob.key.split('/');
+  const id = name.split('.')[0];
+  return isTenant(tenant) && isJobId(id) ? [{ ...blob, tenant, id }] : [];
 }
 
 /**
@@ -110,12 +114,24 @@ export class Ledger {
     return { ids: [...ids].sort().slice(0, limit), more: more || ids.size > limit };
   }
 
-  async *scan(area: 'open' | 'inputs' | 'ended' | 'outputs', tenant?: string): AsyncGenerator<Listed> {
+  async *scan(area: 'open' | 'inputs', tenant?: string): AsyncGenerator<Listed> {
     for await (const blob of listAll(this.store, `jobs/${area}/${tenant === undefined ? '' : `${tenant}/`}`)) {
-      const [, , owner, name = ''] = blob.key.split('/');
-      const id = name.split('.')[0];
-      if (isTenant(owner) && isJobId(id)) yield { ...blob, tenant: owner, id };
+      yield* jobOf(blob);
     }
+  }
+
+  /** What is old enough to expire. Each tenant's newer jobs list first, and are jumped over. */
+  async *scanOld(area: 'ended' | 'outputs'): AsyncGenerator<Listed> {
+    const cutoff = Date.now() - this.retentionMs;
+    const boundary = idBoundary(cutoff);
+    let after: string | undefined;
+    do {
+      const { blobs, next } = await this.store.list(`jobs/${area}/`, { after, limit: EXPIRY_PAGE });
+      const jobs = blobs.flatMap(jobOf);
+      yield* jobs.filter(({ modifiedAt }) => modifiedAt <= cutoff);
+      const last = jobs.at(-1);
+      after = next && last?.key === next && last.id < boundary ? `jobs/${area}/${last.tenant}/${boundary}` : next;
+    } while (after !== undefined);
   }
 
   async total(area: 'open' | 'inputs', tenant?: string): Promise<{ count: number; bytes: number; oldest: number }> {

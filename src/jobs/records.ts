@@ -5,6 +5,8 @@ import type { Activity } from './queue/protocol.js';
 import type { InputName, JobError, JobKind, JobStatus } from './types.js';
 
 const FORMAT = 1;
+/** Ticks within a millisecond keep one process's jobs in order. */
+const TICK_BITS = 10n;
 const LAST_TICK = 2n ** 56n - 1n;
 
 export interface JobRef {
@@ -42,14 +44,18 @@ export const hasEnded = (record: JobRecord): record is EndedRecord => 'outcome' 
 export const isJobId = (text: string): boolean => /^[0-9a-f]{32}$/.test(text);
 export const isTenant = (text: string): boolean => /^[\w-]{1,64}$/.test(text);
 
+const countdown = (tick: bigint): string => (LAST_TICK - tick).toString(16).padStart(14, '0');
 let lastTick = 0n;
 
 /** The time counting down, so that a store lists the newest job first, then 72 random bits. */
 export function newJobId(): string {
-  const now = BigInt(Date.now()) << 10n;
+  const now = BigInt(Date.now()) << TICK_BITS;
   lastTick = now > lastTick ? now : lastTick + 1n;
-  return (LAST_TICK - lastTick).toString(16).padStart(14, '0') + randomBytes(9).toString('hex');
+  return countdown(lastTick) + randomBytes(9).toString('hex');
 }
+
+/** Sorts before the id of every job that was begun by then. */
+export const idBoundary = (time: number): string => countdown(BigInt(Math.max(0, time) + 1) << TICK_BITS);
 
 export function encode(record: object): Buffer {
   return Buffer.from(JSON.stringify({ format: FORMAT, ...record }));

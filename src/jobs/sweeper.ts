@@ -4,7 +4,6 @@ import { hasEnded } from './records.js';
 import type { JobsLog } from './types.js';
 
 const SWEEP_MS = 60_000;
-const EXPIRY_MS = 600_000;
 /** In a cluster, an input with no record may belong to a request that another process is still receiving. */
 const ORPHAN_MS = 2 * 3_600_000;
 
@@ -21,7 +20,6 @@ export class Sweeper {
   #timer?: NodeJS.Timeout;
   #sweeping = Promise.resolve();
   #due = false;
-  #expiredAt = -Infinity;
   #stopped = false;
 
   constructor(parts: SweeperParts) {
@@ -86,12 +84,10 @@ export class Sweeper {
 
   readonly #expire = async (): Promise<void> => {
     const { ledger } = this.#parts;
-    if (Date.now() - this.#expiredAt < Math.min(EXPIRY_MS, ledger.retentionMs / 2)) return;
-    this.#expiredAt = Date.now();
     for (const area of ['ended', 'outputs'] as const) {
-      for await (const job of ledger.scan(area)) {
+      for await (const job of ledger.scanOld(area)) {
         if (this.#stopped) return;
-        if (job.modifiedAt + ledger.retentionMs < Date.now()) await this.#forgetIfOld(job).catch(this.#complain);
+        await this.#forgetIfOld(job).catch(this.#complain);
       }
     }
   };

@@ -1,4 +1,5 @@
 import { PlonkdError } from '../errors.js';
+import type { ByteSource } from '../formats/types.js';
 import type { Changes } from './changes.js';
 import { withDeadline } from './deadline.js';
 import { isWorkerFault, toJobError, workerLost } from './failures.js';
@@ -16,6 +17,9 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const ENDED_ELSEWHERE = new PlonkdError('cancelled', 'cancelled', 'The job was cancelled.');
 const STOPPING = new PlonkdError('cancelled', 'cancelled', 'The worker is stopping, and the job is back in the queue.');
+
+const NO_RECORD =
+  "job dropped, as it is not in the store: it was removed, or this worker's PLONKD_S3_URL is not the API's";
 
 export interface WorkerParts {
   readonly ledger: Ledger;
@@ -37,6 +41,13 @@ type Ending = Pick<Outcome, 'state' | 'timings' | 'result' | 'error'>;
 function verdictOn(ended: EndedRecord | undefined): Verdict {
   const { state = 'cancelled', error } = ended?.outcome ?? {};
   return { type: 'ended', state, reason: error && `${error.code}: ${error.message}` };
+}
+
+async function* untilAborted(source: ByteSource, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  for await (const chunk of source) {
+    signal.throwIfAborted();
+    yield chunk;
+  }
 }
 
 /** Runs what the queue delivers, and records how each job ends before the queue hears of it. */
@@ -97,6 +108,7 @@ export class QueueWorker implements JobWorker {
     const { delivery, clock, abort } = run;
     const record = await ledger.find(delivery);
     if (!record || hasEnded(record)) {
+      if (!record) log?.warn({ jobId: delivery.id }, NO_RECORD);
       await ledger.release(delivery);
       return verdictOn(record);
     }
@@ -139,7 +151,7 @@ export class QueueWorker implements JobWorker {
       requestId,
       inputs,
       signal,
-      open: (input) => ledger.store.read(inputKey(record, input)),
+      open: async (input) => untilAborted(await ledger.store.read(inputKey(record, input)), signal),
       onStage: (stage) => {
         if (signal.aborted) return;
         clock.enter(stage);

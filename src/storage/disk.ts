@@ -3,11 +3,12 @@ import { dirname, join } from 'node:path';
 import type { ByteSource } from '../formats/types.js';
 import { blobNotFound, diskError, errorCode } from './errors.js';
 import { failOnDisk, readChunks, sealFile, syncDirectory, writeChunks } from './files.js';
-import { assertKey, assertPrefix, pageLimit, toPage } from './keys.js';
+import { assertKey, assertPrefix, pageLimit } from './keys.js';
 import type { Scratch } from './scratch.js';
 import type { BlobInfo, BlobPage, BlobStore, ListOptions } from './types.js';
 
 const PLACING_TRIES = 8;
+const STATS_AT_ONCE = 32;
 
 function ignoreMissing(error: unknown): undefined {
   if (!['ENOENT', 'ENOTDIR', 'EISDIR'].includes(errorCode(error) ?? '')) throw diskError(error);
@@ -99,13 +100,17 @@ export class DiskStore implements BlobStore {
   async list(prefix: string, options: ListOptions = {}): Promise<BlobPage> {
     assertPrefix(prefix);
     const limit = pageLimit(options);
-    const blobs: BlobInfo[] = [];
+    const keys: string[] = [];
     for await (const key of this.#walk(prefix.slice(0, prefix.lastIndexOf('/') + 1), prefix, options.after ?? '')) {
-      if (blobs.length === limit) return toPage(blobs, true);
-      const blob = await this.stat(key);
-      if (blob) blobs.push(blob);
+      if (keys.push(key) > limit) break;
     }
-    return toPage(blobs, false);
+    const next = keys.length > limit ? keys[limit - 1] : undefined;
+    const blobs: BlobInfo[] = [];
+    for (keys.splice(limit); keys.length > 0;) {
+      const found = await Promise.all(keys.splice(0, STATS_AT_ONCE).map((key) => this.stat(key)));
+      blobs.push(...found.filter((blob) => blob !== undefined));
+    }
+    return { blobs, next };
   }
 
   close(): Promise<void> {

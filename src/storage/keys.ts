@@ -1,4 +1,4 @@
-import type { BlobInfo, BlobPage, ListOptions } from './types.js';
+import type { ListOptions } from './types.js';
 
 const SEGMENT = /^[A-Za-z0-9_-][A-Za-z0-9._-]{0,254}$/;
 const LARGEST_PAGE = 1000;
@@ -16,8 +16,4 @@ export function assertPrefix(prefix: string): void {
 
 export function pageLimit({ limit = LARGEST_PAGE }: ListOptions): number {
   return Math.max(1, Math.min(limit, LARGEST_PAGE));
-}
-
-export function toPage(blobs: readonly BlobInfo[], more: boolean): BlobPage {
-  return more && blobs.length > 0 ? { blobs, next: blobs[blobs.length - 1].key } : { blobs };
 }

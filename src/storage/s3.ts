@@ -1,44 +1,29 @@
 import { rm } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import type { S3 } from '@aws-sdk/client-s3';
-import { PlonkdError } from '../errors.js';
 import type { ByteSource } from '../formats/types.js';
-import { blobNotFound, errorCode } from './errors.js';
+import { blobNotFound } from './errors.js';
 import { readChunks } from './files.js';
-import { assertKey, assertPrefix, pageLimit, toPage } from './keys.js';
+import { assertKey, assertPrefix, pageLimit } from './keys.js';
+import { download } from './s3-download.js';
+import { ignoreMissing, s3Error, statusOf } from './s3-errors.js';
 import type { S3Location } from './s3-url.js';
 import type { Scratch } from './scratch.js';
 import type { BlobInfo, BlobPage, BlobStore, ListOptions } from './types.js';
 
-/** S3 takes 10,000 parts, so a blob can be 156 GiB. An upload holds the parts in flight and the one that gathers. */
-const PART_BYTES = 16 << 20;
-const PARTS_IN_FLIGHT = 4;
+/** S3 takes 10,000 parts, so a blob can be 78 GiB. Larger parts would hold up the event loop while they are signed. */
+const PART_BYTES = 8 << 20;
+const SMALL_BYTES = 1 << 20;
+const PARTS_IN_FLIGHT = 6;
 const CONNECT_MS = 3000;
+const ANSWER_MS = 10_000;
 const SILENCE_MS = 20_000;
 const CONFLICT_TRIES = 4;
 const HOUR_MS = 3_600_000;
 const ABANDONED_UPLOAD_MS = 6 * HOUR_MS;
-const FULL = /Quota|StorageFull|InsufficientStorage/;
 
-const statusOf = (error: unknown): number | undefined =>
-  (error as { $metadata?: { httpStatusCode?: number } }).$metadata?.httpStatusCode;
-
-function s3Error(error: unknown): PlonkdError {
-  const name = error instanceof Error && error.name !== 'Error' ? error.name : undefined;
-  const reason = errorCode(error) ?? name ?? 'no answer';
-  if (statusOf(error) === 507 || FULL.test(reason)) {
-    const message = `The S3 store is full (${reason}). Delete circuits or raise its quota, then try again.`;
-    return new PlonkdError('storage-full', 'storage-full', message, {}, { cause: error });
-  }
-  const message = `The S3 store can't be used (${reason}). Try again; if it lasts, check the store, PLONKD_S3_URL and its credentials.`;
-  return new PlonkdError('unavailable', 'storage-unavailable', message, {}, { cause: error });
-}
-
-/** A missing bucket is a 404 too, but no proof that the blob is missing. */
-function ignoreMissing(error: unknown): undefined {
-  if (statusOf(error) !== 404 || (error as Error).name === 'NoSuchBucket') throw error;
-  return undefined;
-}
+/** For a request that moves little data, retries included: a store that hangs must not hang its callers. */
+const promptly = (): { abortSignal: AbortSignal } => ({ abortSignal: AbortSignal.timeout(ANSWER_MS) });
 
 export class S3Store implements BlobStore {
   readonly local = false;
@@ -59,6 +44,10 @@ export class S3Store implements BlobStore {
 
   async put(key: string, source: ByteSource | Uint8Array): Promise<number> {
     const object = this.#object(key);
+    if (source instanceof Uint8Array && source.length <= SMALL_BYTES) {
+      await this.#call((client) => client.putObject({ ...object, Body: source }, promptly()));
+      return source.length;
+    }
     let size = 0;
     let sourceFailure: { error: unknown } | undefined;
     async function* counted(): AsyncGenerator<Uint8Array> {
@@ -95,7 +84,7 @@ export class S3Store implements BlobStore {
     return this.#call(async (client) => {
       for (let tries = 1; ; tries++) {
         try {
-          await client.putObject({ ...object, Body: bytes, IfNoneMatch: '*' });
+          await client.putObject({ ...object, Body: bytes, IfNoneMatch: '*' }, promptly());
           return true;
         } catch (error) {
           if (statusOf(error) === 412) return false;
@@ -116,45 +105,48 @@ export class S3Store implements BlobStore {
 
   async read(key: string): Promise<ByteSource> {
     if (!(await this.stat(key))) throw blobNotFound();
-    return this.#download(key);
+    return download(await this.#client!, this.#object(key), SILENCE_MS);
   }
 
   async readAll(key: string): Promise<Buffer | undefined> {
     const object = this.#object(key);
     return this.#call(async (client) => {
-      const answer = await client.getObject(object).catch(ignoreMissing);
+      const answer = await client.getObject(object, promptly()).catch(ignoreMissing);
       return answer?.Body && Buffer.from(await answer.Body.transformToByteArray());
     });
   }
 
   async stat(key: string): Promise<BlobInfo | undefined> {
     const object = this.#object(key);
-    const head = await this.#call((client) => client.headObject(object).catch(ignoreMissing));
+    const head = await this.#call((client) => client.headObject(object, promptly()).catch(ignoreMissing));
     return head && { key, size: head.ContentLength ?? 0, modifiedAt: head.LastModified?.getTime() ?? 0 };
   }
 
   async delete(key: string): Promise<void> {
     const object = this.#object(key);
-    await this.#call((client) => client.deleteObject(object).catch(ignoreMissing));
+    await this.#call((client) => client.deleteObject(object, promptly()).catch(ignoreMissing));
   }
 
   async list(prefix: string, options: ListOptions = {}): Promise<BlobPage> {
     assertPrefix(prefix);
     const { bucket, prefix: root } = this.#location;
     const page = await this.#call((client) =>
-      client.listObjectsV2({
-        Bucket: bucket,
-        Prefix: root + prefix,
-        StartAfter: options.after ? root + options.after : undefined,
-        MaxKeys: pageLimit(options),
-      }),
+      client.listObjectsV2(
+        {
+          Bucket: bucket,
+          Prefix: root + prefix,
+          StartAfter: options.after ? root + options.after : undefined,
+          MaxKeys: pageLimit(options),
+        },
+        promptly(),
+      ),
     );
     const blobs = (page.Contents ?? []).map(({ Key = '', Size = 0, LastModified }) => ({
       key: Key.slice(root.length),
       size: Size,
       modifiedAt: LastModified?.getTime() ?? 0,
     }));
-    return toPage(blobs, page.IsTruncated === true);
+    return { blobs, next: page.IsTruncated ? blobs.at(-1)?.key : undefined };
   }
 
   /** The parts that a crashed process uploaded are in no listing of blobs, yet may hold a witness. */
@@ -178,17 +170,6 @@ export class S3Store implements BlobStore {
   #object(key: string): { Bucket: string; Key: string } {
     assertKey(key);
     return { Bucket: this.#location.bucket, Key: this.#location.prefix + key };
-  }
-
-  /** The request is made by the first read, so an unused source holds no connection. */
-  async *#download(key: string): AsyncGenerator<Uint8Array> {
-    const answer = await this.#call((client) => client.getObject(this.#object(key)).catch(ignoreMissing));
-    if (!answer) throw blobNotFound();
-    try {
-      yield* answer.Body as Readable;
-    } catch (error) {
-      throw s3Error(error);
-    }
   }
 
   async #call<Result>(request: (client: S3) => Promise<Result>): Promise<Result> {

@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Claim } from './claim.js';
 
@@ -12,8 +13,10 @@ export interface Scratch {
 
 export async function openScratch(directory: string): Promise<Scratch> {
   const claim = new Claim(directory);
-  await claim.take();
+  // Deleting comes first, as the leftovers may be what has filled the disk.
+  await mkdir(directory, { recursive: true, mode: 0o700 });
   await claim.evictDead(SILENCE_MS);
+  await claim.take();
   const sweeper = setInterval(() => void claim.evictDead(SILENCE_MS).catch(() => {}), SWEEP_MS).unref();
   let files = 0;
   return {

@@ -1,7 +1,10 @@
-import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { PlonkdError } from '../../dist/errors.js';
+import { Ledger } from '../../dist/jobs/ledger.js';
+import { idBoundary } from '../../dist/jobs/records.js';
+import { openStore } from '../../dist/storage/index.js';
 import { bytesOf, keysUnder, openNode } from '../support/jobs.js';
 import { launch, needs, startValkey, temporaryDirectory, until } from '../support/services.js';
 
@@ -179,6 +182,33 @@ function contract(t, api, hand) {
     t.notMatch(JSON.stringify([api.logs, hand.logs]), /secret/);
   });
 }
+
+t.test("expiry jumps over each tenant's newer jobs, and misses no old one", async (t) => {
+  const dataDir = temporaryDirectory();
+  const store = await openStore({ dataDir });
+  t.teardown(() => store.close());
+  const old = [];
+  for (const [tenant, newer, older] of [
+    ['a', 1000, 250],
+    ['b', 0, 1],
+    ['c', 199, 3],
+    ['d', 201, 0],
+  ]) {
+    mkdirSync(join(dataDir, 'blobs/jobs/ended', tenant), { recursive: true });
+    for (let index = 0; index < newer + older; index++) {
+      const time = Date.now() - (index < newer ? 0 : 7_200_000);
+      const key = `jobs/ended/${tenant}/${idBoundary(time)}${index.toString(16).padStart(18, '0')}`;
+      writeFileSync(join(dataDir, 'blobs', key), '');
+      utimesSync(join(dataDir, 'blobs', key), time / 1000, time / 1000);
+      if (index >= newer) old.push(key);
+    }
+  }
+  const pages = t.capture(store, 'list', store.list);
+  const found = [];
+  for await (const { key } of new Ledger(store, 3_600_000).scanOld('ended')) found.push(key);
+  t.same(found, old.sort());
+  t.equal(pages().length, 5, 'where reading all would take 9 pages');
+});
 
 t.test('embedded', { timeout: 300_000 }, async (t) => {
   const options = { dataDir: temporaryDirectory(), attempts: 3 };

@@ -1,11 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
+import { S3 } from '@aws-sdk/client-s3';
 import t from 'tap';
 import { listAll, openStore, storageError } from '../../dist/storage/index.js';
+import { download } from '../../dist/storage/s3-download.js';
 import { parseS3Url } from '../../dist/storage/s3-url.js';
-import { launch, needs, startS3, temporaryDirectory } from '../support/services.js';
+import { launch, needs, s3Environment, startS3, temporaryDirectory } from '../support/services.js';
 
 t.setTimeout(600_000);
 
@@ -177,7 +181,37 @@ t.test('PLONKD_S3_URL', async (t) => {
   }
 });
 
-t.test('on S3', needs('weed'), async (t) => {
+t.test('a download resumes after a cut or a silence, and gives up without progress', async (t) => {
+  const bytes = randomBytes(300_000);
+  let script;
+  const asked = [];
+  const server = createServer(({ headers }, response) => {
+    const from = Number(/\d+/.exec(headers.range ?? '0'));
+    asked.push([from, headers['if-match']]);
+    const [length, then] = script.shift();
+    response.writeHead(from ? 206 : 200, { 'content-length': bytes.length - from, etag: '"v1"' }).flushHeaders();
+    if (!then) response.end(bytes.subarray(from));
+    else response.write(bytes.subarray(from, from + length), () => then === 'cut' && response.socket.end());
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  Object.assign(process.env, s3Environment);
+  const client = new S3({ endpoint: `http://127.0.0.1:${server.address().port}`, forcePathStyle: true });
+  t.teardown(() => (client.destroy(), server.closeAllConnections(), server.close()));
+  const fetched = () => digest(download(client, { Bucket: 'bucket', Key: 'key' }, 300));
+
+  script = [[100_000, 'cut'], [50_000, 'silence'], ...Array(5).fill([bytes.length])];
+  t.equal(await fetched(), await digest([bytes]));
+  t.ok(asked.length >= 3 && asked.at(-1)[0] > 0, 'from where it broke');
+  t.equal(asked.at(-1)[1], '"v1"', 'and of the same version');
+
+  script = [
+    [0, 'silence'],
+    [0, 'cut'],
+  ];
+  await t.rejects(fetched(), { code: 'storage-unavailable' });
+});
+
+t.test('on S3', { ...needs('weed'), timeout: 300_000 }, async (t) => {
   const s3 = await startS3(t);
   const store = await open(t, { s3Url: s3.url });
   await contract(t, store);
@@ -197,10 +231,10 @@ t.test('on S3', needs('weed'), async (t) => {
   const wrongKey = await open(t, { s3Url: s3.url.replace('//', '//plonkd-test:wrong@') });
   await t.rejects(wrongKey.readAll('kept'), { ...unavailable, message: /SignatureDoesNotMatch/ });
 
-  const download = (await store.read('sizes/blob'))[Symbol.asyncIterator]();
-  await download.next();
+  const partRead = (await store.read('sizes/blob'))[Symbol.asyncIterator]();
+  await partRead.next();
   await s3.kill();
-  await t.rejects(digest(download), unavailable, 'a download that is cut off does not pass for a short blob');
+  await t.rejects(digest(partRead), unavailable, 'a download that is cut off does not pass for a short blob');
   await t.rejects(store.put('late', Buffer.alloc(1)), { ...unavailable, message: /ECONNREFUSED/ });
   await t.rejects(store.put('late', pieces(Buffer.alloc(40 * MiB), MiB)), unavailable);
   await t.rejects(store.stat('kept'), unavailable);
