@@ -9,6 +9,8 @@ FROM ${NODE_IMAGE}-slim AS dependencies
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
+# An optional peer of one package, which never loads it.
+RUN rm -rf node_modules/typescript node_modules/.bin
 
 FROM ${NODE_IMAGE}-slim AS javascript
 WORKDIR /app
