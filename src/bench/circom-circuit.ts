@@ -1,5 +1,5 @@
-// A synthetic circom circuit of any size, with its witness. It repeats the shapes that circomlib's SHA-256, Poseidon and
-// EdDSA compile to: bits and their long sums, full-size coefficients, and products of short linear combinations.
+// A synthetic circom circuit of any size, with its witness. It repeats the shapes of circomlib's SHA-256, Poseidon and
+// EdDSA: bits and their long sums, full-size coefficients, and products of short linear combinations.
 import { createHash } from 'node:crypto';
 import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { writeLE } from '../bn254/bytes.js';

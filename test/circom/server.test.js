@@ -121,7 +121,7 @@ t.test('refusals', async (t) => {
     ['/v1/prove', form({ witness: small.wtns }), 400, 'malformed', /no part named "circuit"/],
   ];
   for (const [path, body, status, code, detail] of cases) {
-    t.match((await server.post(path, body)).json, { status, code, detail }, String(detail));
+    t.match((await server.post(path, body)).json, { status, code, detail }, detail.source);
   }
   await t.rejects(asJob('/v1/circuits', customGates), /custom gates/, 'before a job is made');
   await t.rejects(asJob('/v1/prove', form({ circuit: smallCircom(5n).r1cs, witness: other })), /2 values/);

@@ -66,7 +66,7 @@ export const eddsaInput = JSON.parse(readFileSync(join(root, 'test/fixtures/circ
 
 /**
  * A ceremony of one contribution by snarkjs, whose τ is never known here. With `plonkOnly`, the points that KZG does
- * not use are set to infinity beforehand, which spares snarkjs most of its work. With `prepared`, it is ready for phase 2.
+ * not use are set to infinity beforehand, which spares snarkjs most of its work. `prepared` is for phase 2.
  */
 export async function makePtau(power, { plonkOnly = false, prepared = false } = {}) {
   const folder = await cached(`ptau-${power}`, [plonkOnly, prepared], async (folder) => {

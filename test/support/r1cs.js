@@ -1,4 +1,4 @@
-// Writes circom's files from plain values. A combination is a list of [wire, coefficient], and a constraint is [A, B, C].
+// Writes circom's files from plain values. A combination is a list of [wire, coefficient]; a constraint is [A, B, C].
 import { seeded } from './seeded.js';
 
 export const R = 21888242871839275222246405745257275088548364400416034343698204186575808495617n;
@@ -113,7 +113,9 @@ export function randomSystem(random) {
     return earlier.at(-1);
   };
   const constraints = Array.from({ length: random.below(25) }, () => {
-    const [a, b, c] = [combination(), combination(), combination()];
+    // A lone wire of the last sum may be the one that the row before has already put in d.
+    const lone = () => [[Math.max(0, ...earlier.at(-1).map(([wire]) => wire)), 1n]];
+    const [a, b, c] = random.below(5) ? [combination(), combination(), combination()] : [[], [], lone()];
     return [a, b, [...c, [0, mod(evaluate(a, values) * evaluate(b, values) - evaluate(c, values))]]];
   });
   const outputs = random.below(Math.min(3, wires));

@@ -1,13 +1,13 @@
 // What a circom witness must be like in either of its forms.
 import { PlonkdError } from '../../errors.js';
 
-export function wrongLength(given: number, wires: number): PlonkdError {
+export function wrongLength(given: number, wires: number, { orMore = false } = {}): PlonkdError {
   return new PlonkdError(
     'unprocessable',
     'witness-mismatch',
-    `The witness has ${given} values, but the circuit has ${wires} wires, so it belongs to another circuit. ` +
-      'Compute it with the witness generator from the same run of circom as the .r1cs file.',
-    { expected: wires, actual: given },
+    `The witness has ${given} values${orMore ? ' or more' : ''}, but the circuit has ${wires} wires, so it belongs ` +
+      'to another circuit. Compute it with the witness generator from the same run of circom as the .r1cs file.',
+    orMore ? { expected: wires } : { expected: wires, actual: given },
   );
 }
 

@@ -11,6 +11,8 @@ import { assertStartsWithOne, wrongLength } from './witness-checks.js';
 const SLICE_BYTES = 2 ** 16;
 /** A scalar has at most 77 digits. What is much longer is refused before the rest of it arrives. */
 const LONGEST_ITEM = 128;
+/** Values past the circuit's last wire are read only to be counted in the error, and only so many. */
+const MOST_EXCESS = 2 ** 18;
 const ITEM = /^(?:"(\d+|0x[\da-fA-F]+)"|(\d+))$/;
 
 /** Streams the values of wires 1, 2, … as little-endian scalars. They are good only once the generator has ended. */
@@ -31,6 +33,7 @@ export async function* readWitnessJson(source: ByteSource, wires: number): Async
       }
       count++;
     }
+    if (count > wires + MOST_EXCESS) throw wrongLength(count, wires, { orMore: true });
     if (length > 0) yield scalars.subarray(0, length);
   }
   parser.end();

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import t from 'tap';
 import { readR1cs } from '../../../dist/formats/circom/r1cs.js';
 import { readWitnessJson } from '../../../dist/formats/circom/witness-json.js';
@@ -148,6 +149,11 @@ t.test('witness refusals', async (t) => {
   for (const encoding of ['utf8', 'utf16le']) {
     t.equal(await json(`\ufeff [1,\r\n${R - 1n} , "0x1f"]\n`, encoding), scalarsHex([R - 1n, 31n]), encoding);
   }
+  async function* endless() {
+    yield Buffer.from('[1');
+    for (;;) yield Buffer.alloc(2 ** 17, ',0');
+  }
+  await t.rejects(buffer(readWitnessJson(endless(), 3)), { code: 'witness-mismatch', message: /values or more/ });
   await t.rejects(json('{"a": "3"}'), /snarkjs wtns calculate/);
   await t.rejects(json('["1","2","3"]]'), /one flat array/);
   for (const item of [`"${R}"`, '"-1"', '1.5', '1e3', '""', '', '1 2', 'null', '9'.repeat(1000)]) {
