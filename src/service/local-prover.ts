@@ -1,7 +1,7 @@
 import { COMPILER_VERSION } from '../circom/compile.js';
 import type { Program } from '../circom/program.js';
 import { inR1csTerms, withConstraints } from '../circom/witness.js';
-import type { CheckResult, CircuitSource, Engine, RunOptions, Timings } from '../engine/types.js';
+import type { CheckResult, CircuitSource, Engine, RunOptions } from '../engine/types.js';
 import { decodeKey } from '../formats/keys.js';
 import { encodeProof } from '../formats/proofs.js';
 import type { VerificationKey } from '../formats/types.js';
@@ -11,7 +11,7 @@ import { CIRCUIT_FILE, type Circuit, type Intake, type ReceivedWitness, type Sta
 import type { Uploads } from './intake/upload.js';
 import { Programs } from './programs.js';
 import type { Quota } from './quota.js';
-import type { Caller, Proved, Prover, Registered, SrsIdentity } from './types.js';
+import type { Caller, Proved, Prover, Registered, RequestTimings, SrsIdentity } from './types.js';
 import type { WitnessMemory } from './witness-memory.js';
 
 const DECODED_KEYS = 256;
@@ -23,7 +23,7 @@ export interface LocalProverParts {
   readonly quota: Quota;
   readonly tempPath: () => string;
   /** Told of each setup and each proof that ends well. */
-  readonly onTimings: (timings: Timings) => void;
+  readonly onTimings: (timings: RequestTimings) => void;
 }
 
 const runOptions = ({ signal, waitMs, onStage }: Caller): RunOptions => ({ signal, waitMs, onStage });
@@ -72,7 +72,7 @@ export class LocalProver implements Prover {
         .catch(async (error: unknown) => {
           throw circuit.manifest.circom ? inR1csTerms(error, await this.#program(caller.tenant, circuit)) : error;
         });
-      this.parts.onTimings(timings);
+      this.parts.onTimings({ upload, ...timings });
       return {
         proof: encodeProof(proof),
         circuitId: circuit.manifest.id,

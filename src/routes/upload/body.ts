@@ -8,7 +8,7 @@ import type { Limits } from '../../service/types.js';
 /** Read ahead of the consumer: enough that a steady upload never pauses its socket. */
 const QUEUE_CHUNKS = 64;
 /** After an early answer, a client that is silent this long has stopped sending. */
-const LINGER_SILENCE_MS = 2000;
+const LINGER_SILENCE_MS = 5000;
 
 /** Requests whose client waits for "100 Continue". It goes out with the first read, so a refusal spares the upload. */
 export const awaitingContinue = new WeakSet<IncomingMessage>();
