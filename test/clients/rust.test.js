@@ -87,9 +87,9 @@ await t.test("SHA-256 from Rust gets bellman's key and proof", async (t) => {
   t.same(Buffer.concat(inputs), createHash('sha256').update(message).digest(), 'its public inputs are the digest');
 });
 
-for (const [manner, vector, flags] of [
-  ['synchronously', 'full', []],
-  ['as a job', 'lookup', ['--job']],
+for (const { manner, vector, flags } of [
+  { manner: 'synchronously', vector: 'full', flags: [] },
+  { manner: 'as a job', vector: 'lookup', flags: ['--job'] },
 ]) {
   await t.test(`proves ${manner}`, async (t) => {
     const first = await prove(url, vector, { flags });

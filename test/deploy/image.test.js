@@ -11,7 +11,7 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
-  rmSync,
+  statSync,
   symlinkSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -37,9 +37,10 @@ for (const [keyword, ...words] of lines('Dockerfile').map((line) => line.split('
 const scratch = mkdtempSync(join(tmpdir(), 'plonkd-image-'));
 const appOf = (stage) => join(scratch, stage, 'app');
 
+/** By hard links where the file system allows: no step changes a file in place. */
 function copy(from, to) {
   mkdirSync(dirname(to), { recursive: true });
-  execFileSync('cp', ['-R', from, to]);
+  execFileSync('cp', [statSync(from).dev === statSync(scratch).dev ? '-RPl' : '-R', from, to]);
 }
 
 const standIns = {
@@ -92,7 +93,7 @@ function imageUser([uid, gid]) {
 }
 
 t.setTimeout(600_000);
-t.teardown(() => rmSync(scratch, { recursive: true, force: true }));
+t.teardown(() => execFileSync('rm', ['-rf', scratch]));
 
 await t.test("the CPU image's files alone prove a vector", async (t) => {
   const app = await build('cpu');
