@@ -25,7 +25,9 @@ export class Changes {
       changed = true;
       wake?.();
     };
-    const listener = (ended: boolean): void => void ((ended || to === 'any') && onChange());
+    const listener = (ended: boolean): void => {
+      if (ended || to === 'any') onChange();
+    };
     const listeners = this.#listeners.get(id) ?? new Set();
     this.#listeners.set(id, listeners.add(listener));
     signal?.addEventListener('abort', onChange);

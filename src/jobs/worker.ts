@@ -39,8 +39,8 @@ interface Run {
 type Ending = Pick<Outcome, 'state' | 'timings' | 'result' | 'error'>;
 
 function verdictOn(ended: EndedRecord | undefined): Verdict {
-  const { state = 'cancelled', error } = ended?.outcome ?? {};
-  return { type: 'ended', state, reason: error && `${error.code}: ${error.message}` };
+  const { state = 'cancelled', timings = {}, error } = ended?.outcome ?? {};
+  return { type: 'ended', state, timings, reason: error && `${error.code}: ${error.message}` };
 }
 
 async function* untilAborted(source: ByteSource, signal: AbortSignal): AsyncGenerator<Uint8Array> {

@@ -4,12 +4,15 @@ import { bn254 } from '@noble/curves/bn254.js';
 import { Redis } from 'ioredis';
 import t from 'tap';
 import { parseAllDocuments } from 'yaml';
+import { s3StoreTests } from '../storage/s3.js';
 import { root, vectorFile } from '../support/fixtures.js';
 import { launchServer, spawnServer } from '../support/server.js';
 import { needs, s3Environment, startS3, startValkey, temporaryDirectory, until } from '../support/services.js';
 import { ASYNC, BATCH_SIZE, checkBatch, killAtWork, logged, submitRange } from './batch.js';
+import { valkeyQueueTests } from './valkey.js';
 
 const BACKLOG = 80;
+const slow = (...programs) => ({ ...needs(...programs), timeout: 600_000 });
 
 t.setTimeout(600_000);
 
@@ -45,8 +48,12 @@ function writeOtherSrs(points) {
   return path;
 }
 
-t.test('a cluster on Valkey and S3', { ...needs('valkey-server', 'weed'), timeout: 600_000 }, async (t) => {
-  const [valkey, s3] = await Promise.all([startValkey(t), startS3(t)]);
+const startingS3 = needs('weed').skip ? undefined : startS3(t);
+
+t.test('the queue on Valkey', slow('valkey-server'), valkeyQueueTests);
+
+t.test('a cluster on Valkey and S3', slow('valkey-server', 'weed'), async (t) => {
+  const [valkey, s3] = await Promise.all([startValkey(t), startingS3]);
   const env = { ...s3Environment, PLONKD_REDIS_URL: valkey.url, PLONKD_S3_URL: s3.url, PLONKD_JOB_LEASE: '2s' };
   const api = await spawnServer(t, { ...env, PLONKD_ROLE: 'api' });
   const workers = [];
@@ -113,3 +120,5 @@ t.test('a cluster on Valkey and S3', { ...needs('valkey-server', 'weed'), timeou
     t.equal(await stored('inputs/'), 0);
   });
 });
+
+t.test('the store on S3', slow('weed'), async (t) => s3StoreTests(t, await startingS3));

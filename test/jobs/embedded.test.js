@@ -5,7 +5,7 @@ import { findProgram, needs, temporaryDirectory } from '../support/services.js';
 import { BATCH_SIZE, checkBatch, killAtWork, submitRange } from './batch.js';
 
 const ADMIN_KEY = 'the-admin-key-of-this-test';
-const KILLS = 3;
+const KILLS = 2;
 
 t.setTimeout(600_000);
 

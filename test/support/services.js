@@ -138,9 +138,7 @@ export async function startS3(t) {
     's3.port.iceberg': 0,
   };
   const args = Object.entries(settings).map(([name, value]) => `-${name}=${value}`);
-  // By default it makes seven volumes at once, and all but the first only once it is 15 seconds old.
-  const env = { ...process.env, WEED_MASTER_VOLUME_GROWTH_COPY_1: '1' };
-  const server = launch(findProgram('weed'), [`-logdir=${directory}`, 'server', ...args], { cwd: directory, env });
+  const server = launch(findProgram('weed'), [`-logdir=${directory}`, 'server', ...args], { cwd: directory });
   parts.forEach((part, index) => leftovers.paths.add(`/tmp/seaweedfs-${part}-grpc-${ports[index + 4]}.sock`));
   t.teardown(() => server.kill());
 
@@ -154,10 +152,14 @@ export async function startS3(t) {
   });
   t.teardown(() => client.destroy());
   const bucket = 'plonkd';
+  const probe = () => client.putObject({ Bucket: bucket, Key: 'probe', Body: Buffer.alloc(4096) });
   await server.until('SeaweedFS listens', () => accepts(ports[0]));
   await server.until('SeaweedFS stores an object', async () => {
     await client.createBucket({ Bucket: bucket }).catch(() => {});
-    return client.putObject({ Bucket: bucket, Key: 'probe', Body: Buffer.alloc(4096) }).catch(() => false);
+    return probe().catch(() => false);
   });
+  // After its first write it holds up the others until it is 15 seconds old, and that must not fall inside a test.
+  await sleep(200);
+  await probe();
   return { url: `${endpoint}/${bucket}/data`, endpoint, bucket, client, pid: server.child.pid, kill: server.kill };
 }

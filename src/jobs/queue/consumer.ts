@@ -17,8 +17,9 @@ export type Consumer = Worker<EntryData, JobState, JobKind, IQueueBackend, JobPr
 async function obey(verdict: Verdict, entry: Entry, token?: string): Promise<JobState> {
   switch (verdict.type) {
     case 'ended':
-      if (verdict.state === 'succeeded') return verdict.state;
-      throw new UnrecoverableError(verdict.reason ?? verdict.state);
+      if (verdict.state !== 'succeeded') throw new UnrecoverableError(verdict.reason ?? verdict.state);
+      await entry.updateProgress({ progress: 100, timings: verdict.timings });
+      return verdict.state;
     case 'fault':
       throw new Error(verdict.reason);
     case 'postpone':

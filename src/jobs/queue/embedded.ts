@@ -23,9 +23,10 @@ export async function openEmbedded(directory: string, onBroken: (error: unknown)
   const database = await PGlite.create(directory, { startParams });
   const pool = new PglitePool(database).on('broken', onBroken);
   await runMigrations(pool);
-  // This process has the directory to itself, so whoever held a lock is dead and no lease need run out.
-  await pool.query(`UPDATE job SET locked_until_ms = 0, stalled_marked = true WHERE state = 'active';
-    DELETE FROM meta WHERE field = 'stalled-check'`);
+  // This process has the directory to itself, so whoever held a lock is dead. BullMQ would wait for the lease to run
+  // out, and then send the job to the back of the queue.
+  await pool.query(`UPDATE job SET state = 'waiting', lock_token = NULL, locked_until_ms = NULL, stalled_marked = false,
+    stalled_count = stalled_count + 1 WHERE state = 'active'`);
   await writeFile(sound, '');
 
   // PGlite has no background processes to do these.

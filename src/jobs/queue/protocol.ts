@@ -30,7 +30,7 @@ export interface Delivery {
 }
 
 export type Verdict =
-  | { readonly type: 'ended'; readonly state: JobState; readonly reason?: string }
+  | { readonly type: 'ended'; readonly state: JobState; readonly timings: Timings; readonly reason?: string }
   /** Another attempt follows after a pause. */
   | { readonly type: 'fault'; readonly reason: string }
   /** These two cost the job no attempt. */

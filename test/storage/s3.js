@@ -1,0 +1,31 @@
+import { contract, digest, MiB, open, pieces } from './contract.js';
+
+/** Ends by killing the server. SeaweedFS is slow to start, so jobs/cluster.test.js runs this on the one it has. */
+export async function s3StoreTests(t, s3) {
+  const store = await open(t, { s3Url: s3.url });
+  await contract(t, store);
+
+  const Bucket = s3.bucket;
+  const uploads = async () => ((await s3.client.listMultipartUploads({ Bucket })).Uploads ?? []).map(({ Key }) => Key);
+  t.same(await uploads(), [], 'the failed multipart upload was aborted');
+  for (const Key of ['data/abandoned', 'not-ours']) await s3.client.createMultipartUpload({ Bucket, Key });
+  await store.abortUploads(3_600_000);
+  t.equal((await uploads()).length, 2, 'a recent upload may still be under way');
+  await store.abortUploads(0);
+  t.same(await uploads(), ['not-ours'], "a crash's upload is aborted");
+
+  const unavailable = { kind: 'unavailable', code: 'storage-unavailable' };
+  const noBucket = await open(t, { s3Url: `${s3.endpoint}/absent` });
+  await t.rejects(noBucket.readAll('kept'), { ...unavailable, message: /NoSuchBucket/ });
+  const wrongKey = await open(t, { s3Url: s3.url.replace('//', '//plonkd-test:wrong@') });
+  await t.rejects(wrongKey.readAll('kept'), { ...unavailable, message: /SignatureDoesNotMatch/ });
+
+  const partRead = (await store.read('sizes/blob'))[Symbol.asyncIterator]();
+  await partRead.next();
+  await s3.kill();
+  await t.rejects(digest(partRead), unavailable, 'a download that is cut off does not pass for a short blob');
+  await t.rejects(store.put('late', Buffer.alloc(1)), { ...unavailable, message: /ECONNREFUSED/ });
+  await t.rejects(store.put('late', pieces(Buffer.alloc(40 * MiB), MiB)), unavailable);
+  await t.rejects(store.stat('kept'), unavailable);
+  await t.rejects(store.list(''), unavailable);
+}
