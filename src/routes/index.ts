@@ -8,6 +8,7 @@ import type { ApiRoute, Exchange, Query, Route } from './route.js';
 import type { Parameter } from './spec/types.js';
 import { ROUTES } from './table.js';
 import { uploadsOf } from './upload/index.js';
+import { acceptUploads } from './upload/multipart.js';
 
 /** Fastify checks requests against the very parameters that the OpenAPI document lists. */
 function schemaOf({ operation: { parameters = [] } }: Route): FastifySchema {
@@ -77,13 +78,7 @@ function addRoute(app: FastifyInstance, services: Services, route: Route): void 
 export async function addRoutes(app: FastifyInstance, services: Services): Promise<void> {
   const { role, adminKey, apiKeys, host } = services.config;
   await app.register(async (api) => {
-    // Bodies are left on the socket for the routes to stream, and Fastify must not refuse one for its declared type.
-    api.removeAllContentTypeParsers();
-    api.addContentTypeParser('*', (_request, _body, done) => done(null));
-    api.addHook('onRequest', (request, _reply, done) => {
-      request.headers = { 'content-type': 'application/octet-stream' };
-      done();
-    });
+    await acceptUploads(api);
     for (const route of ROUTES) if (route.open || role !== 'worker') addRoute(api, services, route);
   });
   if (role === 'worker') return;

@@ -6,6 +6,7 @@ import { edited, enlarged, fileOf, inPieces, sectionsOf } from '../support/plka.
 import { seeded } from '../support/seeded.js';
 import { filesUnder, form, startServer, until } from '../support/server.js';
 import {
+  encodedForm,
   full,
   holdDevice,
   isProblem,
@@ -65,23 +66,24 @@ harmless('the wrong kind of file is named', async (t) => {
 harmless('an upload cut short names the section', async (t) => {
   const cut = full.assembly.subarray(0, -100);
   const expected = { detail: /cut short in section VALS/, section: 'VALS' };
-  const whole = new Response(form({ circuit: full.assembly }));
-  const formHeaders = { 'content-type': whole.headers.get('content-type') };
+  const whole = await encodedForm({ circuit: full.assembly });
   const bodies = [
     [cut],
     [inPieces(cut)],
     [form({ circuit: cut })],
     [gzipSync(full.assembly).subarray(0, -100)],
-    [inPieces(Buffer.from(await whole.arrayBuffer()).subarray(0, -200)), formHeaders],
+    [inPieces(whole.bytes.subarray(0, -200)), whole.headers],
   ];
   for (const [body, headers] of bodies)
     isProblem(t, await server.post('/v1/prove', body, headers), 400, 'malformed', expected);
   isProblem(t, await server.post('/v1/circuits', cut), 400, 'malformed', expected);
 
-  const halfClosed = await startUpload(server.url, '/v1/prove', full.assembly, cut.length);
-  await until(async () => (await held())[1] > 0);
-  halfClosed.socket.end();
-  isProblem(t, await halfClosed.answer, 400, 'malformed', expected);
+  for (const { bytes, headers } of [{ bytes: full.assembly }, whole]) {
+    const halfClosed = await startUpload(server.url, '/v1/prove', bytes, bytes.length - 200, headers);
+    await until(async () => (await held())[1] > 0);
+    halfClosed.socket.end();
+    isProblem(t, await halfClosed.answer, 400, 'malformed', expected);
+  }
 
   const atOnce = await openRequest(server.url, `${path}/proofs`, { 'content-length': full.witness.length });
   atOnce.socket.end(full.witness.subarray(0, -100));
@@ -89,11 +91,13 @@ harmless('an upload cut short names the section', async (t) => {
 });
 
 harmless('a client that leaves, during its upload or after it, frees what it held', async (t) => {
-  const uploading = await startUpload(server.url, '/v1/prove', full.assembly, full.assembly.length - 1);
-  await until(async () => (await held())[1] > 0);
-  t.equal(tempFiles(server).length, 1);
-  uploading.socket.resetAndDestroy();
-  await until(async () => String(await held()) === '0,0');
+  for (const { bytes, headers } of [{ bytes: full.assembly }, await encodedForm({ circuit: full.assembly })]) {
+    const uploading = await startUpload(server.url, '/v1/prove', bytes, bytes.length - 200, headers);
+    await until(async () => (await held())[1] > 0);
+    t.equal(tempFiles(server).length, 1);
+    uploading.socket.resetAndDestroy();
+    await until(async () => String(await held()) === '0,0');
+  }
 
   const proofs = await server.metric('plonkd_proofs_total');
   const release = await holdDevice(server);
@@ -145,6 +149,11 @@ harmless('an early refusal reaches a client that is still sending', async (t) =>
   isProblem(t, await blocking.finish(), 422, 'witness-mismatch');
   isProblem(t, await server.post('/v1/circuits/unknown/proofs', witness), 404, 'circuit-not-found');
 
+  const { bytes, headers } = await encodedForm({ witness });
+  const pausing = await startUpload(server.url, `${path}/proofs`, bytes, 1000, headers);
+  isProblem(t, await pausing.answer, 422, 'witness-mismatch');
+  await t.resolves(pausing.finish(), 'the rest of a form is discarded too');
+
   const expecting = { 'content-length': full.witness.length, expect: '100-continue' };
   const refused = await openRequest(server.url, '/v1/circuits/unknown/proofs', expecting);
   isProblem(t, await refused.answer, 404, 'circuit-not-found');
@@ -153,7 +162,7 @@ harmless('an early refusal reaches a client that is still sending', async (t) =>
   await until(() => accepted.continued);
   await accepted.write(full.witness);
   t.same((await accepted.answer).bytes, full.proof);
-  for (const { socket } of [blocking, refused, accepted]) socket.destroy();
+  for (const { socket } of [blocking, pausing, refused, accepted]) socket.destroy();
 });
 
 harmless('one wrong value gets its row and its gate', async (t) => {

@@ -4,6 +4,7 @@ import t from 'tap';
 import { CircuitBuilder } from '../../dist/formats/plka/builder.js';
 import { filesUnder, spawnServer, startServer, until } from '../support/server.js';
 import {
+  encodedForm,
   full,
   holdDevice,
   isProblem,
@@ -94,13 +95,15 @@ t.test('the waits for witness memory and for the device are bounded', async (t) 
 t.test('an upload that stalls, and one that drips', async (t) => {
   const server = await startServer(t, { PLONKD_STALL_TIMEOUT: '1s', PLONKD_UPLOAD_TIMEOUT: '2500ms' });
   const stalled = await startUpload(server.url, '/v1/prove', full.assembly, full.assembly.length - 1);
+  const { bytes, headers } = await encodedForm({ circuit: full.circuit, witness: full.witness });
+  const stalledForm = await startUpload(server.url, '/v1/prove', bytes, bytes.length - 200, headers);
   const dripping = await openRequest(server.url, '/v1/prove', { 'content-length': full.assembly.length });
   let sent = 0;
   const drip = setInterval(() => dripping.socket.write(full.assembly.subarray(sent, ++sent)), 20);
   t.teardown(() => clearInterval(drip));
-  isProblem(t, await stalled.answer, 408, 'upload-stalled');
+  for (const { answer } of [stalled, stalledForm]) isProblem(t, await answer, 408, 'upload-stalled');
   isProblem(t, await dripping.answer, 408, 'upload-timeout');
-  for (const { socket } of [stalled, dripping]) socket.destroy();
+  for (const { socket } of [stalled, stalledForm, dripping]) socket.destroy();
   t.equal(await server.metric('plonkd_witness_bytes'), 0);
   t.same(tempFiles(server), []);
 });

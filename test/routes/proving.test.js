@@ -8,7 +8,7 @@ import { CircuitBuilder } from '../../dist/formats/plka/builder.js';
 import { devVectors, needsRealData, realPath, root, vectorFile } from '../support/fixtures.js';
 import { assemblyOf, enlarged, inPieces } from '../support/plka.js';
 import { filesUnder, form, startServer } from '../support/server.js';
-import { full, isProblem, register, srsFile, tempFiles, vector, wrongWitness } from './support.js';
+import { encodedForm, full, isProblem, register, srsFile, tempFiles, vector, wrongWitness } from './support.js';
 
 const server = await startServer(t);
 const compact = (text) => String(text).replace(/\s/g, '');
@@ -23,7 +23,7 @@ async function assertVector(t, api, name) {
 
 t.test('/v1/prove takes every form of upload, and stores nothing', async (t) => {
   const { circuit, witness, assembly, proof } = full;
-  const packedForm = new Response(form({ circuit, witness }));
+  const packedForm = await encodedForm({ circuit, witness });
   const uploads = {
     'an assembly': [assembly],
     "curl's default type": [assembly, { 'content-type': 'application/x-www-form-urlencoded' }],
@@ -36,10 +36,7 @@ t.test('/v1/prove takes every form of upload, and stores nothing', async (t) => 
     gzip: [gzipSync(assembly)],
     'gzip as the encoding': [gzipSync(assembly), { 'content-encoding': 'gzip' }],
     'gzip parts': [form({ circuit: gzipSync(circuit), witness: gzipSync(witness) })],
-    'a gzip form': [
-      gzipSync(await packedForm.arrayBuffer()),
-      { 'content-type': packedForm.headers.get('content-type'), 'content-encoding': 'gzip' },
-    ],
+    'a gzip form': [gzipSync(packedForm.bytes), { ...packedForm.headers, 'content-encoding': 'gzip' }],
     'a job asked for with the queue off': [assembly, { prefer: 'respond-async' }],
   };
   for (const [name, [body, headers]] of Object.entries(uploads)) {

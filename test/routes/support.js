@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { G1_GENERATOR, G2_GENERATOR, g1Combine, g2Multiply } from '../../dist/bn254/curve.js';
 import { vectorFile } from '../support/fixtures.js';
 import { edited, fileOf, sectionsOf } from '../support/plka.js';
-import { filesUnder, tempDir } from '../support/server.js';
+import { filesUnder, form, tempDir } from '../support/server.js';
 
 export const ASYNC = { prefer: 'respond-async' };
 
@@ -32,6 +32,15 @@ export function withSpareVariables(count) {
   return {
     circuit: edited(full.circuit, 'HEAD', (head) => head.writeUInt32LE(head.readUInt32LE(12) + count, 12)),
     witness: fileOf([['VALS', Buffer.concat([values, Buffer.alloc(32 * count)])]]),
+  };
+}
+
+/** A form as the bytes and the headers that would be sent. */
+export async function encodedForm(parts) {
+  const encoded = new Response(form(parts));
+  return {
+    bytes: Buffer.from(await encoded.arrayBuffer()),
+    headers: { 'content-type': encoded.headers.get('content-type') },
   };
 }
 

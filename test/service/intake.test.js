@@ -3,7 +3,6 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
-import { readParts } from '../../dist/routes/upload/multipart.js';
 import { circuitId } from '../../dist/service/circuit-id.js';
 import { withCircuit, withCircuitAndWitness, withWitness } from '../../dist/service/intake/index.js';
 import { Spool } from '../../dist/service/intake/spool.js';
@@ -142,37 +141,4 @@ t.test('gzip', async (t) => {
   await t.rejects(inflated(wrongSum), /damaged/);
   const cut = await inflate(upload(packed.subarray(0, -100)));
   await t.rejects(gather([cut], testIntake()), /gzip stream is cut short in section VALS/);
-});
-
-t.test('multipart', async (t) => {
-  const boundary = "b-'+_b";
-  const delimiter = `\r\n--${boundary}`;
-  const read = async (body, type = `multipart/form-data; charset=utf-8; BOUNDARY="${boundary}"`) => {
-    const parts = [];
-    for await (const { name, bytes } of readParts(ragged(Buffer.from(body, 'latin1')), type)) {
-      parts.push([name, (await collect(bytes)).toString('latin1')]);
-    }
-    return parts;
-  };
-  // Contents are made of near misses of the delimiter.
-  const content = () =>
-    Array.from(
-      { length: random(60) },
-      () => delimiter.slice(0, random(delimiter.length)) + ['\r', '\xff', '\0'][random(3)],
-    ).join('');
-  const headers = [
-    (name) => `Content-Disposition: form-data; name="${name}"`,
-    (name) => `content-type: text/plain\r\ncontent-disposition:form-data; filename="; name=x"; name=${name}`,
-  ];
-  for (let round = 0; round < 200; round++) {
-    const parts = Array.from({ length: random(4) }, (_, i) => [`part${i}`, content()]);
-    const middle = parts.map(([name, text]) => `${delimiter}\r\n${headers[random(2)](name)}\r\n\r\n${text}`).join('');
-    const whole = `${middle}${delimiter}--`.slice(2);
-    t.same(await read(['', 'preamble\r\n'][random(2)] + whole + ['', '\r\n', '\r\nepilogue'][random(3)]), parts);
-    await t.rejects(read(whole.slice(0, random(whole.length))), { code: 'malformed' });
-  }
-  await t.rejects(read('PLKA'), /does not start with the boundary/);
-  await t.rejects(read('', 'multipart/form-data'), /names no boundary/);
-  await t.rejects(read(`${delimiter}\r\n\r\nbytes${delimiter}--`), /has no name/);
-  await t.rejects(read(`${delimiter}\r\n${'x'.repeat(20_000)}`), /has no name/);
 });

@@ -3,20 +3,16 @@ import { malformed } from '../../errors.js';
 import { inflate, uploadTooLarge, type Upload } from '../../service/intake/upload.js';
 import type { Limits } from '../../service/types.js';
 import { readBody } from './body.js';
-import { isMultipart, readParts } from './multipart.js';
+import { readParts } from './multipart.js';
 
 /** The files of a request, inflated: its parts, or its whole body. Only a form is told by its declared type. */
 export async function* uploadsOf(
-  { raw }: FastifyRequest,
+  request: FastifyRequest,
   reply: FastifyReply,
   limits: Limits,
   signal: AbortSignal,
 ): AsyncGenerator<Upload> {
-  const {
-    'content-length': length,
-    'content-type': type = '',
-    'content-encoding': encoding = 'identity',
-  } = raw.headers;
+  const { 'content-length': length, 'content-encoding': encoding = 'identity' } = request.raw.headers;
   const limit = limits.uploadBytes;
   const size = length === undefined ? undefined : Number(length);
   if (size !== undefined && size > limit) throw uploadTooLarge(`The request, of ${size} bytes,`, limit);
@@ -31,14 +27,17 @@ export async function* uploadsOf(
     };
   };
 
-  const bytes = readBody(raw, reply.raw, limits, signal);
+  const finished = new AbortController();
+  const bytes = readBody(request.raw, reply.raw, limits, AbortSignal.any([signal, finished.signal]));
   try {
     const body = await inflate({ bytes, size, limit }, meter());
     const filesMeter = meter();
-    for await (const file of isMultipart(type) ? readParts(body.bytes, type) : [body]) {
+    for await (const file of request.isMultipart() ? readParts(request, body.bytes) : [body]) {
       yield await inflate({ size: body.size, limit, ...file }, filesMeter);
     }
   } finally {
+    // The form's parser may be waiting on the socket, and a refusal must not wait with it.
+    finished.abort();
     await bytes.return(undefined);
   }
 }

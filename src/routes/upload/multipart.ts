@@ -1,114 +1,101 @@
-// multipart/form-data, pulled by its reader: a part's bytes are views of the socket's chunks, and none is read ahead.
-import { malformed } from '../../errors.js';
+// A form's parts as uploads. @fastify/multipart parses; this feeds it and puts its failures in the user's terms.
+import { Readable } from 'node:stream';
+import multipart, { type MultipartFile } from '@fastify/multipart';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { malformed, PlonkdError } from '../../errors.js';
 import type { ByteSource } from '../../formats/types.js';
 import { CutShort } from '../../service/intake/upload.js';
 
-const CR = 13;
-const EMPTY = Buffer.alloc(0);
-const HEADERS_END = Buffer.from('\r\n\r\n');
-/** For the preamble, and for the headers of one part. */
-const TEXT_BYTES = 16_384;
+/** A body that has shown no part after this many bytes is no form, and need not be read to its end. */
+const PREAMBLE_BYTES = 2 ** 20;
 
-/** Where a marker may be starting in the last bytes, to end in the next chunk; else the length. */
-function partialMatch(bytes: Buffer, marker: Buffer): number {
-  for (let at = Math.max(0, bytes.length - marker.length + 1); at < bytes.length; at++) {
-    if (bytes[at] === CR && marker.compare(bytes, at, bytes.length, 0, bytes.length - at) === 0) return at;
-  }
-  return bytes.length;
-}
-
-class Scanner {
-  /** The first delimiter may lack the line break that the others start with. */
-  #unread: Buffer = Buffer.from('\r\n');
-
-  constructor(private readonly chunks: AsyncIterator<Uint8Array>) {}
-
-  /** The bytes up to `marker`, which starts with CR and is passed over. */
-  async *until(marker: Buffer): AsyncGenerator<Buffer> {
-    for (;;) {
-      const bytes = this.#unread;
-      const found = bytes.indexOf(marker);
-      const end = found < 0 ? partialMatch(bytes, marker) : found;
-      this.#unread = found < 0 ? bytes.subarray(end) : bytes.subarray(end + marker.length);
-      if (end > 0) yield bytes.subarray(0, end);
-      if (found >= 0) return;
-      await this.#fill();
-    }
-  }
-
-  /** The same as text, or undefined if the marker is not near. */
-  async textUntil(marker: Buffer): Promise<string | undefined> {
-    let text = '';
-    for await (const bytes of this.until(marker)) {
-      if (text.length + bytes.length > TEXT_BYTES) return undefined;
-      text += bytes.toString('latin1');
-    }
-    return text;
-  }
-
-  async startsWith(text: string): Promise<boolean> {
-    while (this.#unread.length < text.length) await this.#fill();
-    return this.#unread.toString('latin1', 0, text.length) === text;
-  }
-
-  async drain(): Promise<void> {
-    this.#unread = EMPTY;
-    while (!(await this.chunks.next()).done);
-  }
-
-  async #fill(): Promise<void> {
-    const next = await this.chunks.next();
-    if (next.done) throw new CutShort('The multipart form');
-    const { buffer, byteOffset, length } = next.value;
-    const chunk = Buffer.from(buffer, byteOffset, length);
-    this.#unread = this.#unread.length === 0 ? chunk : Buffer.concat([this.#unread, chunk]);
-  }
-}
-
-/** The value of `name=` in a header, quoted or not. */
-function parameter(header: string, name: string): string | undefined {
-  for (const [, key, quoted, bare] of header.matchAll(/;\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))/g)) {
-    if (key.toLowerCase() === name) return quoted ?? bare;
-  }
-  return undefined;
-}
-
-export const isMultipart = (contentType = ''): boolean => /^\s*multipart\/form-data/i.test(contentType);
-
-async function skipPreamble(scanner: Scanner, delimiter: Buffer): Promise<void> {
-  const preamble = await scanner.textUntil(delimiter).catch((error: unknown) => {
-    if (!(error instanceof CutShort)) throw error;
+/** Leaves every body on its socket for the route to stream, and tells forms from the rest. */
+export async function acceptUploads(app: FastifyInstance): Promise<void> {
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('application/octet-stream', (_request, _body, done) => done(null));
+  await app.register(multipart, {
+    // Otherwise a part with no file name would be gathered in memory and decoded as text.
+    isPartAFile: () => true,
+    // Otherwise a file would be cut at 1 MiB. The body's own limit covers its parts.
+    limits: { fileSize: Infinity },
   });
-  if (preamble !== undefined) return;
-  throw malformed(
-    'The body does not start with the boundary that its multipart Content-Type names. ' +
+  // Fastify must not refuse a body for its declared type, even one that it can't parse.
+  app.addHook('onRequest', (request, _reply, done) => {
+    const isForm = /^multipart\/form-data/i.test(request.headers['content-type'] ?? '');
+    request.headers = { 'content-type': isForm ? 'multipart/form-data' : 'application/octet-stream' };
+    done();
+  });
+}
+
+const noBoundary = (): PlonkdError =>
+  malformed('The multipart Content-Type names no boundary. Let the HTTP library set that header itself.');
+
+const noForm = (): PlonkdError =>
+  malformed(
+    'The body does not start with the boundary that its multipart Content-Type names, and a named part. ' +
       'Let the HTTP library set that header, or send one file as application/octet-stream.',
   );
-}
 
-/** The parts in order. Each must be read to its end before the next is asked for. */
+const badName = (): PlonkdError =>
+  malformed('A part of the form has no name that this route takes. Give each a Content-Disposition with one.');
+
+/**
+ * The parts of `source`, which is the request's body once counted, timed and inflated. Each must be read to its end
+ * before the next is asked for. The parser reads a little ahead, so a read of `source` may outlast this generator.
+ */
 export async function* readParts(
+  request: FastifyRequest,
   source: ByteSource,
-  contentType: string,
 ): AsyncGenerator<{ name: string; bytes: ByteSource }> {
-  const boundary = parameter(contentType, 'boundary');
-  if (!boundary) {
-    throw malformed('The multipart Content-Type names no boundary. Let the HTTP library set that header itself.');
-  }
-  const delimiter = Buffer.from(`\r\n--${boundary}`, 'latin1');
-  const chunks = source[Symbol.asyncIterator]();
-  const scanner = new Scanner(chunks);
-  try {
-    await skipPreamble(scanner, delimiter);
-    while (!(await scanner.startsWith('--'))) {
-      const disposition = /\r\ncontent-disposition:(.*)/i.exec((await scanner.textUntil(HEADERS_END)) ?? '');
-      const name = parameter(disposition?.[1] ?? '', 'name');
-      if (name === undefined)
-        throw malformed('A part of the form has no name. Give each a Content-Disposition with one.');
-      yield { name, bytes: scanner.until(delimiter) };
+  let hasParts = false;
+  let sourceError: unknown;
+
+  // A failure reaches the parser as an early end, so that the bytes before it still reach their reader.
+  async function* feed(): AsyncGenerator<Uint8Array> {
+    let total = 0;
+    try {
+      for await (const chunk of source) {
+        if (!hasParts && total > PREAMBLE_BYTES) throw noForm();
+        total += chunk.length;
+        yield chunk;
+      }
+    } catch (error) {
+      sourceError = error;
     }
-    await scanner.drain();
-  } finally {
-    await chunks.return?.();
   }
+
+  function explained(error: unknown): unknown {
+    if (sourceError ?? error instanceof PlonkdError) return sourceError ?? error;
+    if (error instanceof request.server.multipartErrors.PrototypeViolationError) return badName();
+    if (hasParts) return new CutShort('The multipart form');
+    return /boundary/i.test((error as Error).message) ? noBoundary() : noForm();
+  }
+
+  async function* bytesOf({ file }: MultipartFile): AsyncGenerator<Uint8Array> {
+    try {
+      yield* file;
+    } catch (error) {
+      // What the part still holds tells its reader in which section it was cut.
+      const rest = file.read() as Buffer | null;
+      if (rest) yield rest;
+      throw explained(error);
+    }
+  }
+
+  const body = Readable.from(feed(), { objectMode: false });
+  // The plugin parses a request's `raw` stream, so it gets a view of the request that has this body there.
+  const raw = Object.assign(body, { headers: { 'content-type': request.raw.headers['content-type'] } });
+  const view = Object.create(request, { raw: { value: raw } }) as FastifyRequest;
+  try {
+    for await (const part of view.files()) {
+      hasParts = true;
+      if (part.fieldname === undefined) throw badName();
+      yield { name: part.fieldname, bytes: bytesOf(part) };
+    }
+  } catch (error) {
+    throw explained(error);
+  } finally {
+    body.destroy();
+  }
+  if (sourceError) throw sourceError;
 }
