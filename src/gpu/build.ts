@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
+import { access, constants, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { availableParallelism, homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -11,6 +11,7 @@ export type Backend = 'cpu' | 'cuda';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const SOURCES = join(ROOT, 'cuda');
+const OUTPUT = join(ROOT, 'build');
 const ARCHITECTURES = ['80', '86', '89', '90'];
 
 interface Toolchain {
@@ -20,8 +21,9 @@ interface Toolchain {
   readonly link: readonly string[];
 }
 
-function findOnPath(program: string, ...moreFolders: string[]): string | undefined {
-  const folders = [...(process.env['PATH'] ?? '').split(delimiter), ...moreFolders];
+function findProgram(program: string): string | undefined {
+  if (program.includes('/')) return existsSync(program) ? program : undefined;
+  const folders = [...(process.env['PATH'] ?? '').split(delimiter), '/usr/local/cuda/bin'];
   return folders.map((folder) => join(folder, program)).find((path) => existsSync(path));
 }
 
@@ -51,8 +53,14 @@ function toolchain(backend: Backend): Toolchain {
   };
 }
 
+/** The back end's compiler, with its path if it is installed. */
+export function findCompiler(backend: Backend): { name: string; path?: string } {
+  const name = toolchain(backend).compiler;
+  return { name, path: findProgram(name) };
+}
+
 async function run(compiler: string, args: readonly string[]): Promise<void> {
-  const program = compiler.includes('/') ? compiler : findOnPath(compiler, '/usr/local/cuda/bin');
+  const program = findProgram(compiler);
   if (!program) throw new Error(`${compiler} is not on the PATH, and it is needed to build the native library`);
   const { stderr } = await promisify(execFile)(program, args, { cwd: SOURCES, maxBuffer: 1 << 24 });
   process.stderr.write(stderr);
@@ -84,17 +92,30 @@ async function produce(target: string, make: (path: string) => Promise<void>): P
   }
 }
 
+/** The package's own `build`, or, where this user cannot write there, a folder of the user's for this installation. */
+async function writableOutput(): Promise<string> {
+  try {
+    await mkdir(OUTPUT, { recursive: true });
+    await access(OUTPUT, constants.W_OK);
+    return OUTPUT;
+  } catch {
+    return join(process.env['XDG_CACHE_HOME'] || join(homedir(), '.cache'), 'plonkd', 'native', OUTPUT);
+  }
+}
+
+const isBuilt = async (library: string, recipe: string): Promise<boolean> =>
+  existsSync(library) && (await readFile(`${library}.recipe`, 'utf8').catch(() => '')) === recipe;
+
 /** Returns the library's path, after compiling what has changed. Without the sources, it must already be there. */
 export async function buildLibrary(backend: Backend): Promise<string> {
-  const output = join(ROOT, 'build');
-  const library = join(output, `libplonkd-${backend}.so`);
+  const fileName = `libplonkd-${backend}.so`;
+  const installed = join(OUTPUT, fileName);
   if (!existsSync(SOURCES)) {
-    if (existsSync(library)) return library;
-    throw new Error(`this installation has no ${backend} library (${library}) and no sources to build it from`);
+    if (existsSync(installed)) return installed;
+    throw new Error(`this installation has no ${backend} library (${installed}) and no sources to build it from`);
   }
 
   const tools = toolchain(backend);
-  const objectFolder = join(output, backend);
   const units: { source: string; object: string }[] = [];
   for (const folder of ['ops', tools.folder, 'runtime']) {
     for (const name of (await readdir(join(SOURCES, folder))).filter((file) => /\.(cpp|cu)$/.test(file)).sort()) {
@@ -103,9 +124,12 @@ export async function buildLibrary(backend: Backend): Promise<string> {
     }
   }
   const recipe = [...tools.link, ...units.map(({ object }) => object)].join('\n');
-  const recipePath = `${library}.recipe`;
-  if (existsSync(library) && (await readFile(recipePath, 'utf8').catch(() => '')) === recipe) return library;
+  if (await isBuilt(installed, recipe)) return installed;
+  const output = await writableOutput();
+  const library = join(output, fileName);
+  if (await isBuilt(library, recipe)) return library;
 
+  const objectFolder = join(output, backend);
   await mkdir(objectFolder, { recursive: true });
   const pending = units.filter(({ object }) => !existsSync(join(objectFolder, object))).values();
   const compileRemaining = async (): Promise<void> => {
@@ -117,6 +141,6 @@ export async function buildLibrary(backend: Backend): Promise<string> {
   await Promise.all(Array.from({ length: availableParallelism() }, compileRemaining));
   const objects = units.map(({ object }) => join(objectFolder, object));
   await produce(library, (path) => run(tools.compiler, [...tools.link, ...objects, '-o', path]));
-  await writeFile(recipePath, recipe);
+  await writeFile(`${library}.recipe`, recipe);
   return library;
 }

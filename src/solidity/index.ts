@@ -39,7 +39,7 @@ export function generateVerifier(key: VerificationKey): string {
   ].join('\n');
 }
 
-function isOnDevelopmentSrs({ g2: [g2, tauG2] }: VerificationKey): boolean {
+export function isOnDevelopmentSrs({ g2: [g2, tauG2] }: Pick<VerificationKey, 'g2'>): boolean {
   const { x } = g2Multiply(g2, PUBLISHED_TAU)!;
   return x.c0 === tauG2!.x.c0 && x.c1 === tauG2!.x.c1;
 }

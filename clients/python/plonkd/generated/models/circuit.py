@@ -1,0 +1,219 @@
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+from ..models.circuit_main_gate import CircuitMainGate, check_circuit_main_gate
+from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.circom_source import CircomSource
+    from ..models.memory_need import MemoryNeed
+    from ..models.srs import Srs
+
+
+T = TypeVar("T", bound="Circuit")
+
+
+@_attrs_define
+class Circuit:
+    """A stored circuit.
+
+    Example:
+        {'id': '5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382', 'logN': 5, 'rows': 24, 'inputs': 1,
+            'auxVariables': 44, 'mainGate': 'selector-optimized', 'rescue': True, 'lookupRows': 6, 'tables': 2, 'tableRows':
+            20, 'bytes': 4080, 'memory': {'least': 1048576, 'best': 2097152}, 'srs': {'fingerprint': '8c1d5e7a90b34f26',
+            'insecure': True}, 'stale': False, 'zeroKnowledge': False, 'createdAt': datetime.datetime(2026, 1, 15, 9, 30,
+            tzinfo=datetime.timezone(datetime.timedelta(0), 'Z'))}
+
+    Attributes:
+        id (str): A hash of its content, the same on every server.
+        log_n (int): The domain has 2^logN rows.
+        rows (int): The rows in use.
+        inputs (int): Public inputs.
+        aux_variables (int):
+        main_gate (CircuitMainGate):
+        rescue (bool): Whether it has the Rescue gate.
+        lookup_rows (int):
+        tables (int):
+        table_rows (int):
+        bytes_ (int): What it takes in the store.
+        memory (MemoryNeed): Bytes on one device.
+        srs (Srs): The SRS that a key was made on.
+        stale (bool): True if the prover now has another SRS. Upload the circuit again to get a key on that one.
+        zero_knowledge (bool): False: a proof may reveal facts about its witness.
+        created_at (datetime.datetime):
+        circom (CircomSource | Unset): The `.r1cs` file that a circuit was compiled from.
+    """
+
+    id: str
+    log_n: int
+    rows: int
+    inputs: int
+    aux_variables: int
+    main_gate: CircuitMainGate
+    rescue: bool
+    lookup_rows: int
+    tables: int
+    table_rows: int
+    bytes_: int
+    memory: MemoryNeed
+    srs: Srs
+    stale: bool
+    zero_knowledge: bool
+    created_at: datetime.datetime
+    circom: CircomSource | Unset = UNSET
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        id = self.id
+
+        log_n = self.log_n
+
+        rows = self.rows
+
+        inputs = self.inputs
+
+        aux_variables = self.aux_variables
+
+        main_gate: str = self.main_gate
+
+        rescue = self.rescue
+
+        lookup_rows = self.lookup_rows
+
+        tables = self.tables
+
+        table_rows = self.table_rows
+
+        bytes_ = self.bytes_
+
+        memory = self.memory.to_dict()
+
+        srs = self.srs.to_dict()
+
+        stale = self.stale
+
+        zero_knowledge = self.zero_knowledge
+
+        created_at = self.created_at.isoformat()
+
+        circom: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.circom, Unset):
+            circom = self.circom.to_dict()
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "id": id,
+                "logN": log_n,
+                "rows": rows,
+                "inputs": inputs,
+                "auxVariables": aux_variables,
+                "mainGate": main_gate,
+                "rescue": rescue,
+                "lookupRows": lookup_rows,
+                "tables": tables,
+                "tableRows": table_rows,
+                "bytes": bytes_,
+                "memory": memory,
+                "srs": srs,
+                "stale": stale,
+                "zeroKnowledge": zero_knowledge,
+                "createdAt": created_at,
+            }
+        )
+        if circom is not UNSET:
+            field_dict["circom"] = circom
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.circom_source import CircomSource  # noqa: PLC0415
+        from ..models.memory_need import MemoryNeed  # noqa: PLC0415
+        from ..models.srs import Srs  # noqa: PLC0415
+
+        d = dict(src_dict)
+        id = d.pop("id")
+
+        log_n = d.pop("logN")
+
+        rows = d.pop("rows")
+
+        inputs = d.pop("inputs")
+
+        aux_variables = d.pop("auxVariables")
+
+        main_gate = check_circuit_main_gate(d.pop("mainGate"))
+
+        rescue = d.pop("rescue")
+
+        lookup_rows = d.pop("lookupRows")
+
+        tables = d.pop("tables")
+
+        table_rows = d.pop("tableRows")
+
+        bytes_ = d.pop("bytes")
+
+        memory = MemoryNeed.from_dict(d.pop("memory"))
+
+        srs = Srs.from_dict(d.pop("srs"))
+
+        stale = d.pop("stale")
+
+        zero_knowledge = d.pop("zeroKnowledge")
+
+        created_at = datetime.datetime.fromisoformat(d.pop("createdAt"))
+
+        _circom = d.pop("circom", UNSET)
+        circom: CircomSource | Unset
+        if isinstance(_circom, Unset):
+            circom = UNSET
+        else:
+            circom = CircomSource.from_dict(_circom)
+
+        circuit = cls(
+            id=id,
+            log_n=log_n,
+            rows=rows,
+            inputs=inputs,
+            aux_variables=aux_variables,
+            main_gate=main_gate,
+            rescue=rescue,
+            lookup_rows=lookup_rows,
+            tables=tables,
+            table_rows=table_rows,
+            bytes_=bytes_,
+            memory=memory,
+            srs=srs,
+            stale=stale,
+            zero_knowledge=zero_knowledge,
+            created_at=created_at,
+            circom=circom,
+        )
+
+        circuit.additional_properties = d
+        return circuit
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties

@@ -1,0 +1,14 @@
+from typing import Literal
+
+CircuitMainGate = Literal["plain", "selector-optimized"]
+
+CIRCUIT_MAIN_GATE_VALUES: set[CircuitMainGate] = {
+    "plain",
+    "selector-optimized",
+}
+
+
+def check_circuit_main_gate(value: str) -> CircuitMainGate:
+    if value in CIRCUIT_MAIN_GATE_VALUES:
+        return value
+    raise TypeError(f"Unexpected value {value!r}. Expected one of {CIRCUIT_MAIN_GATE_VALUES!r}")

@@ -1,0 +1,145 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+from ..models.gate import Gate, check_gate
+from ..types import UNSET, Unset
+
+T = TypeVar("T", bound="Problem")
+
+
+@_attrs_define
+class Problem:
+    """An error, as in RFC 9457. Some codes add fields of their own.
+
+    Example:
+        {'title': 'Unprocessable Entity', 'status': 422, 'code': 'unsatisfied', 'detail': 'The witness does not satisfy
+            the main gate at row 7.', 'row': 7, 'gate': 'main'}
+
+    Attributes:
+        title (str): The name of the HTTP status.
+        status (int):
+        code (str): Stable: the field to branch on.
+        detail (str): The cause and the cure.
+        row (int | Unset): With `unsatisfied`: the first failing row.
+        gate (Gate | Unset): The gate that a row fails.
+        constraint (int | Unset): For a circom circuit, the number of the R1CS constraint, from 0.
+        section (str | Unset): With `malformed`: the section of the file that is at fault.
+        limit (int | Unset): The limit that the request passed.
+    """
+
+    title: str
+    status: int
+    code: str
+    detail: str
+    row: int | Unset = UNSET
+    gate: Gate | Unset = UNSET
+    constraint: int | Unset = UNSET
+    section: str | Unset = UNSET
+    limit: int | Unset = UNSET
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        title = self.title
+
+        status = self.status
+
+        code = self.code
+
+        detail = self.detail
+
+        row = self.row
+
+        gate: str | Unset = UNSET
+        if not isinstance(self.gate, Unset):
+            gate = self.gate
+
+        constraint = self.constraint
+
+        section = self.section
+
+        limit = self.limit
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "title": title,
+                "status": status,
+                "code": code,
+                "detail": detail,
+            }
+        )
+        if row is not UNSET:
+            field_dict["row"] = row
+        if gate is not UNSET:
+            field_dict["gate"] = gate
+        if constraint is not UNSET:
+            field_dict["constraint"] = constraint
+        if section is not UNSET:
+            field_dict["section"] = section
+        if limit is not UNSET:
+            field_dict["limit"] = limit
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        d = dict(src_dict)
+        title = d.pop("title")
+
+        status = d.pop("status")
+
+        code = d.pop("code")
+
+        detail = d.pop("detail")
+
+        row = d.pop("row", UNSET)
+
+        _gate = d.pop("gate", UNSET)
+        gate: Gate | Unset
+        if isinstance(_gate, Unset):
+            gate = UNSET
+        else:
+            gate = check_gate(_gate)
+
+        constraint = d.pop("constraint", UNSET)
+
+        section = d.pop("section", UNSET)
+
+        limit = d.pop("limit", UNSET)
+
+        problem = cls(
+            title=title,
+            status=status,
+            code=code,
+            detail=detail,
+            row=row,
+            gate=gate,
+            constraint=constraint,
+            section=section,
+            limit=limit,
+        )
+
+        problem.additional_properties = d
+        return problem
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties

@@ -1,0 +1,37 @@
+from typing import Literal
+
+Stage = Literal[
+    "copyProduct",
+    "evaluations",
+    "load",
+    "lookupProduct",
+    "openings",
+    "quotient",
+    "setup",
+    "sorted",
+    "verify",
+    "wait",
+    "wires",
+    "witness",
+]
+
+STAGE_VALUES: set[Stage] = {
+    "copyProduct",
+    "evaluations",
+    "load",
+    "lookupProduct",
+    "openings",
+    "quotient",
+    "setup",
+    "sorted",
+    "verify",
+    "wait",
+    "wires",
+    "witness",
+}
+
+
+def check_stage(value: str) -> Stage:
+    if value in STAGE_VALUES:
+        return value
+    raise TypeError(f"Unexpected value {value!r}. Expected one of {STAGE_VALUES!r}")

@@ -1,0 +1,28 @@
+import { loadConfig, type Environment } from '../config.js';
+import type { EngineOptions } from '../engine/types.js';
+
+const VARIABLES = {
+  host: 'PLONKD_HOST',
+  port: 'PLONKD_PORT',
+  dataDir: 'PLONKD_DATA_DIR',
+  srs: 'PLONKD_SRS',
+  backend: 'PLONKD_BACKEND',
+} as const;
+
+export type SettingFlags = { readonly [flag in keyof typeof VARIABLES]?: string };
+
+/** A flag overrides its variable. */
+export function withFlags(env: Environment, flags: SettingFlags): Environment {
+  const settings = { ...env };
+  for (const [flag, name] of Object.entries(VARIABLES)) settings[name] = flags[flag as keyof SettingFlags] ?? env[name];
+  return settings;
+}
+
+/** Only the engine's settings are read, so that those of a server in the same shell cannot stop a command. */
+export function engineOptions(flags: SettingFlags): EngineOptions {
+  const settings = Object.entries(withFlags(process.env, flags));
+  const ofEngine = /^PLONKD_(BACKEND|DEVICES|DEVICE_MEMORY|SPLIT|SRS)$/;
+  const { engine } = loadConfig(Object.fromEntries(settings.filter(([name]) => ofEngine.test(name))));
+  // Making multiples of the bases takes longer than it saves in one proof.
+  return { ...engine, precompute: false };
+}

@@ -1,0 +1,27 @@
+// How results are put into words.
+import { formatBytes } from '../engine/format-bytes.js';
+import type { SetupResult } from '../engine/types.js';
+
+export const INSECURE = 'The development SRS is insecure: anyone can forge proofs on it. Use a real one in production.';
+export const LOADING = 'Loading the native library, which compiles on first use';
+
+const LISTED_INPUTS = 16;
+
+export type Row = readonly [name: string, value: string | number | undefined];
+
+/** Two aligned columns. A row with no value is left out. */
+export function table(rows: readonly Row[]): string {
+  const shown = rows.filter(([, value]) => value !== undefined);
+  const width = Math.max(...shown.map(([name]) => name.length)) + 2;
+  return shown.map(([name, value]) => `${name.padEnd(width)}${value}`).join('\n');
+}
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const describeMemory = ({ least, best }: SetupResult['memory']): string =>
+  `at least ${formatBytes(least)}, and fastest from ${formatBytes(best)}`;
+
+export function inputRows(inputs: readonly bigint[]): Row[] {
+  const rows = inputs.slice(0, LISTED_INPUTS).map((input, i): Row => [`input ${i}`, `0x${input.toString(16)}`]);
+  return inputs.length > LISTED_INPUTS ? [...rows, ['', `--json lists all ${inputs.length}`]] : rows;
+}

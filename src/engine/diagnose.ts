@@ -1,0 +1,52 @@
+// What the command line asks of the native library beside proofs.
+import type { Backend } from '../gpu/build.js';
+import { NativeLibrary } from '../gpu/library.js';
+import type { CircuitSize } from '../plonk/host-circuit.js';
+import { Planner } from '../plonk/plan.js';
+import { Srs } from '../plonk/srs.js';
+import { DeviceWork } from './device-work.js';
+import { openEngine } from './index.js';
+import { openDevices } from './open-devices.js';
+import { ProvingEngine } from './proving-engine.js';
+import { Stopwatch } from './stopwatch.js';
+import type { DeviceStatus, EngineOptions, SetupResult } from './types.js';
+
+export { findCompiler } from '../gpu/build.js';
+export { hasCudaDriver } from '../gpu/library.js';
+export type { Backend, CircuitSize };
+
+/** What the CUDA library counts for the driver, beside its pool. */
+const GPU_OVERHEAD = 640 << 20;
+
+/** The memory that a circuit needs on a GPU, estimated with the CPU library so that no card is needed. */
+export async function estimateGpuMemory(circuit: CircuitSize): Promise<SetupResult['memory']> {
+  const { least, best } = new Planner(await NativeLibrary.load('cpu'), circuit, 1, true);
+  return { least: least + GPU_OVERHEAD, best: best + GPU_OVERHEAD };
+}
+
+/** Builds a back end's library, and proves a small circuit on each of its devices. */
+export async function tryBackend(options: EngineOptions & { backend: Backend }): Promise<readonly DeviceStatus[]> {
+  const engine = await openEngine(options);
+  try {
+    await engine.warmUp();
+    return engine.status().devices;
+  } finally {
+    await engine.close();
+  }
+}
+
+/** Runs the prover's own check on the points that a circuit of 2^logN rows uses. Throws `srs-invalid`. */
+export async function checkSrs(options: EngineOptions, logN: number): Promise<void> {
+  const srs = await Srs.open(options.srs);
+  let engine: ProvingEngine | undefined;
+  try {
+    engine = new ProvingEngine(srs, await openDevices(options), { ...options, precompute: false });
+    const header = { logN, rows: 0, inputs: 0, auxVariables: 0, mainGate: 'plain', rescue: false } as const;
+    engine.assertFits(header);
+    const placements = engine.scheduler.placements({ header, coefficients: 1, tables: 0, tableRows: 0 });
+    const job = { circuitId: '', logN, placements };
+    await new DeviceWork(engine.scheduler).run(job, new Stopwatch({}), (space, scope) => srs.hold(scope, space));
+  } finally {
+    await (engine ?? srs).close();
+  }
+}
