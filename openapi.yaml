@@ -1413,6 +1413,7 @@ components:
         detail: The witness does not satisfy the main gate at row 7.
         row: 7
         gate: main
+      additionalProperties: true
     Gate:
       type: string
       enum:

@@ -1,25 +1,14 @@
-import type { FastifyInstance, FastifyReply, FastifyRequest, FastifySchema } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { isLoopback } from '../config.js';
 import { PlonkdError } from '../errors.js';
 import { queueBoard } from '../jobs/board.js';
 import type { Services } from '../service/services.js';
 import { docs } from './docs.js';
 import type { ApiRoute, Exchange, Query, Route } from './route.js';
-import type { Parameter } from './spec/types.js';
+import { fastifySchemaOf, lazySerializer } from './spec/fastify.js';
 import { ROUTES } from './table.js';
 import { uploadsOf } from './upload/index.js';
 import { acceptUploads } from './upload/multipart.js';
-
-/** Fastify checks requests against the very parameters that the OpenAPI document lists. */
-function schemaOf({ operation: { parameters = [] } }: Route): FastifySchema {
-  const schema: Record<string, object> = {};
-  const places: Record<string, Parameter['in']> = { querystring: 'query', headers: 'header' };
-  for (const [part, place] of Object.entries(places)) {
-    const entries = parameters.filter((p) => p.in === place).map((p) => [p.name.toLowerCase(), p.schema] as const);
-    if (entries.length > 0) schema[part] = { type: 'object', properties: Object.fromEntries(entries) };
-  }
-  return schema;
-}
 
 async function serve(
   services: Services,
@@ -67,7 +56,7 @@ function addRoute(app: FastifyInstance, services: Services, route: Route): void 
   app.route({
     method: route.method,
     url: route.path.replace('{id}', ':id'),
-    schema: schemaOf(route),
+    schema: fastifySchemaOf(route.operation),
     // A request with no key must get 401, whatever else is wrong with it.
     attachValidation: true,
     handler: (request, reply) =>
@@ -79,6 +68,7 @@ export async function addRoutes(app: FastifyInstance, services: Services): Promi
   const { role, adminKey, apiKeys, host } = services.config;
   await app.register(async (api) => {
     await acceptUploads(api);
+    api.setSerializerCompiler(lazySerializer);
     for (const route of ROUTES) if (route.open || role !== 'worker') addRoute(api, services, route);
   });
   if (role === 'worker') return;

@@ -1,4 +1,4 @@
-// The JSON that the API answers with. views.ts makes it.
+// The JSON that the API answers with. views.ts makes it, and Fastify writes it by these schemas.
 import { STAGES } from '../../engine/types.js';
 import type { Schema } from './types.js';
 
@@ -28,6 +28,9 @@ function object(description: string, fields: Record<string, Schema>, example?: o
   return { type: 'object', description, required: required.length > 0 ? required : undefined, properties, example };
 }
 
+/** Any other object loses, on its way out, the fields that it does not list. */
+const extensible = (schema: Schema): Schema => ({ ...schema, additionalProperties: true });
+
 export const EXAMPLE_CIRCUIT_ID = '5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382';
 export const EXAMPLE_JOB_ID = '0199c82e5b7a4f1d9e3c6a2b8d7f4e10';
 
@@ -41,27 +44,29 @@ const srsFields = {
 };
 
 export const SCHEMAS: Readonly<Record<string, Schema>> = {
-  Problem: object(
-    'An error, as in RFC 9457. Some codes add fields of their own.',
-    {
-      title: text('The name of the HTTP status.'),
-      status: count(),
-      code: text('Stable: the field to branch on.'),
-      detail: text('The cause and the cure.'),
-      'row?': count('With `unsatisfied`: the first failing row.'),
-      'gate?': ref('Gate'),
-      'constraint?': constraint,
-      'section?': text('With `malformed`: the section of the file that is at fault.'),
-      'limit?': bytes('The limit that the request passed.'),
-    },
-    {
-      title: 'Unprocessable Entity',
-      status: 422,
-      code: 'unsatisfied',
-      detail: 'The witness does not satisfy the main gate at row 7.',
-      row: 7,
-      gate: 'main',
-    },
+  Problem: extensible(
+    object(
+      'An error, as in RFC 9457. Some codes add fields of their own.',
+      {
+        title: text('The name of the HTTP status.'),
+        status: count(),
+        code: text('Stable: the field to branch on.'),
+        detail: text('The cause and the cure.'),
+        'row?': count('With `unsatisfied`: the first failing row.'),
+        'gate?': ref('Gate'),
+        'constraint?': constraint,
+        'section?': text('With `malformed`: the section of the file that is at fault.'),
+        'limit?': bytes('The limit that the request passed.'),
+      },
+      {
+        title: 'Unprocessable Entity',
+        status: 422,
+        code: 'unsatisfied',
+        detail: 'The witness does not satisfy the main gate at row 7.',
+        row: 7,
+        gate: 'main',
+      },
+    ),
   ),
   Gate: choice(['main', 'rescue', 'lookup'], 'The gate that a row fails.'),
   Srs: object('The SRS that a key was made on.', srsFields),
