@@ -42,7 +42,7 @@ export function jobRunner(prover: LocalProver): JobRunner {
     const uploads = uploadsOf(job);
     switch (job.kind) {
       case 'register': {
-        const { circuit, created, timings } = await prover.register(caller, uploads, { prepaid: true });
+        const { circuit, created, timings } = await prover.register(caller, uploads, { paidBytes: job.inputs.circuit });
         return { result: { circuit, created }, timings };
       }
       case 'prove': {

@@ -44,8 +44,8 @@ export class LocalProver implements Prover {
     this.#srs = { fingerprint, insecure };
   }
 
-  /** `prepaid` says that the quota was charged already, or does not apply. `shared` is for preloading. */
-  register(caller: Caller, uploads: Uploads, { prepaid = false, shared = false } = {}): Promise<Registered> {
+  /** `paidBytes` are on the tenant's quota already, as a job's input is. `shared` is for preloading. */
+  register(caller: Caller, uploads: Uploads, { paidBytes = 0, shared = false } = {}): Promise<Registered> {
     const started = performance.now();
     return withCircuit(uploads, this.#intake(caller), async (staged) => {
       const upload = performance.now() - started;
@@ -54,9 +54,12 @@ export class LocalProver implements Prover {
       const known = await this.parts.circuits.findUsable(caller.tenant, id, this.#srs);
       if (known) return { circuit: known, created: false, timings: { upload } };
 
-      const need = { jobs: 0, bytes: Object.values(files).reduce((sum, size) => sum + size), replaces: id };
+      // An `.r1cs` file may compile to more than was paid for.
+      const bytes = Object.values(files).reduce((sum, size) => sum + size) - paidBytes;
       const setUp = (): Promise<Registered> => this.#setUp(caller, staged);
-      const registered = await (prepaid ? setUp() : this.parts.quota.within(caller.tenant, need, setUp));
+      const registered = await (bytes > 0
+        ? this.parts.quota.within(caller.tenant, { jobs: 0, bytes, replaces: id }, setUp)
+        : setUp());
       return { ...registered, timings: { upload, ...registered.timings } };
     });
   }

@@ -22,7 +22,7 @@ async function warmStored(prover: LocalProver, callers: readonly Caller[], id: s
 async function registerFile(prover: LocalProver, callers: readonly Caller[], path: string, log: Log): Promise<void> {
   let circuitId = '';
   for (const caller of callers) {
-    const { circuit } = await prover.register(caller, [await fileUpload(path)], { prepaid: true, shared: true });
+    const { circuit } = await prover.register(caller, [await fileUpload(path)], { paidBytes: Infinity, shared: true });
     circuitId = circuit.id;
   }
   await prover.warm(callers[0], circuitId);

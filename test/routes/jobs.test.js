@@ -4,15 +4,18 @@ import { join } from 'node:path';
 import t from 'tap';
 import { ROUTES } from '../../dist/routes/table.js';
 import { sectionsOf } from '../support/plka.js';
+import { r1csFile } from '../support/r1cs.js';
 import { filesUnder, form, startServer, until } from '../support/server.js';
 import { ASYNC, full, holdDevice, isProblem, register, tempFiles, vector, wrongWitness } from './support.js';
 
+const STORED_BYTES = 40_000;
 const server = await startServer(t, {
   PLONKD_QUEUE: 'on',
-  PLONKD_API_KEYS: 'ann,ben,cy,dee',
+  PLONKD_API_KEYS: 'ann,ben,cy,dee,eve',
+  PLONKD_KEY_MAX_STORED: String(STORED_BYTES),
   PLONKD_KEY_MAX_JOBS: '3',
 });
-const [ann, ben, cy, dee] = ['ann', 'ben', 'cy', 'dee'].map((key) => server.as(key));
+const [ann, ben, cy, dee, eve] = ['ann', 'ben', 'cy', 'dee', 'eve'].map((key) => server.as(key));
 
 async function submit(api, path, body, headers = {}) {
   const answer = await api.post(path, body, { ...ASYNC, ...headers });
@@ -101,6 +104,19 @@ t.test('idempotency, the limit on open jobs, and cancelling', async (t) => {
   await until(async () => (await server.metric('plonkd_witness_bytes')) === 0);
   release();
   t.same((await ben.get(`${await submit(ben, '/v1/prove', full.assembly)}/proof?wait=120`)).bytes, full.proof);
+});
+
+t.test('an .r1cs file is charged what it compiles to', async (t) => {
+  // A public input takes no room in the file, and a row in the circuit.
+  const withInputs = (count) => r1csFile({ wires: count + 1, publicInputs: count, constraints: [] });
+  const registered = async (count) => ended(eve, await submit(eve, '/v1/circuits', withInputs(count)));
+  t.match(await registered(1000), {
+    state: 'failed',
+    attempts: 1,
+    error: { status: 413, code: 'quota-exceeded', limit: STORED_BYTES },
+  });
+  t.strictSame((await eve.get('/v1/circuits')).json, { circuits: [] });
+  t.match(await registered(10), { state: 'succeeded' });
 });
 
 t.test("no route shows one key what is another's", async (t) => {
