@@ -62,6 +62,9 @@ function parseRecord(bytes: Buffer): CircuitRecord | undefined {
 
 /** Each tenant's circuits. The record is written last and deleted first, so a circuit exists whole or not at all. */
 export class CircuitStore {
+  /** The last change that this process began of each circuit that it is changing. */
+  readonly #changes = new Map<string, Promise<unknown>>();
+
   constructor(private readonly blobs: BlobStore) {}
 
   async find(tenant: string, id: string): Promise<CircuitRecord | undefined> {
@@ -106,15 +109,17 @@ export class CircuitStore {
       key: Buffer.from(encodeKey(key)).toString('base64'),
     };
     const bytes = Buffer.from(JSON.stringify(circuit));
-    try {
-      for (const file of Object.keys(files)) await this.blobs.adopt(fileKey(tenant, id, file), staged.path(file));
-      const created = await this.blobs.create(recordKey(tenant, id), bytes);
-      if (!created) await this.blobs.put(recordKey(tenant, id), bytes);
-      return { circuit, created };
-    } catch (error) {
-      await this.#deleteOrphans(tenant, id).catch(() => {});
-      throw error;
-    }
+    return this.#inTurn(tenant, id, async () => {
+      try {
+        for (const file of Object.keys(files)) await this.blobs.adopt(fileKey(tenant, id, file), staged.path(file));
+        const created = await this.blobs.create(recordKey(tenant, id), bytes);
+        if (!created) await this.blobs.put(recordKey(tenant, id), bytes);
+        return { circuit, created };
+      } catch (error) {
+        await this.#deleteOrphans(tenant, id).catch(() => {});
+        throw error;
+      }
+    });
   }
 
   /** In order of id. */
@@ -131,10 +136,12 @@ export class CircuitStore {
 
   async delete(tenant: string, id: string): Promise<void> {
     if (!isCircuitId(id)) throw circuitNotFound();
-    const existed = await this.blobs.stat(recordKey(tenant, id));
-    await this.blobs.delete(recordKey(tenant, id));
-    await this.#deleteOrphans(tenant, id);
-    if (!existed) throw circuitNotFound();
+    await this.#inTurn(tenant, id, async () => {
+      const existed = await this.blobs.stat(recordKey(tenant, id));
+      await this.blobs.delete(recordKey(tenant, id));
+      await this.#deleteOrphans(tenant, id);
+      if (!existed) throw circuitNotFound();
+    });
   }
 
   /** Of all the tenant's circuits but `except`. */
@@ -144,6 +151,18 @@ export class CircuitStore {
       if (except === undefined || !key.startsWith(fileKey(tenant, except, ''))) total += size;
     }
     return total;
+  }
+
+  /** A deletion in the middle of a save would take the files, and leave a record of a circuit that can't be read. */
+  async #inTurn<T>(tenant: string, id: string, change: () => Promise<T>): Promise<T> {
+    const key = recordKey(tenant, id);
+    const turn = (this.#changes.get(key) ?? Promise.resolve()).then(change, change);
+    this.#changes.set(key, turn);
+    try {
+      return await turn;
+    } finally {
+      if (this.#changes.get(key) === turn) this.#changes.delete(key);
+    }
   }
 
   async #deleteOrphans(tenant: string, id: string): Promise<void> {
