@@ -9,6 +9,7 @@ import { Spool } from '../../dist/service/intake/spool.js';
 import { fileUpload, inflate } from '../../dist/service/intake/upload.js';
 import { devVectors, vectorFile, vectorPath } from '../support/fixtures.js';
 import { assemblyOf, collect, fileOf, inPieces, sectionsOf } from '../support/plka.js';
+import { smallCircom } from '../support/r1cs.js';
 import { seeded } from '../support/seeded.js';
 import { filesUnder, tempDir } from '../support/server.js';
 
@@ -128,6 +129,13 @@ t.test('a spool keeps what was checked, for the owner alone', async (t) => {
   t.equal(spool.bytes, circuit.length + witness.length);
   await spool.discard();
   t.same(held(), NOTHING);
+});
+
+t.test('a circom witness that came first is off the disk before its proof starts', async (t) => {
+  const { tempPath, held } = testIntake();
+  const { r1cs, wtns } = smallCircom();
+  const uploads = [upload(wtns, 'witness'), upload(r1cs, 'circuit')];
+  t.same(await withCircuitAndWitness(uploads, { tempPath }, async () => held()), NOTHING);
 });
 
 t.test('gzip', async (t) => {

@@ -1,5 +1,6 @@
 // From an uploaded .wtns file or JSON witness to the values of a compiled circuit's variables.
 import { rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { readProgram, type Program } from '../../circom/program.js';
 import { readWires } from '../../circom/witness.js';
 import { SCALAR_BYTES } from '../../formats/plka/layout.js';
@@ -59,6 +60,8 @@ export async function deferWitness(
     async assertMatches(circuit) {
       const bytes = readChunks(path);
       witness = await read({ bytes }, circuit).finally(() => bytes.return(undefined));
+      // Now, so that a secret does not lie on disk while its proof waits for a device.
+      await rm(path, { force: true });
     },
     valuesFor: (circuit) => witness!.valuesFor(circuit),
     free,
