@@ -113,6 +113,7 @@ export async function startServer(config: Config, { logStream }: { logStream?: L
   const { backend, srs } = services.engine?.status() ?? {};
   log.info({ url, version, role: config.role, backend, srs }, 'listening');
   if (srs?.insecure) log.warn({}, `${INSECURE} Set PLONKD_SRS to a real one.`);
+  for (const name of config.unknownSettings) log.warn({}, `${name} is no setting of the server. Check its spelling.`);
 
   const warming = warmUp(services, log, starting.signal);
   const ready = warming.then(() => {

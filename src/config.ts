@@ -30,6 +30,8 @@ export interface Config {
   readonly limits: Limits;
   readonly shutdownGraceMs: number;
   readonly logLevel: string;
+  /** Variables that are named like settings but are none: most likely mistyped ones. */
+  readonly unknownSettings: readonly string[];
 }
 
 /** `parse` gives undefined for a wrong value; `expected` then tells the user what is right. */
@@ -85,6 +87,10 @@ const flag: Syntax<boolean> = {
   expected: 'true or false',
   parse: (text) => (/^(true|1|yes|on)$/i.test(text) ? true : /^(false|0|no|off)$/i.test(text) ? false : undefined),
 };
+const deviceList: Syntax<number[] | 'all'> = {
+  expected: 'all, or a comma list of device numbers',
+  parse: (text) => oneOf('all').parse(text) ?? listOf(integer(0, 255)).parse(text),
+};
 const path: Syntax<string> = { expected: 'a path', parse: (text) => text || undefined };
 const hostName: Syntax<string> = {
   expected: 'an IP address or a host name, with no port',
@@ -95,6 +101,10 @@ const key: Syntax<string> = {
   secret: true,
   parse: (text) => (/^[!-~]+$/.test(text) ? text : undefined),
 };
+
+/** Those of the clients, of the build and its tests, and those that Kubernetes makes of a Service named plonkd. */
+const OTHERS_VARIABLES =
+  /^PLONKD_(URL|TOOLS|CUDA_ARCH|SEPARATE_ALLOCATIONS|TEST_\w+)$|_(SERVICE_HOST|SERVICE_PORT|PORT)(_|$)/;
 
 const badSetting = (message: string): PlonkdError => new PlonkdError('malformed', 'bad-setting', message);
 
@@ -115,7 +125,9 @@ function hostMemory(): number {
 
 /** Reads and checks every setting. A wrong one throws an error whose message names it. */
 export function loadConfig(env: Environment): Config {
+  const unread = new Set(Object.keys(env).filter((name) => name.startsWith('PLONKD_') && !OTHERS_VARIABLES.test(name)));
   function read<T>(name: string, syntax: Syntax<T>): T | undefined {
+    unread.delete(name);
     const text = env[name]?.trim();
     if (!text) return undefined;
     const value = syntax.parse(text);
@@ -132,13 +144,15 @@ export function loadConfig(env: Environment): Config {
     leaseMs: read('PLONKD_JOB_LEASE', duration(100)) ?? 30_000,
   };
   const requests = read('PLONKD_MAX_REQUESTS', integer(1)) ?? 64;
+  const devices = read('PLONKD_DEVICES', deviceList);
+  const allowNoKeys = read('PLONKD_ALLOW_NO_KEYS', flag) ?? false;
   const config: Config = {
     host: read('PLONKD_HOST', hostName) ?? '127.0.0.1',
     port: ownPort ?? read('PORT', integer(0, 65535)) ?? 8080,
     role: read('PLONKD_ROLE', oneOf('all', 'api', 'worker')) ?? 'all',
     engine: {
       backend: read('PLONKD_BACKEND', oneOf('auto', 'cuda', 'cpu')) ?? 'auto',
-      devices: env.PLONKD_DEVICES === 'all' ? undefined : read('PLONKD_DEVICES', listOf(integer(0, 255))),
+      devices: devices === 'all' ? undefined : devices,
       deviceMemory: read('PLONKD_DEVICE_MEMORY', size(1)),
       hostCache: read('PLONKD_HOST_CACHE', size(0)),
       split: read('PLONKD_SPLIT', oneOf('auto', 'always', 'never')) ?? 'auto',
@@ -166,8 +180,9 @@ export function loadConfig(env: Environment): Config {
     },
     shutdownGraceMs: read('PLONKD_SHUTDOWN_GRACE', duration(0)) ?? 25_000,
     logLevel: read('PLONKD_LOG_LEVEL', oneOf('debug', 'info', 'warn', 'error', 'silent')) ?? 'info',
+    unknownSettings: [...unread],
   };
-  assertConsistent(config, read('PLONKD_ALLOW_NO_KEYS', flag) ?? false);
+  assertConsistent(config, allowNoKeys);
   return config;
 }
 

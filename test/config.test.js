@@ -48,6 +48,13 @@ t.test('a wrong setting is named, and a secret one is not shown', async (t) => {
   t.throws(() => loadConfig({ PLONKD_API_KEYS: 'a,b', PLONKD_ADMIN_KEY: 'b' }), /PLONKD_ADMIN_KEY/);
 });
 
+t.test("a mistyped name is noticed, and other programs' variables are not", async (t) => {
+  const known = { PLONKD_DEVICES: 'all', PLONKD_ALLOW_NO_KEYS: '', PLONKD_PORT: 'tcp://10.0.0.1:80', PATH: '/bin' };
+  const others = { PLONKD_URL: 'x', PLONKD_API_SERVICE_HOST: 'x', PLONKD_PORT_80_TCP_ADDR: 'x' };
+  const { unknownSettings } = loadConfig({ ...known, ...others, PLONKD_API_KEY: 'k', PLONKD_SRS_FILE: 'real.key' });
+  t.same(unknownSettings, ['PLONKD_API_KEY', 'PLONKD_SRS_FILE']);
+});
+
 t.test('off loopback, no keys and the development SRS each need an override', async (t) => {
   const exposed = (env) => () => loadConfig({ PLONKD_HOST: '0.0.0.0', ...env });
   t.throws(exposed({ PLONKD_SRS: 'real.key' }), /PLONKD_ALLOW_NO_KEYS/);

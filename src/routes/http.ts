@@ -95,6 +95,8 @@ export function createHttp(config: Config, metrics: Metrics, logStream?: LogStre
     return503OnClosing: false,
     routerOptions: { maxParamLength: 16_384 },
     clientErrorHandler: onClientError,
+    // Otherwise the text "Infinity" becomes a number that no minimum or maximum is applied to.
+    ajv: { customOptions: { strictNumbers: false } },
     schemaErrorFormatter: parameterError,
     frameworkErrors(error, request, reply) {
       void sendProblem((reply as FastifyReply).header('x-request-id', request.id), problemOfThrown(error, request.id));

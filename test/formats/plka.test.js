@@ -104,6 +104,7 @@ t.test('each fault of structure is named', async (t) => {
     [vectorFile('full', 'vk.bin'), /seems to be a verification key/],
     [patched(assembly, 4, 2), /version 2.*Upgrade/],
     [patched(assembly, 4, 0), /version 0/],
+    [assembly.filter((byte) => byte !== 0), /sent as text/],
     [patched(assembly, 12, 1), /reserved word of the file header/],
     [patched(assembly, 20, 1), /reserved word of section HEAD/],
     [patched(assembly, 63, 1), /padding of section HEAD/],

@@ -215,7 +215,9 @@ harmless('errors of HTTP itself are problems too', async (t) => {
     isProblem(t, await server.get(`/v1/circuits/${id}/vk`), 404, 'circuit-not-found');
   }
   isProblem(t, await server.get('/v1/circuits/%zz'), 400, 'invalid-request');
-  isProblem(t, await server.get('/v1/circuits?limit=0'), 400, 'invalid-request', { detail: /limit/ });
+  for (const query of ['circuits?limit=0', 'circuits?limit=Infinity', 'jobs/x?wait=1e999', 'jobs/x?wait=-Infinity']) {
+    isProblem(t, await server.get(`/v1/${query}`), 400, 'invalid-request', { detail: /parameter (limit|wait) must/ });
+  }
   isProblem(t, await server.post('/v1/prove?format=hex', full.assembly), 400, 'invalid-request', {
     detail: /format.*calldata/,
   });

@@ -10,7 +10,7 @@ import { assemblyOf, enlarged, inPieces } from '../support/plka.js';
 import { filesUnder, form, startServer } from '../support/server.js';
 import { encodedForm, full, isProblem, register, srsFile, tempFiles, vector, wrongWitness } from './support.js';
 
-const server = await startServer(t);
+const server = await startServer(t, { PLONKD_SRS_FILE: 'mistyped' });
 const compact = (text) => String(text).replace(/\s/g, '');
 
 async function assertVector(t, api, name) {
@@ -230,10 +230,8 @@ t.test('info, probes, metrics, docs and the log', async (t) => {
     server.logs.find(({ requestId }) => requestId === 'mine-1'),
     { path: '/v1/prove', status: 200 },
   );
-  t.match(
-    server.logs.find(({ level }) => level === 'warn'),
-    { msg: /insecure/ },
-  );
+  const warnings = server.logs.filter(({ level }) => level === 'warn').map(({ msg }) => msg);
+  for (const warning of [/insecure/, /PLONKD_SRS_FILE is no setting/]) t.match(warnings.join('\n'), warning);
 
   t.match((await server.get('/openapi.yaml')).text, 'operationId: createProof');
   const { text: page } = await server.get('/docs');
@@ -243,6 +241,13 @@ t.test('info, probes, metrics, docs and the log', async (t) => {
     t.equal(asset.origin, server.url);
     t.equal((await server.get(asset.pathname)).status, 200, asset.pathname);
   }
+});
+
+t.test('an answer has the fields of its schema, and no others', async (t) => {
+  const { engine } = server;
+  const status = engine.status();
+  t.capture(engine, 'status', () => ({ ...status, srs: { ...status.srs, path: '/private/srs.key' } }));
+  t.same(Object.keys((await server.get('/v1/info')).json.srs), ['points', 'fingerprint', 'insecure']);
 });
 
 t.test('the demo', async (t) => {

@@ -79,6 +79,12 @@ async function readFileHeader(cursor: Cursor): Promise<number> {
   }
   if (header.length < BLOCK_BYTES) throw cutShort('in the file header');
   const version = header.readUInt32LE(4);
+  if (version > 0xff) {
+    // Text tools drop the zero bytes of the version, and the bytes after them take their place.
+    throw malformed(
+      'The file header is damaged, as when a file is sent as text. With curl, use --data-binary, not -d.',
+    );
+  }
   if (version !== VERSION) {
     const cure = version > VERSION ? `Upgrade plonkd, or write version ${VERSION}` : 'Export the file again';
     throw malformed(`The file has .plka version ${version}, and this plonkd reads version ${VERSION}. ${cure}.`);
