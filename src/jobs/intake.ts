@@ -75,21 +75,28 @@ export class Intake {
   }
 
   async #accept(job: JobRef, request: JobRequest, priority: number): Promise<{ record: JobRecord; replayed: boolean }> {
-    let record: JobRecord | undefined;
+    // If the store is what failed, the sweeper deletes the inputs later.
+    const undo = async (stored: JobRef, error: unknown): Promise<never> => {
+      await this.#ledger.forget(stored).catch(() => {});
+      throw error;
+    };
+    const record = await this.#storeInputs(job, request, priority).catch((error: unknown) => undo(job, error));
+    const earlier = await this.#ledger
+      .open(record)
+      .then(() => this.#findEarlier(record))
+      .catch((error: unknown) => undo(record, error));
+    if (earlier) await this.#ledger.forget(job);
+
+    const accepted = earlier ?? record;
     try {
-      record = await this.#storeInputs(job, request, priority);
-      await this.#ledger.open(record);
-      const earlier = await this.#findEarlier(record);
-      if (earlier) await this.#ledger.forget(job);
-      // A repeat enqueues too, in case the first request died before it could.
-      const accepted = earlier ?? record;
+      // A repeat enqueues too, in case the first request could not.
       if (!hasEnded(accepted)) await this.#enqueue(accepted);
-      return { record: accepted, replayed: earlier !== undefined };
     } catch (error) {
-      // If the store is what failed, the sweeper does this later.
-      await this.#ledger.forget(record ?? job).catch(() => {});
+      // A job that holds its key stays, since a repeat may have been promised it already.
+      if (!record.idempotency) return undo(record, error);
       throw error;
     }
+    return { record: accepted, replayed: earlier !== undefined };
   }
 
   async #storeInputs(job: JobRef, request: JobRequest, priority: number): Promise<JobRecord> {

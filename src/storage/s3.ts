@@ -1,20 +1,23 @@
-import { rm } from 'node:fs/promises';
+import { readFile, rm, stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import type { S3 } from '@aws-sdk/client-s3';
 import type { ByteSource } from '../formats/types.js';
 import { blobNotFound } from './errors.js';
-import { readChunks } from './files.js';
+import { failOnDisk, readChunks } from './files.js';
 import { assertKey, assertPrefix, pageLimit } from './keys.js';
 import { download } from './s3-download.js';
 import { ignoreMissing, s3Error, statusOf } from './s3-errors.js';
 import type { S3Location } from './s3-url.js';
 import type { Scratch } from './scratch.js';
+import { Slots } from './slots.js';
 import type { BlobInfo, BlobPage, BlobStore, ListOptions } from './types.js';
 
 /** S3 takes 10,000 parts, so a blob can be 78 GiB. Larger parts would hold up the event loop while they are signed. */
 const PART_BYTES = 8 << 20;
 const SMALL_BYTES = 1 << 20;
 const PARTS_IN_FLIGHT = 6;
+/** Each holds its parts in memory, so a burst of large files must wait on disk. */
+const FILES_IN_FLIGHT = 4;
 const CONNECT_MS = 3000;
 const ANSWER_MS = 10_000;
 const SILENCE_MS = 20_000;
@@ -30,6 +33,7 @@ export class S3Store implements BlobStore {
   readonly #location: S3Location;
   readonly #scratch: Scratch;
   readonly #sweeper: NodeJS.Timeout;
+  readonly #uploads = new Slots(FILES_IN_FLIGHT);
   #client?: Promise<S3>;
 
   constructor(location: S3Location, scratch: Scratch) {
@@ -97,7 +101,9 @@ export class S3Store implements BlobStore {
 
   async adopt(key: string, path: string): Promise<number> {
     try {
-      return await this.put(key, readChunks(path));
+      const { size } = await stat(path).catch(failOnDisk);
+      if (size <= SMALL_BYTES) return await this.put(key, await readFile(path).catch(failOnDisk));
+      return await this.#uploads.run(() => this.put(key, readChunks(path)));
     } finally {
       await rm(path, { force: true });
     }

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { Redis } from 'ioredis';
 import { PlonkdError } from '../../dist/errors.js';
 import { keysUnder, openNode } from '../support/jobs.js';
 import { launch, startValkey, temporaryDirectory, until } from '../support/services.js';
@@ -19,6 +20,20 @@ export async function valkeyQueueTests(t) {
     const written = readdirSync(directory).map((name) => readFileSync(join(directory, name), 'latin1'));
     t.match(written.join(), /tenant/);
     t.notMatch(written.join(), /secret|c2VjcmV0/);
+  });
+
+  t.test('a queue that refuses writes keeps only the job that a repeat can find', async (t) => {
+    const redis = new Redis(valkey.url);
+    t.teardown(() => redis.disconnect());
+    await redis.config('SET', 'maxmemory', '1');
+    const key = { idempotencyKey: 'again' };
+    for (const more of [{}, key])
+      await t.rejects(api.submit('oom', {}, more), { code: 'queue-unavailable', message: /OOM/ });
+    t.same(await api.jobs.usage('oom'), { openJobs: 1, inputBytes: 6 });
+    await redis.config('SET', 'maxmemory', '0');
+    const job = await api.submit('oom', {}, key);
+    t.match([await api.jobs.usage('oom'), await api.jobs.depth()], [{ openJobs: 1 }, { queued: 1 }]);
+    await api.jobs.remove('oom', job.id);
   });
 
   t.test('an outage is a clear error, and even the loss of all data loses no job', async (t) => {

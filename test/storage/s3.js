@@ -1,9 +1,22 @@
+import { writeFileSync } from 'node:fs';
 import { contract, digest, MiB, open, pieces } from './contract.js';
 
 /** Ends by killing the server. SeaweedFS is slow to start, so jobs/cluster.test.js runs this on the one it has. */
 export async function s3StoreTests(t, s3) {
   const store = await open(t, { s3Url: s3.url });
   await contract(t, store);
+
+  const files = [0, 1, 2, 3, 4, 5].map((fill) => [store.tempPath(), Buffer.alloc(MiB + 1, fill)]);
+  for (const [path, bytes] of files) writeFileSync(path, bytes);
+  const put = store.put.bind(store);
+  const counts = { now: 0, most: 0 };
+  store.put = (...args) => (
+    (counts.most = Math.max(counts.most, ++counts.now)),
+    put(...args).finally(() => counts.now--)
+  );
+  await Promise.all(files.map(([path], index) => store.adopt(`burst/${index}`, path)));
+  t.ok(counts.most <= 4, 'a burst of files goes up a few at a time');
+  for (const [index, [, bytes]] of files.entries()) t.ok(bytes.equals(await store.readAll(`burst/${index}`)));
 
   const Bucket = s3.bucket;
   const uploads = async () => ((await s3.client.listMultipartUploads({ Bucket })).Uploads ?? []).map(({ Key }) => Key);

@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { createPostgresBackend, DEFAULT_SCHEMA, runMigrations } from 'bullmq';
 import type { Backend } from './backend.js';
@@ -9,15 +11,20 @@ import { PglitePool } from './pglite-pool.js';
 const TIDY_MS = 300_000;
 const SETTINGS = [`search_path=${DEFAULT_SCHEMA}`, 'shared_buffers=16MB', 'min_wal_size=32MB', 'max_wal_size=64MB'];
 
+async function createDatabase(directory: string): Promise<void> {
+  await rm(directory, { recursive: true, force: true });
+  await mkdir(directory, { recursive: true, mode: 0o700 });
+  await once(new Worker(new URL('./create-database.js', import.meta.url), { workerData: directory }), 'exit');
+}
+
 /**
  * The store holds every job and the sweeper refills the queue from it, so a database that does not open is simply
  * made anew. That covers a kill during the first start, a power cut, and the files of another PostgreSQL version.
  */
 export async function openEmbedded(directory: string, onBroken: (error: unknown) => void): Promise<Backend> {
   const sound = join(directory, 'plonkd-sound');
-  if (!existsSync(sound)) await rm(directory, { recursive: true, force: true });
-  await rm(sound, { force: true });
-  await mkdir(directory, { recursive: true, mode: 0o700 });
+  if (existsSync(sound)) await rm(sound);
+  else await createDatabase(directory);
 
   const startParams = [...PGlite.defaultStartParams, ...SETTINGS.flatMap((setting) => ['-c', setting])];
   const database = await PGlite.create(directory, { startParams });
