@@ -332,6 +332,8 @@ export interface components {
        * @description The limit that the request passed.
        */
       limit?: number;
+    } & {
+      [key: string]: unknown;
     };
     /**
      * @description The gate that a row fails.

@@ -24,9 +24,8 @@ def screen_response(response: httpx.Response) -> None:
     if not response.is_success:
         response.read()
         response.raise_for_status()
-    content_type = response.headers.get("content-type", "")
-    if content_type.startswith("text/html"):
-        raise unexpected_answer(f"is {content_type}")
+    if "x-request-id" not in response.headers:
+        raise unexpected_answer(f"is {response.headers.get('content-type', 'untyped')} without plonkd's headers")
 
 
 def with_retries(send: Callable[[], T], retry_for: float, report: Callable[[Retry], None], patient: bool) -> T:

@@ -63,7 +63,8 @@ export async function withCircuitAndWitness<T>(
     if (!circuit) throw missingPart('circuit');
     if (!witness) {
       throw malformed(
-        'The upload is a circuit with no witness. Send an assembly, or a form with the parts "circuit" and "witness".',
+        'This is a circuit with no witness. Give an assembly, or the witness too ' +
+          '(over HTTP, in a form with the parts "circuit" and "witness").',
       );
     }
     await witness.assertMatches(circuit.manifest);

@@ -1,0 +1,168 @@
+"""Run by test/clients/python.test.js, which starts the server and writes the circom files."""
+
+import gzip
+import http.server
+import json
+import os
+import pickle
+import threading
+import unittest
+from pathlib import Path
+
+import httpx
+
+import plonkd
+from plonkd.generated.api.jobs import get_job
+
+URL, KEY = os.environ["PLONKD_URL"], os.environ["PLONKD_API_KEY"]
+VECTORS, CIRCOM = Path(os.environ["VECTORS"]), Path(os.environ["CIRCOM_FILES"])
+BUSY = json.dumps({"code": "busy", "detail": "No room."}).encode()
+
+
+def files_of(vector):
+    return VECTORS / vector / "circuit.plka", VECTORS / vector / "witness.plka"
+
+
+def read(vector, name):
+    return (VECTORS / vector / name).read_bytes()
+
+
+class ClientTest(unittest.TestCase):
+    def client(self, url=URL, key=KEY, **options):
+        self.events = []
+        return self.enterContext(plonkd.Client(url, key, **{"on_progress": self.events.append, **options}))
+
+    def uploads(self):
+        transfers = [event for event in self.events if isinstance(event, plonkd.Transfer)]
+        return [(event.file, event.bytes, event.total) for event in transfers if event.type == "upload"]
+
+    def through_proxy(self, interfere):
+        """`interfere(request, forward)` gives the answer as (status, headers, body), or None to drop the connection."""
+
+        class Handler(http.server.BaseHTTPRequestHandler):
+            def do_GET(self):
+                body = self.rfile.read(int(self.headers.get("content-length", 0)))
+
+                def forward():
+                    headers = dict(self.headers)
+                    answer = httpx.request(self.command, URL + self.path, headers=headers, content=body, timeout=60)
+                    return answer.status_code, {**answer.headers, "connection": "close"}, answer.content
+
+                if answer := interfere(self, forward):
+                    self.send_response(answer[0])
+                    for name, value in answer[1].items():
+                        self.send_header(name, value)
+                    self.end_headers()
+                    self.wfile.write(answer[2])
+
+            do_POST = do_GET
+
+            def log_message(self, *_):
+                pass
+
+        proxy = self.enterContext(http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=proxy.serve_forever, args=(0.01,)).start()
+        self.addCleanup(proxy.shutdown)
+        return self.client(f"http://127.0.0.1:{proxy.server_port}")
+
+    def refusal(self, kind, client, *files, **options):
+        with self.assertRaises(kind) as caught:
+            client.prove(*(files or files_of("main-only")), **options)
+        self.assertIs(type(caught.exception), kind)
+        return caught.exception
+
+    def assert_proves(self, vector, job):
+        client = self.client()
+        circuit, witness = files_of(vector)
+        proved = client.prove(circuit, str(witness), job=job)
+        self.assertEqual(proved.proof, read(vector, "proof.bin"))
+        self.assertTrue(proved.insecure and proved.timings["prove"] > 0)
+        sizes = [(path.stem, path.stat().st_size, path.stat().st_size) for path in (circuit, witness)]
+        self.assertEqual(self.uploads(), sizes)
+        self.assertEqual(isinstance(self.events[-1], plonkd.JobUpdate), job)
+
+        self.events.clear()
+        assembly = read(vector, "assembly.plka")
+        second = client.prove(gzip.compress(assembly), read(vector, "witness-2.plka"), job=job)
+        self.assertEqual(second.proof, read(vector, "proof-2.bin"))
+        self.assertEqual(self.uploads(), sizes[1:], "a known circuit is not sent, even inside a gzipped assembly")
+
+        self.assertEqual(client.prove(assembly, job=job).proof, proved.proof)
+        stored = client.register(circuit)
+        self.assertEqual(stored.id, proved.circuit_id)
+        self.assertEqual(client.verification_key(stored), read(vector, "vk.bin"))
+
+        broken = bytearray(witness.read_bytes())
+        broken[-32] ^= 1
+        first = client.check(stored, broken, job=job).failures[0]
+        error = pickle.loads(pickle.dumps(self.refusal(plonkd.UnsatisfiedError, client, stored, broken, job=job)))
+        self.assertEqual((error.row, error.gate, error.status), (first.row, first.gate, 422))
+
+    def test_synchronously(self):
+        self.assert_proves("full", job=False)
+
+    def test_as_a_job(self):
+        self.assert_proves("lookup", job=True)
+
+    def test_circom(self):
+        client = self.client()
+        client.prove(CIRCOM / "r1cs", CIRCOM / "wtns")
+        error = self.refusal(plonkd.UnsatisfiedError, client, CIRCOM / "r1cs", CIRCOM / "badWtns")
+        self.assertIn(f"R1CS constraint {error.constraint},", str(error))
+        self.assertEqual([file for file, *_ in self.uploads()], ["circuit", "witness", "witness"])
+
+    def test_retries_make_one_job(self):
+        keys, lost = [], []
+
+        def interfere(request, forward):
+            if "/proofs" not in request.path:
+                return forward()
+            keys.append(request.headers["idempotency-key"])
+            if len(keys) <= 2:
+                return [(429, {"retry-after": "1"}, BUSY), (503, {}, b"<p>No upstream")][len(keys) - 1]
+            return lost.append(json.loads(forward()[2])) if len(keys) == 3 else forward()
+
+        proved = self.through_proxy(interfere).prove(*files_of("rescue"), job=True)
+        self.assertEqual(proved.proof, read("rescue", "proof.bin"))
+        self.assertEqual(keys, [keys[0]] * 4)
+        self.assertEqual(self.events[-1].job.id, lost[0]["id"])
+        retries = [event for event in self.events if isinstance(event, plonkd.Retry)]
+        kinds = [plonkd.BusyError, plonkd.BusyError, plonkd.ConnectionFailed]
+        self.assertEqual([type(retry.error) for retry in retries], kinds)
+        self.assertGreaterEqual(retries[0].delay, 1)
+
+    def test_interrupt_cancels_the_job(self):
+        jobs = []
+
+        def interrupt(event):
+            if isinstance(event, plonkd.JobUpdate):
+                jobs.append(event.job.id)
+                raise KeyboardInterrupt
+
+        slow = bytearray(read("full", "assembly.plka"))
+        slow[32] = 14  # log_n
+        client = self.client(on_progress=interrupt)
+        self.refusal(KeyboardInterrupt, client, slow, job=True)
+        self.assertEqual(get_job.sync(jobs[0], client=client.api, wait=60).state, "cancelled")
+
+    def test_failures_name_their_cause(self):
+        busy = self.through_proxy(lambda *_: (503, {"retry-after": "3600"}, BUSY))
+        self.assertEqual(str(self.refusal(plonkd.BusyError, busy)), "No room.")
+        for answer, code in [
+            ((200, {"content-type": "text/html"}, b"<p>Hello"), "unexpected-answer"),
+            ((200, {"content-type": "application/json"}, b"{}"), "unexpected-answer"),
+            ((301, {"location": "/new"}, b""), "unexpected-answer"),
+            (None, "connection-failed"),
+        ]:
+            client = self.through_proxy(lambda *_, answer=answer: answer)
+            self.assertEqual(self.refusal(plonkd.ConnectionFailed, client).code, code)
+
+        self.assertEqual(self.refusal(plonkd.ServerError, self.client(key="wrong")).status, 401)
+        client = self.client()
+        circuit, witness = files_of("main-only")
+        self.refusal(FileNotFoundError, client, circuit, f"{witness}.absent")
+        self.assertEqual(self.refusal(plonkd.ServerError, client, circuit, files_of("no-inputs")[1]).status, 422)
+        self.assertIn("cut short", str(self.refusal(plonkd.ServerError, client, circuit.read_bytes()[:-20], witness)))
+        # Far more than the socket's buffers, so the refusal comes while the client is still sending.
+        self.assertEqual(self.refusal(plonkd.ServerError, client, circuit, b"\1" * (64 << 20)).code, "malformed")
+        self.assertRaises(ValueError, plonkd.Client, "localhost:8080")

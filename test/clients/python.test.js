@@ -1,0 +1,50 @@
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import t from 'tap';
+import { aimedAt, codeBlocks, readPage, run } from '../support/commands.js';
+import { root, vectorFile, vectorPath } from '../support/fixtures.js';
+import { smallCircom } from '../support/r1cs.js';
+import { startServer, tempDir } from '../support/server.js';
+
+const python = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'python/venv/bin/python');
+if (!process.env.CI && !existsSync(python)) {
+  t.plan(0, 'needs Python with the dependencies of the SDK: run .ci/install.d/python.sh');
+  process.exit(0);
+}
+
+t.setTimeout(600_000);
+t.test('the Python SDK', async (t) => {
+  const KEY = 'k'.repeat(32);
+  const [installed, folder] = [tempDir(), tempDir()];
+  const offline = ['--no-index', '--no-deps', '--no-build-isolation', '--no-compile'];
+  const [{ url }, install] = await Promise.all([
+    startServer(t, { PLONKD_QUEUE: 'on', PLONKD_API_KEYS: KEY }),
+    run(python, ['-m', 'pip', 'install', ...offline, '--target', installed, join(root, 'clients/python')]),
+  ]);
+  t.equal(install.code, 0, 'the package installs', install);
+
+  const circom = smallCircom();
+  for (const name of ['r1cs', 'wtns', 'badWtns']) writeFileSync(join(folder, name), circom[name]);
+  const env = {
+    PYTHONPATH: installed,
+    PYTHONDONTWRITEBYTECODE: '1',
+    PLONKD_URL: url,
+    PLONKD_API_KEY: KEY,
+    VECTORS: vectorPath(''),
+    CIRCOM_FILES: folder,
+  };
+
+  const tests = await run(python, ['-m', 'unittest', 'discover', join(root, 'clients/python/tests')], {
+    cwd: folder,
+    env,
+  });
+  t.match(tests, { code: 0, stderr: /^Ran [1-9]\d* tests.*\s+OK$/m }, "the SDK's own tests pass");
+
+  for (const name of ['circuit.plka', 'witness.plka'])
+    copyFileSync(vectorPath('four-tables', name), join(folder, name));
+  const example = aimedAt(codeBlocks(readPage('docs/sdks.md'), 'python').join('\n'), url);
+  const shown = await run(python, ['-c', example], { cwd: folder, env });
+  t.equal(shown.code, 0, 'the examples in docs/sdks.md run', shown);
+  t.same(readFileSync(join(folder, 'proof.bin')), vectorFile('four-tables', 'proof.bin'));
+});

@@ -1,0 +1,108 @@
+// A new user's way in: the README's commands in a fresh clone, then the package installed from that clone.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { aimedAt, codeBlocks, readPage, run, runBlocks, serve, shell } from '../support/commands.js';
+import { root, vectorFile, vectorPath } from '../support/fixtures.js';
+import { client, tempDir } from '../support/server.js';
+
+if (
+  !process.env.CI &&
+  (!existsSync(join(root, '.git')) || spawnSync('npm', ['ping', '--fetch-retries=0']).status !== 0)
+) {
+  t.plan(0, 'needs a git checkout and an npm registry');
+  process.exit(0);
+}
+
+t.setTimeout(600_000);
+const npm = {
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_update_notifier: 'false',
+  PLONKD_QUEUE: 'off',
+};
+const reference = vectorFile('full', 'proof.bin');
+
+// The working tree, and not the last commit, so that a change is tested before it is committed.
+const clone = tempDir();
+const listed = execFileSync('git', ['ls-files', '-zco', '--exclude-standard'], { cwd: root, encoding: 'utf8' });
+for (const file of listed.split('\0').filter((name) => name && existsSync(join(root, name)))) {
+  cpSync(join(root, file), join(clone, file));
+}
+const git = 'git -c user.name=test -c user.email=test@localhost -c core.hooksPath=/dev/null -c commit.gpgSign=false';
+await shell(`git init -q && git add -A && ${git} commit -qm 'A copy'`, { cwd: clone });
+
+/** An empty project with the package in it, and the files of a vector. */
+async function install(spec) {
+  const cwd = tempDir();
+  writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
+  for (const name of ['circuit.plka', 'witness.plka']) cpSync(vectorPath('full', name), join(cwd, name));
+  await shell(`npm install "${spec}"`, { cwd, env: npm });
+  return { cwd, home: join(cwd, 'node_modules/plonkd'), bin: join(cwd, 'node_modules/.bin/plonkd') };
+}
+
+/** Gives the URL of the installation's server. */
+async function provesAndServes(t, { cwd, bin }, env) {
+  await shell(`${bin} prove circuit.plka witness.plka -o local.bin`, { cwd, env });
+  t.same(readFileSync(join(cwd, 'local.bin')), reference, 'plonkd prove');
+  const url = await serve(t, `exec ${bin} serve`, { cwd, env });
+  t.same((await client(url).post('/v1/prove', vectorFile('full', 'assembly.plka'))).bytes, reference, 'plonkd serve');
+  return url;
+}
+
+// It has little in common with the README's commands, so it runs beside them.
+const fromGit = install(`git+file://${clone}`);
+fromGit.catch(() => {});
+
+await t.test("the README's commands", async (t) => {
+  const page = readPage('README.md');
+  // `npm test` runs one small file, or it would come back here. The benchmarks need a GPU.
+  const env = { ...npm, TAP_INCLUDE: 'test/config.test.js' };
+  const output = await runBlocks(t, page.replace(/^## Speed$.*?(?=^## )/ms, ''), { cwd: clone, env });
+  t.match(output, /^ok 1 - test\/config\.test\.js/m, 'npm test');
+  t.match(output, '{"valid":true}');
+  t.match(output, 'The proof is valid.');
+  t.same(readFileSync(join(clone, 'proof.bin')), reference);
+  for (const page of readdirSync(join(root, 'docs')))
+    t.match(readPage('README.md'), `(docs/${page})`, `it lists ${page}`);
+});
+
+await t.test('installed from npm pack', async (t) => {
+  const tarball = (await shell('npm pack --silent', { cwd: clone, env: npm })).trim();
+  const installed = await install(join(clone, tarball));
+  const { cwd, home, bin } = installed;
+  t.same(readdirSync(home).sort(), ['LICENSE', 'README.md', 'cuda', 'dist', 'docs', 'openapi.yaml', 'package.json']);
+  t.notOk(existsSync(join(home, 'dist/bench')));
+
+  const noCompiler = { cwd, env: { CXX: 'no-such-compiler' } };
+  t.match(await run(bin, ['inspect', 'circuit.plka'], noCompiler), { code: 0, stdout: /^rows/m, stderr: /left out/ });
+  t.match(await run(bin, ['setup', 'circuit.plka'], noCompiler), { code: 1, stderr: /no-such-compiler is not on/ });
+
+  // The library is reused only if the package has every source that it was built from.
+  cpSync(join(clone, 'build'), join(home, 'build'), { recursive: true });
+  const url = await provesAndServes(t, installed, noCompiler.env);
+
+  const examples = aimedAt(codeBlocks(readPage('docs/sdks.md'), 'ts').join('\n'), url);
+  writeFileSync(join(cwd, 'examples.ts'), examples);
+  const types = `--types node --typeRoots "${join(root, 'node_modules/@types')}" --skipLibCheck`;
+  const tsc = join(root, 'node_modules/.bin/tsc');
+  await shell(`"${tsc}" examples.ts --strict --module nodenext --target es2023 --lib es2023 ${types}`, { cwd });
+  await shell('rm -r node_modules/koffi node_modules/plonkd/build node_modules/plonkd/cuda', { cwd });
+  const output = await shell(`"${process.execPath}" examples.js`, { cwd });
+  t.match(output, 'valid: true', 'the examples in docs/sdks.md pass the type check, and run with no native code');
+  t.same(readFileSync(join(cwd, 'proof.bin')), reference);
+});
+
+await t.test('installed from a git URL, in a folder that cannot be written', async (t) => {
+  const installed = await fromGit;
+  // A file in the folder's place stops root too.
+  const build = join(installed.home, 'build');
+  writeFileSync(build, '');
+  const cache = tempDir();
+  const fallback = join(cache, 'plonkd/native', build);
+  cpSync(join(clone, 'build/cpu'), join(fallback, 'cpu'), { recursive: true });
+  await provesAndServes(t, installed, { XDG_CACHE_HOME: cache, PLONKD_QUEUE: 'off' });
+  t.ok(existsSync(join(fallback, 'libplonkd-cpu.so')), "the library is linked in the user's cache");
+});
