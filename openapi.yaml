@@ -46,7 +46,6 @@ paths:
           description: '`respond-async` makes the request a job, unless the queue is off.'
           schema:
             type: string
-          example: respond-async
         - name: Idempotency-Key
           in: header
           description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
@@ -196,7 +195,6 @@ paths:
           description: '`respond-async` makes the request a job, unless the queue is off.'
           schema:
             type: string
-          example: respond-async
         - name: Idempotency-Key
           in: header
           description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
@@ -334,7 +332,6 @@ paths:
           description: '`respond-async` makes the request a job, unless the queue is off.'
           schema:
             type: string
-          example: respond-async
         - name: Idempotency-Key
           in: header
           description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
@@ -492,7 +489,6 @@ paths:
           description: '`respond-async` makes the request a job, unless the queue is off.'
           schema:
             type: string
-          example: respond-async
         - name: Idempotency-Key
           in: header
           description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
@@ -1223,6 +1219,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Bad Request
+            status: 400
+            code: malformed
+            detail: A file or the request is wrong.
     Unauthorized:
       description: 'No API key, or a wrong one: `unauthorized`.'
       headers:
@@ -1240,6 +1241,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Unauthorized
+            status: 401
+            code: unauthorized
+            detail: No API key, or a wrong one.
     NotFound:
       description: 'This key has nothing of that id: `circuit-not-found`, `job-not-found`, `no-proof`, `queue-off`.'
       headers:
@@ -1252,6 +1258,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Not Found
+            status: 404
+            code: circuit-not-found
+            detail: This key has nothing of that id.
     Timeout:
       description: 'The upload was too slow: `upload-stalled`, `upload-timeout`.'
       headers:
@@ -1264,6 +1275,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Request Timeout
+            status: 408
+            code: upload-stalled
+            detail: The upload was too slow.
     Conflict:
       description: 'Not possible as things stand: `srs-mismatch`, `idempotency-conflict`, `job-not-finished`, `job-cancelled`,
         `stored-version`.'
@@ -1282,6 +1298,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Conflict
+            status: 409
+            code: srs-mismatch
+            detail: Not possible as things stand.
     TooLarge:
       description: 'Past a size limit: `too-large`, `quota-exceeded`.'
       headers:
@@ -1294,6 +1315,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Payload Too Large
+            status: 413
+            code: too-large
+            detail: Past a size limit.
     Unprocessable:
       description: 'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `srs-too-small`,
         `circuit-too-large`, `unsupported-prime`, `custom-gates`.'
@@ -1307,6 +1333,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Unprocessable Entity
+            status: 422
+            code: unsatisfied
+            detail: Well-formed, but it cannot be proved.
     TooManyRequests:
       description: "Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-jobs`."
       headers:
@@ -1324,6 +1355,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Too Many Requests
+            status: 429
+            code: rate-limited
+            detail: Past this key's limits.
     InternalError:
       description: "The server's own fault: `internal`, `proof-invalid`, `srs-invalid`."
       headers:
@@ -1336,6 +1372,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Internal Server Error
+            status: 500
+            code: internal
+            detail: The server's own fault.
     Unavailable:
       description: 'Try again: `busy`, `not-ready`, `shutting-down`, `out-of-memory`, `device-failed`, `queue-unavailable`,
         `storage-unavailable`.'
@@ -1354,6 +1395,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Service Unavailable
+            status: 503
+            code: busy
+            detail: Try again.
     StorageFull:
       description: 'The disk or the store is full: `storage-full`.'
       headers:
@@ -1366,6 +1412,11 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            title: Insufficient Storage
+            status: 507
+            code: storage-full
+            detail: The disk or the store is full.
   schemas:
     Problem:
       type: object

@@ -39,6 +39,8 @@ def before_call(context, case, kwargs):
     if label in real["bodies"]:
         case.media_type = "application/octet-stream"
         case.body = bytes.fromhex(pick(real["bodies"][label]))
+        if turn % 3 == 0:
+            case.headers = {"Prefer": "respond-async"}
 `;
 
 t.test('Schemathesis finds no 5xx and no answer outside openapi.yaml', { skip }, async (t) => {

@@ -1,4 +1,5 @@
 import { version } from '../../service/version.js';
+import { problem } from '../problems.js';
 import type { Route } from '../route.js';
 import { ref, SCHEMAS } from './schemas.js';
 import type { ErrorStatus, Header } from './types.js';
@@ -48,6 +49,12 @@ const requestId: Record<string, Header> = {
   },
 };
 
+/** From an error's description, with the first code that it names. */
+function exampleOf(status: number, description: string): object {
+  const [, cause, code] = /^(.*?): `(.*?)`/.exec(description)!;
+  return problem(status, code, `${cause}.`);
+}
+
 function errorsOf({ open, operation: { parameters = [], body, errors = [] } }: Route): ErrorStatus[] {
   const statuses: ErrorStatus[] = [...errors];
   if (!open) statuses.push(401, 429, 500, 503);
@@ -80,12 +87,14 @@ function operationOf(route: Route): object {
 export function openApiDocument(routes: readonly Route[]): object {
   const paths: Record<string, Record<string, object>> = {};
   for (const route of routes) (paths[route.path] ??= {})[route.method.toLowerCase()] = operationOf(route);
-  const problems = Object.values(ERRORS).map(([name, description, headers]) => [
+  const problems = Object.entries(ERRORS).map(([status, [name, description, headers]]) => [
     name,
     {
       description,
       headers: { ...headers, ...requestId },
-      content: { 'application/problem+json': { schema: ref('Problem') } },
+      content: {
+        'application/problem+json': { schema: ref('Problem'), example: exampleOf(Number(status), description) },
+      },
     },
   ]);
   const document = {

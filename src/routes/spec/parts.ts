@@ -56,8 +56,8 @@ export const jobOptions: readonly Parameter[] = [
     name: 'Prefer',
     in: 'header',
     description: '`respond-async` makes the request a job, unless the queue is off.',
+    // No example: the API page would fill it in, and a first try would get a job in place of a proof.
     schema: string,
-    example: 'respond-async',
   },
   {
     name: 'Idempotency-Key',
