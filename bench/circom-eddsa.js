@@ -5,7 +5,8 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { curves } from 'snarkjs';
-import { cpuSecondsOf, median, startServer } from '../dist/bench/circom-server.js';
+import { median } from '../dist/bench/measure.js';
+import { BenchServer, cpuSecondsOf, loadUpload } from '../dist/bench/server.js';
 import { buildCircuit, cached, eddsaInput, snarkjs } from '../test/support/circom.js';
 import { container, littleEndian, u32 } from '../test/support/r1cs.js';
 
@@ -56,14 +57,15 @@ const keys = await cached('bench-zkey', [circuit.r1cs, ptau], async (folder) => 
 
 const folder = await mkdtemp(join(tmpdir(), 'plonkd-eddsa-'));
 const [proof, signals] = [join(folder, 'proof.json'), join(folder, 'public.json')];
-const server = await startServer(join(folder, 'data'), { PLONKD_BACKEND: 'cpu', PLONKD_SRS: ptau });
+const server = await BenchServer.start({ PLONKD_QUEUE: 'off', PLONKD_BACKEND: 'cpu', PLONKD_SRS: ptau });
 try {
-  const { id } = JSON.parse((await server.post('/v1/circuits', circuit.r1cs)).body);
+  const { id } = JSON.parse((await server.post('/v1/circuits', await loadUpload(circuit.r1cs))).body);
   const runs = { snarkjs: [], plonkd: [] };
   for (let i = 0; i < RUNS; i++) {
     let ours;
     const theirProof = () => snarkjs('plonk', 'prove', join(keys, 'circuit.zkey'), circuit.wtns, proof, signals);
-    const ourProof = async () => (ours = await server.post(`/v1/circuits/${id}/proofs?format=calldata`, circuit.wtns));
+    const ourProof = async () =>
+      (ours = await server.post(`/v1/circuits/${id}/proofs?format=calldata`, await loadUpload(circuit.wtns)));
     runs.snarkjs.push(await timed(() => cpuSecondsOf(process.pid, 'children'), theirProof));
     runs.plonkd.push(await timed(() => server.cpuSeconds(), ourProof));
     deepStrictEqual(JSON.parse(ours.body).inputs.map(BigInt), JSON.parse(await readFile(signals)).map(BigInt));
@@ -81,6 +83,6 @@ try {
     ratio: row((clock) => typical('snarkjs')(clock) / typical('plonkd')(clock)),
   });
 } finally {
-  await server.stop();
+  await server[Symbol.asyncDispose]();
   await rm(folder, { recursive: true });
 }

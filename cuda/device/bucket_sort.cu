@@ -49,10 +49,10 @@ struct CoarseTile {
   u32* cursors;
   const Workspace& work;
 
-  __device__ CoarseTile(const BucketSort& sort, const Workspace& work)
-      : first(blockIdx.x * TILE), binShift(work.fineBits + 1), cursors(work.coarseCursors), work(work) {
+  __device__ CoarseTile(const BucketSort& sort, const Workspace& work, u32 span = TILE)
+      : first(blockIdx.x * span), binShift(work.fineBits + 1), cursors(work.coarseCursors), work(work) {
     digits = sort.digits + u64(blockIdx.y) * sort.digitsPerSet + first;
-    count = lesser(TILE, sort.digitsPerSet - first);
+    count = lesser(span, sort.digitsPerSet - first);
   }
   __device__ u32 key(u32 i) const { return i < count ? digits[i] : NONE; }
   __device__ void move(u32 i, u32 key, u32 place) const {
@@ -70,7 +70,7 @@ struct FineTile {
   u32 count, binShift = 0;
   u32* cursors;
 
-  __device__ FineTile(const BucketSort& sort, const Workspace& work) : entries(sort.entries) {
+  __device__ FineTile(const BucketSort& sort, const Workspace& work, u32 = TILE) : entries(sort.entries) {
     __shared__ u32 bin, first, end;
     if (threadIdx.x == 0) bin = first = end = 0;
     __syncthreads();
@@ -103,17 +103,19 @@ __device__ u32 rankInBin(u32* counts, u32 key, u32 binShift) {
 }
 
 template <class Tile>
-__global__ void __launch_bounds__(THREADS) countTiles(const __grid_constant__ BucketSort sort,
-                                                      const __grid_constant__ Workspace work) {
+__global__ void __launch_bounds__(THREADS)
+    countTiles(const __grid_constant__ BucketSort sort, const __grid_constant__ Workspace work, u32 span) {
   __shared__ u32 counts[BINS];
-  Tile tile(sort, work);
+  Tile tile(sort, work, span);
   if (tile.count == 0) return;
-  u32 keys[ITEMS];
-  UNROLL for (u32 k = 0; k < ITEMS; k++) keys[k] = tile.key(k * THREADS + threadIdx.x);
   for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) counts[bin] = 0;
   __syncthreads();
-  UNROLL for (u32 k = 0; k < ITEMS; k++) {
-    if (keys[k] != NONE) atomicAdd(counts + (keys[k] >> tile.binShift), 1);
+  for (u32 first = threadIdx.x; first < tile.count; first += TILE) {
+    u32 keys[ITEMS];
+    UNROLL for (u32 k = 0; k < ITEMS; k++) keys[k] = tile.key(first + k * THREADS);
+    UNROLL for (u32 k = 0; k < ITEMS; k++) {
+      if (keys[k] != NONE) atomicAdd(counts + (keys[k] >> tile.binShift), 1);
+    }
   }
   __syncthreads();
   for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) {
@@ -222,10 +224,12 @@ void sortIntoBuckets(Launcher& run, const BucketSort& sort) {
   run.fill(work.coarseCursors, 0, (BINS + (work.coarseBins << work.fineBits)) * sizeof(u32));
 
   dim3 coarseTiles(ceilDiv(sort.digitsPerSet, TILE), sort.sets), fineTiles(digits / TILE + work.coarseBins);
-  countTiles<CoarseTile><<<coarseTiles, THREADS, 0, run.stream>>>(sort, work);
+  // A block counts several tiles, since all blocks' atomics meet in the same few counters.
+  dim3 spans(ceilDiv(sort.digitsPerSet, 4 * TILE), sort.sets);
+  countTiles<CoarseTile><<<spans, THREADS, 0, run.stream>>>(sort, work, 4 * TILE);
   placeCoarseBins<<<1, THREADS, 0, run.stream>>>(sort, work);
   scatter<CoarseTile>(run, coarseTiles, sort, work);
-  countTiles<FineTile><<<fineTiles, THREADS, 0, run.stream>>>(sort, work);
+  countTiles<FineTile><<<fineTiles, THREADS, 0, run.stream>>>(sort, work, TILE);
   placeBuckets<<<work.coarseBins, THREADS, 0, run.stream>>>(sort, work);
   scatter<FineTile>(run, fineTiles, sort, work);
   check(cudaGetLastError());

@@ -1,4 +1,6 @@
 // A pass runs up to nine levels on a patch of 1,024 elements in shared memory.
+#include <cuda_pipeline.h>
+
 #include "ops/ntt.hpp"
 
 namespace plonkd {
@@ -8,15 +10,18 @@ namespace {
 #define NTT_THREADS 256
 #endif
 #ifndef NTT_BLOCKS
-#define NTT_BLOCKS 4
+#define NTT_BLOCKS 3
+#endif
+#ifndef NTT_STEP
+#define NTT_STEP 2
 #endif
 constexpr u32 PATCH_BITS = 10, THREADS = NTT_THREADS, MOST_UPPER_LEVELS = 9;
 
 // Halves of elements lie in two planes, and are swizzled, so that no stride meets a bank conflict.
 struct Patch {
-  uint4 halves[2][1 << PATCH_BITS];
+  uint4 halves[2][(1 << PATCH_BITS) + 4];
 
-  __device__ static u32 slot(u32 index) { return index & 8 ? index ^ 7 : index; }
+  __device__ static u32 slot(u32 index) { return index ^ (index & 8 ? 7 : 0) ^ (index & 16 ? 5 : 0); }
 
   __device__ Fr get(u32 index) const {
     uint4 both[] = {halves[0][slot(index)], halves[1][slot(index)]};
@@ -39,12 +44,34 @@ struct Pass {
   u32 firstLevel, levels, strideBits, widthBits, patchBits;
 };
 
+// Runs LEVELS levels from `level` on, with 2^LEVELS elements in each thread's registers.
+template <bool INVERSE, bool LOWER, u32 LEVELS>
+__device__ __forceinline__ void runStep(Patch& patch, const Pass& pass, const Twiddle* table, u32 root, u32 level) {
+  constexpr u32 COUNT = 1 << LEVELS;
+  const u32 gapBits = pass.levels - LEVELS - level + pass.widthBits;
+  __syncthreads();
+  NO_UNROLL for (u32 i = threadIdx.x; i < 1u << (pass.patchBits - LEVELS); i += THREADS) {
+    u32 group = i >> gapBits, first = i + (group * (COUNT - 1) << gapBits);
+    u32 block = LOWER ? group & ((1u << level) - 1) : group, entry = (root << level) + block;
+    Fr values[COUNT];
+    UNROLL for (u32 k = 0; k < COUNT; k++) values[k] = patch.get(first + (k << gapBits));
+    UNROLL for (u32 turn = 0; turn < LEVELS; turn++) {
+      const u32 depth = INVERSE ? LEVELS - 1 - turn : turn, gap = COUNT / 2 >> depth;
+      UNROLL for (u32 k = 0; k < COUNT / 2; k++) {
+        const u32 part = k / gap, low = k + part * gap;
+        butterfly<INVERSE>(values[low], values[low + gap], table[(entry << depth) + part], LOWER && !block && !part);
+      }
+    }
+    UNROLL for (u32 k = 0; k < COUNT; k++) patch.set(first + (k << gapBits), values[k]);
+  }
+}
+
 template <bool INVERSE, bool LOWER>
 __global__ void __launch_bounds__(THREADS, NTT_BLOCKS)
     runPass(Fr* out, const Fr* source, NttShape shape, const Twiddle* __restrict__ tables, Pass pass) {
   __shared__ Patch patch;
   const u32 size = 1u << pass.patchBits;
-  const u32 patchesInBlock = pass.strideBits - pass.widthBits, block = blockIdx.x >> patchesInBlock;
+  const u32 patchesInBlock = pass.strideBits - pass.widthBits, block = LOWER ? 0 : blockIdx.x >> patchesInBlock;
   const u32 origin = LOWER ? blockIdx.x << pass.patchBits
                            : block << (pass.levels + pass.strideBits) |
                                  (blockIdx.x & ((1u << patchesInBlock) - 1)) << pass.widthBits;
@@ -57,30 +84,33 @@ __global__ void __launch_bounds__(THREADS, NTT_BLOCKS)
       patch.set(i, shape.twist(tables, position(i), Fr(source[position(i)])));
     }
   } else {
-#pragma unroll 4
-    for (u32 i = threadIdx.x; i < size; i += THREADS) patch.set(i, Fr(source[position(i)]));
+    // Two neighbouring threads move one element, so that each access covers whole sectors.
+    NO_UNROLL for (u32 i = threadIdx.x; i < 2 * size; i += THREADS) {
+      const uint4* half = reinterpret_cast<const uint4*>(source + position(i / 2)) + i % 2;
+      __pipeline_memcpy_async(&patch.halves[i % 2][Patch::slot(i / 2)], half, sizeof(uint4));
+    }
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
   }
 
-  NO_UNROLL for (u32 step = 0; step < pass.levels; step++) {
-    __syncthreads();
-    const u32 level = INVERSE ? pass.levels - 1 - step : step, gapBits = pass.levels - 1 - level + pass.widthBits;
-    const Twiddle* twiddles = tables + (LOWER ? shape.lowerTable() + (1u << level)
-                                              : shape.upperTable() + (((1u << pass.firstLevel) + block) << level));
-    NO_UNROLL for (u32 i = threadIdx.x; i < size / 2; i += THREADS) {
-      u32 group = i >> gapBits, lowIndex = i + (group << gapBits), highIndex = lowIndex + (1u << gapBits);
-      u32 subBlock = LOWER ? group & ((1u << level) - 1) : group;
-      Fr low = patch.get(lowIndex), high = patch.get(highIndex);
-      const Twiddle* twiddle = twiddles + subBlock;
-      __builtin_assume(twiddle != nullptr);
-      butterfly<INVERSE>(low, high, LOWER && subBlock == 0 ? nullptr : twiddle);
-      patch.set(lowIndex, low);
-      patch.set(highIndex, high);
-    }
+  const Twiddle* table = tables + (LOWER ? shape.lowerTable() : shape.upperTable());
+  const u32 root = LOWER ? 1 : (1u << pass.firstLevel) + block;
+  u32 done = 0;
+  NO_UNROLL for (; done + NTT_STEP <= pass.levels; done += NTT_STEP) {
+    runStep<INVERSE, LOWER, NTT_STEP>(patch, pass, table, root, INVERSE ? pass.levels - NTT_STEP - done : done);
   }
+  if (NTT_STEP > 1 && done < pass.levels) runStep<INVERSE, LOWER, 1>(patch, pass, table, root, INVERSE ? 0 : done);
   __syncthreads();
 
-  NO_UNROLL for (u32 i = threadIdx.x; i < size; i += THREADS) {
-    out[position(i)] = LOWER && INVERSE ? shape.twist(tables, position(i), patch.get(i)) : patch.get(i);
+  if (LOWER && INVERSE) {
+    NO_UNROLL for (u32 i = threadIdx.x; i < size; i += THREADS) {
+      out[position(i)] = shape.twist(tables, position(i), patch.get(i));
+    }
+  } else {
+#pragma unroll 4
+    for (u32 i = threadIdx.x; i < 2 * size; i += THREADS) {
+      reinterpret_cast<uint4*>(out + position(i / 2))[i % 2] = patch.halves[i % 2][Patch::slot(i / 2)];
+    }
   }
 }
 

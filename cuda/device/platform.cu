@@ -37,6 +37,8 @@ struct Platform::State {
 };
 
 const bool Platform::INJECTS_FAULTS = false;
+// Waking a thread takes a virtual machine longer than many kernels run.
+const std::chrono::microseconds Platform::POLLING{2000};
 
 u64 Platform::deviceCount() {
   int driver = 0, count = 0;

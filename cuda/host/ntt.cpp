@@ -14,17 +14,12 @@ void transformIn(Launcher& run, Fr* data, NttShape shape, const Twiddle* tables)
 
   // A task is the same range of butterflies at every level.
   auto runLevel = [=](u32 level, u32 task) {
-    u32 gapBits = levels - 1 - level, gap = 1u << gapBits;
+    bool lower = level >= shape.upperLevels;
+    u32 gapBits = levels - 1 - level, blocks = 1u << (lower ? level - shape.upperLevels : level);
+    const Twiddle* twiddles = tables + (lower ? shape.lowerTable() : shape.upperTable()) + blocks;
     for (u32 i = task * blockSize / 2; i < (task + 1) * blockSize / 2; i++) {
-      u32 block = i >> gapBits, low = i + (block << gapBits);
-      const Twiddle* twiddle;
-      if (level < shape.upperLevels) {
-        twiddle = tables + shape.upperTable() + (1u << level) + block;
-      } else {
-        u32 blocksInTile = 1u << (level - shape.upperLevels), blockInTile = block & (blocksInTile - 1);
-        twiddle = blockInTile ? tables + shape.lowerTable() + blocksInTile + blockInTile : nullptr;
-      }
-      butterfly<INVERSE>(data[low], data[low + gap], twiddle);
+      u32 low = i + (i >> gapBits << gapBits), block = (i >> gapBits) & (blocks - 1);
+      butterfly<INVERSE>(data[low], data[low + (1u << gapBits)], twiddles[block], lower && block == 0);
     }
   };
   auto runLevels = [=](u32 from, u32 to, u32 task) {

@@ -13,6 +13,7 @@ struct Platform::State {
 };
 
 const bool Platform::INJECTS_FAULTS = true;
+const std::chrono::microseconds Platform::POLLING{0};
 
 u64 Platform::deviceCount() { return 1; }
 

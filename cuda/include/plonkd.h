@@ -126,6 +126,8 @@ void plonkd_ntt(plonkd_context*, plonkd_span out, plonkd_span source, plonkd_spa
  * is lowered to first_index + i for each point i that is not a finite point of the curve. */
 void plonkd_decode_points(plonkd_context*, plonkd_span points, uint64_t montgomery, plonkd_span first_invalid,
                           uint64_t first_index);
+/* In place, to big-endian canonical coordinates. */
+void plonkd_encode_points(plonkd_context*, plonkd_span points);
 /* out[i] = scalars[i]·G. `table` is more scratch, and `scalars` may be the start of `scratch`. */
 uint64_t plonkd_generator_table_bytes(void);
 void plonkd_multiply_generator(plonkd_context*, plonkd_span out, plonkd_span scalars, plonkd_span table,

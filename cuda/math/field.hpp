@@ -21,6 +21,10 @@ struct ScalarPrime {
   SHARED static constexpr Integer256 radixSquared() {
     return {{0x1bb8e645ae216da7, 0x53fe3ab1e35c59e3, 0x8c49833d53bb8085, 0x0216d0b17f4e44a5}};
   }
+  SHARED static constexpr Integer256 inverseOfWord(int bits) {
+    if (bits == 32) return {{0xb5ea65a96d1e0a6d, 0xd42f5166c9e9f13f, 0x3b99a1316118fd20, 0x2d5e098b82ba37b4}};
+    return {{0x2d3e8053e396ee4d, 0xca478dbeab3c92cd, 0xb2d8f06f77f52a93, 0x24d6ba07f7aa8f04}};
+  }
   static constexpr u64 NEGATED_INVERSE = 0xc2e1f593efffffff;
 };
 
@@ -33,6 +37,10 @@ struct CoordinatePrime {
   }
   SHARED static constexpr Integer256 radixSquared() {
     return {{0xf32cfc5b538afa89, 0xb5e71911d44501fb, 0x47ab1eff0a417ff6, 0x06d89f71cab8351f}};
+  }
+  SHARED static constexpr Integer256 inverseOfWord(int bits) {
+    if (bits == 32) return {{0xb5b479a3705c70f2, 0xef510c54699a472a, 0xb27cd0b5b6c9df27, 0x2b32bd3010b67b2f}};
+    return {{0x327d7c1b18f7bd41, 0xdb8ed52f824ed32f, 0x29b67b05eb29a6a1, 0x19ac99126b459dda}};
   }
   static constexpr u64 NEGATED_INVERSE = 0x87d20782e4866389;
 };
@@ -56,7 +64,11 @@ struct alignas(16) Field {
   SHARED static Field one() { return raw(Prime::radix()); }
 
   SHARED Field toMontgomery() const { return raw(Prime::radixSquared()) * *this; }
-  SHARED Field fromMontgomery() const { return *this * raw({{1}}); }
+  SHARED Field fromMontgomery() const {
+    typename Limbs::Accumulator sum(limb);
+    UNROLL for (int round = 0; round < COUNT; round++) reduce(sum, round, COUNT);
+    return finish(sum, COUNT);
+  }
 
   SHARED bool isZero() const { return *this == zero(); }
   SHARED bool isReduced() const { return isBelow(modulus()); }
@@ -100,7 +112,7 @@ struct alignas(16) Field {
     typename Limbs::Accumulator sum;
     UNROLL for (int round = 0; round < COUNT; round++) {
       UNROLL for (int term = 0; term < TERMS; term++) sum.addRow(round, a[term].limb, b[term].limb[round]);
-      reduce(sum, round);
+      reduce(sum, round, TERMS < 4 ? COUNT : 0);
     }
     return finish(sum, COUNT);
   }
@@ -115,7 +127,7 @@ struct alignas(16) Field {
     typename Limbs::Accumulator sum;
     UNROLL for (int round = 0; round < COUNT; round++) {
       sum.addSquareRow(round, limb);
-      reduce(sum, round);
+      reduce(sum, round, COUNT);
     }
     return finish(sum, COUNT);
   }
@@ -132,7 +144,7 @@ struct alignas(16) Field {
     UNROLL for (int round = 0; round < COUNT / 2; round++) {
       sum.addRow(round, factor.forLowHalf.limb, limb[round]);
       sum.addRow(round, factor.forHighHalf.limb, limb[COUNT / 2 + round]);
-      reduce(sum, round);
+      reduce(sum, round, COUNT / 2);
     }
     // The sum can reach 2.2 times the modulus.
     return finish(sum, COUNT / 2).reducedOnce();
@@ -179,8 +191,10 @@ struct alignas(16) Field {
     return less;
   }
 
-  SHARED static void reduce(typename Limbs::Accumulator& sum, int round) {
-    sum.reduce(round, modulus().limb, Word(Prime::NEGATED_INVERSE));
+  // Folding is cheaper, but it adds a row to the next round and leaves a larger sum. The last two rounds shrink that.
+  SHARED static void reduce(typename Limbs::Accumulator& sum, int round, int foldingWithin) {
+    if (round + 2 < foldingWithin) sum.fold(round, raw(Prime::inverseOfWord(WORD_BITS)).limb);
+    else sum.reduce(round, modulus().limb, Word(Prime::NEGATED_INVERSE));
   }
 
   SHARED static Field finish(typename Limbs::Accumulator& sum, int rounds) {

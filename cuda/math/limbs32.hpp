@@ -22,7 +22,7 @@ struct Limbs32 {
 
   // A running sum for Montgomery's method: round i adds rows at limb i, then clears that limb.
   // A wide multiply-add needs an aligned register pair, so products at even and at odd limbs are summed apart.
-  // The sum must stay below 2^(32·(i + 9)), which holds for up to four rows below the modulus in a round.
+  // The sum must stay below 2^(32·(i + 9)), which holds for five rows below the modulus in a round.
   class Accumulator {
     Word limb[2][2 * COUNT + 1] = {};
 
@@ -35,7 +35,18 @@ struct Limbs32 {
       if (first % 2 == 0) sum[COUNT] = chain.add(sum[COUNT], 0);
     }
 
+    SHARED Word gatherLowest(CarryChain& chain, int round) {
+      Word& lowest = limb[round % 2][round];
+      if (round > 0) lowest = chain.add(lowest, limb[1 - round % 2][round]);
+      return lowest;
+    }
+
    public:
+    Accumulator() = default;
+    SHARED explicit Accumulator(const Word* start) {
+      UNROLL for (int i = 0; i < COUNT; i++) limb[0][i] = start[i];
+    }
+
     SHARED void addRow(int round, const Word* row, Word digit, int firstLimb = 0) {
       CarryChain one, other;
       addAlternateLimbs(one, round, row, digit, firstLimb + 1);
@@ -55,11 +66,17 @@ struct Limbs32 {
 
     SHARED void reduce(int round, const Word* modulus, Word negatedInverse) {
       CarryChain odd, even;
-      Word& lowest = limb[round % 2][round];
-      if (round > 0) lowest = odd.add(lowest, limb[1 - round % 2][round]);
-      Word multiple = lowest * negatedInverse;
+      Word multiple = gatherLowest(odd, round) * negatedInverse;
       addAlternateLimbs(odd, round, modulus, multiple, 1);
       addAlternateLimbs(even, round, modulus, multiple, 0);
+    }
+
+    // Clears the limb by moving it up, times 2^−32 mod p, which needs no multiple to be found first.
+    SHARED void fold(int round, const Word* inverseOfWord) {
+      CarryChain even, odd;
+      Word lowest = gatherLowest(even, round);
+      addAlternateLimbs(even, round + 1, inverseOfWord, lowest, 0);
+      addAlternateLimbs(odd, round + 1, inverseOfWord, lowest, 1);
     }
 
     SHARED void finish(Word* result, int rounds) { add(result, limb[0] + rounds, limb[1] + rounds); }

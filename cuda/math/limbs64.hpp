@@ -44,7 +44,17 @@ struct Limbs64 {
   class Accumulator {
     Word limb[COUNT + 1] = {};
 
+    SHARED Word dropLowest() {
+      Word lowest = limb[0];
+      UNROLL for (int i = 0; i < COUNT; i++) limb[i] = limb[i + 1];
+      limb[COUNT] = 0;
+      return lowest;
+    }
+
    public:
+    Accumulator() = default;
+    SHARED explicit Accumulator(const Word* start) : limb{start[0], start[1], start[2], start[3]} {}
+
     SHARED void addRow(int, const Word* row, Word digit) {
 #if defined(__ADX__) && defined(__BMI2__) && !defined(__CUDACC__)
       // Two carry flags sum the low and the high halves side by side, which no compiler does.
@@ -73,9 +83,10 @@ struct Limbs64 {
 
     SHARED void reduce(int round, const Word* modulus, Word negatedInverse) {
       addRow(round, modulus, limb[0] * negatedInverse);
-      UNROLL for (int i = 0; i < COUNT; i++) limb[i] = limb[i + 1];
-      limb[COUNT] = 0;
+      dropLowest();
     }
+
+    SHARED void fold(int round, const Word* inverseOfWord) { addRow(round + 1, inverseOfWord, dropLowest()); }
 
     SHARED void finish(Word* result, int) {
       UNROLL for (int i = 0; i < COUNT; i++) result[i] = limb[i];

@@ -14,7 +14,7 @@ namespace plonkd {
 constexpr u32 SIGNED_SCALAR_BITS = 255;
 constexpr u32 MOST_SEGMENTS = 1 << 19, LEAST_SEGMENT = 8, TREE_FAN_BITS = 2;
 #ifndef MSM_SEGMENT
-#define MSM_SEGMENT 192
+#define MSM_SEGMENT 384
 #endif
 
 struct MsmShape {

@@ -34,13 +34,13 @@ struct NttShape {
   }
 };
 
-// Without a twiddle, w = 1. The inverse takes 1/w, and leaves a factor of 2 to the twist.
+// The inverse takes 1/w, and leaves a factor of 2 to the twist.
 template <bool INVERSE>
-SHARED void butterfly(Fr& low, Fr& high, const Twiddle* twiddle) {
-  if (!INVERSE && twiddle) high = high * Twiddle(*twiddle);
+SHARED void butterfly(Fr& low, Fr& high, const Twiddle& twiddle, bool twiddleIsOne) {
+  if (!INVERSE && !twiddleIsOne) high = high * Twiddle(twiddle);
   Fr difference = low - high;
   low = low + high;
-  high = INVERSE && twiddle ? difference * Twiddle(*twiddle) : difference;
+  high = INVERSE && !twiddleIsOne ? difference * Twiddle(twiddle) : difference;
 }
 
 // Each back end arranges the butterflies for its own memory.

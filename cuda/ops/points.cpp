@@ -9,7 +9,7 @@ namespace plonkd {
 constexpr u32 GENERATOR_DIGIT_BITS = 8, GENERATOR_DIGITS = 32, GENERATOR_MULTIPLES = 1 << GENERATOR_DIGIT_BITS;
 constexpr u32 GENERATOR_TABLE_POINTS = GENERATOR_DIGITS * GENERATOR_MULTIPLES;
 
-SHARED Fq fromBigEndian(const Fq& stored) {
+SHARED Fq reverseBytes(const Fq& stored) {
   Fq value;
   UNROLL for (int i = 0; i < Fq::COUNT; i++) {
     Fq::Word word = stored.limb[Fq::COUNT - 1 - i], swapped = 0;
@@ -66,12 +66,19 @@ void plonkd_decode_points(plonkd_context* context, plonkd_span points, uint64_t 
     u32* invalid = atLeast<u32>(first_invalid, 1);
     run.forEach(all.count, [=] ELEMENT(u32 i) {
       Affine point = all[i];
-      if (!montgomery) point = {fromBigEndian(point.x), fromBigEndian(point.y)};
+      if (!montgomery) point = {reverseBytes(point.x), reverseBytes(point.y)};
       bool reduced = point.x.isReduced() && point.y.isReduced();
       if (!montgomery) point = {point.x.toMontgomery(), point.y.toMontgomery()};
       if (!reduced || !point.isOnCurve()) keepLeast(invalid, first_index + i);
       all[i] = point;
     });
+  });
+}
+
+void plonkd_encode_points(plonkd_context* context, plonkd_span points) {
+  context->compute([=](Launcher& run) {
+    View<Fq> all = view<Fq>(points);
+    run.forEach(all.count, [=] ELEMENT(u32 i) { all[i] = reverseBytes(Fq(all[i]).fromMontgomery()); });
   });
 }
 

@@ -22,11 +22,15 @@ plonkd_context::~plonkd_context() {
 void plonkd_context::submitUntilClosed() {
   fail(attempt([&] { platform.select(); }));
   for (;;) {
+    auto deadline = std::chrono::steady_clock::now() + Platform::POLLING;
+    while (pending <= 0 && std::chrono::steady_clock::now() < deadline) {
+    }
     std::unique_lock lock(mutex);
     queued.wait(lock, [&] { return closing || !commands.empty(); });
     if (commands.empty()) return;
     Command command = std::move(commands.front());
     commands.pop_front();
+    pending--;
     lock.unlock();
     fail(attempt(command));
   }
@@ -37,6 +41,7 @@ void plonkd_context::submitAlways(Command command) {
     std::lock_guard lock(mutex);
     commands.push_back(std::move(command));
   }
+  pending++;
   queued.notify_one();
 }
 
@@ -136,5 +141,7 @@ int plonkd_event_wait(plonkd_context* context, uint64_t stream, uint64_t ticket,
   Failure earlier = context->awaitRecorded(stream, ticket);
   Failure now = attempt([&] { context->platform.waitOnHost(stream, ticket); });
   context->fail(now);
+  // The caller will answer with more commands, so the submitter wakes now, beside it.
+  context->submitAlways([] {});
   return (now && earlier.status != PLONKD_BROKEN ? now : earlier).report(text);
 }

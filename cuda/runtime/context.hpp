@@ -44,6 +44,7 @@ struct plonkd_context {
   std::mutex mutex;
   std::condition_variable queued, recordedMore;
   std::deque<Command> commands;
+  std::atomic<int> pending{0};
   plonkd::u64 recorded[PLONKD_STREAMS] = {};
   plonkd::Failure failure;
   bool closing = false;

@@ -1,5 +1,6 @@
 // What the runtime needs of a back end. device/ and host/ each implement it once.
 #pragma once
+#include <chrono>
 #include <memory>
 #include <string>
 
@@ -19,6 +20,8 @@ struct DeviceInfo {
 class Platform {
  public:
   static const bool INJECTS_FAULTS;
+  // How long the submitting thread polls for more commands before it sleeps.
+  static const std::chrono::microseconds POLLING;
   static u64 deviceCount();
   static DeviceInfo describe(int device);
   static void pin(int device, void* memory, u64 bytes);

@@ -1,5 +1,7 @@
 // The scalar field of BN254. Every argument and result is canonical: 0 ≤ x < R.
 
+import { invert } from '@noble/curves/abstract/modular.js';
+
 export const R = 21888242871839275222246405745257275088548364400416034343698204186575808495617n;
 
 /** The wire columns a, b, c and d are numbered by the cosets k·⟨ω⟩ for these k. */
@@ -30,13 +32,15 @@ export function pow(base: bigint, exponent: bigint | number): bigint {
 
 export function inv(a: bigint): bigint {
   if (a === 0n) throw new RangeError('Zero has no inverse');
-  return pow(a, R - 2n);
+  return invert(a, R);
 }
+
+const LARGEST_ROOT = pow(GENERATOR, (R - 1n) >> BigInt(TWO_ADICITY));
 
 /** The generator ω of the domain of 2^logN rows. */
 export function rootOfUnity(logN: number): bigint {
   if (!Number.isInteger(logN) || logN < 0 || logN > TWO_ADICITY) {
     throw new RangeError(`Expected a domain of 2^0 to 2^${TWO_ADICITY} points, got 2^${logN}`);
   }
-  return pow(GENERATOR, (R - 1n) >> BigInt(logN));
+  return pow(LARGEST_ROOT, 2 ** (TWO_ADICITY - logN));
 }

@@ -34,6 +34,15 @@ export class DeviceWork {
     }
   }
 
+  /** Empties each device in its turn. */
+  async dropCached(): Promise<void> {
+    for (const device of this.scheduler.devices) {
+      const release = await device.acquire();
+      device.memory.dropCached();
+      release();
+    }
+  }
+
   /** After a failure, slots that were cached since may hold garbage. They are not told apart: all go. */
   async #settle(devices: readonly Device[]): Promise<void> {
     const outcomes = await Promise.allSettled(devices.map(({ context }) => context.synchronize()));

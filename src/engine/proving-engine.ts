@@ -26,6 +26,9 @@ import { PinnedWitness } from './witness.js';
 /** The largest size whose bases are loaded before they are asked for. */
 const PRELOADED_LOG_N = 24;
 
+/** Idle threads cost nothing and warm ones are several times faster, so all engines of a process share them. */
+const verifiers = new VerifierPool();
+
 const jobOf = ({ host, placements }: Omit<WarmCircuit, 'key'>): Job => ({
   circuitId: host.id,
   logN: host.header.logN,
@@ -40,7 +43,6 @@ export class ProvingEngine implements Api.Engine {
   readonly #pages: PagePool;
   readonly #work: DeviceWork;
   readonly #cache: CircuitCache;
-  readonly #verifiers = new VerifierPool();
   readonly #cacheHits = { device: 0, host: 0, disk: 0 };
   readonly #running = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
@@ -139,7 +141,7 @@ export class ProvingEngine implements Api.Engine {
     await Promise.allSettled(this.#running);
     this.#cache.forgetAll();
     await Promise.all(this.devices.map(({ context }) => context.close()));
-    await Promise.all([this.#pages.close(), this.#verifiers.close(), this.srs.close()]);
+    await Promise.all([this.#pages.close(), this.srs.close()]);
   }
 
   async #withCircuit<T>(
@@ -191,9 +193,11 @@ export class ProvingEngine implements Api.Engine {
       return prove(new DeviceCircuit(space, warm.host), await this.srs.hold(scope, space), values, watch);
     });
     watch.enter('verify');
-    const verdict = await this.#verifiers.verify(warm.key, proof);
+    const verdict = await verifiers.verify(warm.key, proof);
     if (!verdict.valid) {
+      // Anything that was cached may be the cause.
       this.forget(warm.host.id);
+      await this.#work.dropCached();
       const message = `The proof failed its own verification and was withheld: ${verdict.reason} Try again.`;
       throw new PlonkdError('internal', 'proof-invalid', message);
     }

@@ -24,7 +24,7 @@ const SPAN = koffi.struct({ buffer: 'uint64_t', offset: 'uint64_t', bytes: 'uint
 type NativeFunction = ReturnType<ReturnType<typeof koffi.load>['func']>;
 
 /** The interface has four kinds of parameter, so a call's arguments tell its signature. */
-function typeOf(argument: NativeArgument): Parameters<typeof koffi.pointer>[0] {
+function typeOf(argument: NativeArgument): string | typeof SPAN {
   if (typeof argument !== 'object') return 'uint64_t';
   if (ArrayBuffer.isView(argument)) return 'void *';
   return Array.isArray(argument) ? koffi.pointer(SPAN) : SPAN;

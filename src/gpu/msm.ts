@@ -80,3 +80,7 @@ export function decodePoints(
 ): void {
   launch('decode_points', written(points), montgomery, written(firstInvalid), firstIndex);
 }
+
+export function encodePoints(points: DeviceBuffer): void {
+  launch('encode_points', written(points));
+}

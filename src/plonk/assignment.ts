@@ -1,4 +1,5 @@
 // Lays a witness out in the wire columns and checks every row.
+import { setImmediate } from 'node:timers/promises';
 import { malformed } from '../errors.js';
 import { gather, NO_FAULT, readWords, toMontgomery } from '../gpu/arithmetic.js';
 import { checkRows, VERDICTS } from '../gpu/circuit-kernels.js';
@@ -6,7 +7,9 @@ import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
 import type { HostBuffer } from '../gpu/host-buffer.js';
 import { Scope } from '../gpu/scope.js';
 import type { DeviceCircuit } from './device-circuit.js';
+import { during } from './during.js';
 import { WIRES } from './fixed-polynomials.js';
+import { witnessPiece } from './plan.js';
 import { sharesOf, type Column, type LiveColumn, type Shard } from './workspace.js';
 
 export interface RowFailure {
@@ -27,15 +30,19 @@ export interface Assignment {
 const LISTED_FAILURES = 100;
 const [INVALID_VALUE, FAILING_ROWS] = [0, 1];
 
-/** The result lives as long as `owner`. */
-export async function assign(owner: Scope, circuit: DeviceCircuit, witness: HostBuffer): Promise<Assignment> {
+/** The result lives as long as `owner`. `meanwhile` queues work for the devices to do while the host reads the verdict. */
+export async function assign(
+  owner: Scope,
+  circuit: DeviceCircuit,
+  witness: HostBuffer,
+  meanwhile?: (wires: readonly LiveColumn[]) => void,
+): Promise<Assignment> {
   const { space, host } = circuit;
   using scope = new Scope();
   const wires = WIRES.map(() => space.live(owner));
   const columns = wires.map((wire) => wire.write(scope));
   const reports = space.temporary(scope, 2, Bytes.u32).map((report) => report.write(Uint32Array.of(NO_FAULT, 0)));
-  for (const shard of space.shards)
-    gatherWires(circuit, shard, witness, sharesOf(columns, shard), reports[shard.index]);
+  await gatherWires(circuit, witness, columns, reports);
 
   const verdicts = space.temporary(scope, space.length, Bytes.u8);
   let lookupCounts = space.shards[0].memory.temporary(owner, host.tableRows, Bytes.u32).fill(0);
@@ -45,7 +52,7 @@ export async function assign(owner: Scope, circuit: DeviceCircuit, witness: Host
     check(circuit, shard, columns, { verdicts: verdicts[shard.index], counts: lookupCounts, failing });
   }
 
-  const words = await Promise.all(reports.map(readWords));
+  const words = await during(Promise.all(reports.map(readWords)), () => meanwhile?.(wires));
   const invalid = words[0][INVALID_VALUE];
   if (invalid !== NO_FAULT) {
     throw malformed(
@@ -60,21 +67,25 @@ export async function assign(owner: Scope, circuit: DeviceCircuit, witness: Host
   return { wires, lookupCounts, failingRows, failures };
 }
 
-/** The witness comes in pieces no larger than the four columns, so its size does not enter the plan. */
-function gatherWires(
+/** The witness comes in pieces, so that a plan need not hold it whole. */
+async function gatherWires(
   circuit: DeviceCircuit,
-  shard: Shard,
   witness: HostBuffer,
-  wires: DeviceBuffer[],
-  report: DeviceBuffer,
-): void {
-  const { variables } = circuit.host;
-  const most = WIRES.length * circuit.space.length;
-  for (let start = 0; start === 0 || start < variables; start += most) {
-    using scope = new Scope();
-    const values = shard.memory.temporary(scope, Math.min(most, variables - start), Bytes.scalar);
-    toMontgomery(values.uploadFrom(witness, start * Bytes.scalar), report.range(INVALID_VALUE, 1), start + 1);
-    for (const j of WIRES) gather(wires[j], circuit.wire(scope, shard, j), values, start + 1, start > 0);
+  wires: readonly Column[],
+  reports: Column,
+): Promise<void> {
+  const { space, host } = circuit;
+  const most = witnessPiece(host.header, space.length);
+  for (let start = 0; start === 0 || start < host.variables; start += most) {
+    // A tiny circuit may have thousands of pieces, and must not hold the event loop for them.
+    if (start > 0) await setImmediate();
+    for (const shard of space.shards) {
+      using scope = new Scope();
+      const values = shard.memory.temporary(scope, Math.min(most, host.variables - start), Bytes.scalar);
+      values.uploadFrom(witness, start * Bytes.scalar);
+      toMontgomery(values, reports[shard.index].range(INVALID_VALUE, 1), start + 1);
+      for (const j of WIRES) gather(wires[j][shard.index], circuit.wire(scope, shard, j), values, start + 1, start > 0);
+    }
   }
 }
 

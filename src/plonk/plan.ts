@@ -1,5 +1,6 @@
 // Decides how a proof uses a device's memory. A slot is one device's share of a column of scalars.
 import { COEFFICIENT_COLUMNS, TABLE_ROW_BYTES } from '../formats/plka/layout.js';
+import type { CircuitHeader } from '../formats/types.js';
 import { permutationScratchBytes, rootTableLength } from '../gpu/circuit-kernels.js';
 import { Bytes } from '../gpu/device-buffer.js';
 import type { NativeLibrary } from '../gpu/library.js';
@@ -16,8 +17,8 @@ export interface Plan {
   readonly width: number;
   /** No device's pool holds more than this for the circuit at any moment. */
   readonly peak: number;
-  /** The most costly thing to remake that the plan has no room to keep. */
-  readonly remakes: 'nothing' | 'cosets' | 'coefficients' | 'spills';
+  /** Whether there is room to find the wires on every coset before the quotient needs them. */
+  readonly worksAhead: boolean;
 }
 
 const NARROW = 4;
@@ -29,12 +30,18 @@ const LIVE_SLOTS = 15;
 const COSET_SLOTS = 10;
 /** Beside a pass's own columns: the wires, S_main, the sum, and two slots to remake a fixed column. */
 const PASS_SLOTS = 8;
+/** The wires on all four cosets. */
+const AHEAD_SLOTS = 16;
 /** Copies of the other device's shares. */
 const EXCHANGE_SLOTS = 4;
 /** The plain domain's inverse, and each coset's two. */
 const NTT_TABLES = 9;
 /** Flags, carries, selector tables and the rounding of every small buffer. */
 const SMALL_CHANGE = 32 << 10;
+
+/** How many variables go to a device at once: all that the wires can use, or 2 MiB if there are more. */
+export const witnessPiece = ({ inputs, auxVariables }: CircuitHeader, length: number): number =>
+  Math.max(4 * length, Math.min(inputs + auxVariables, 1 << 16));
 
 export class Planner {
   /** The least pool that can prove the circuit. */
@@ -46,7 +53,8 @@ export class Planner {
   readonly #options: readonly MsmOption[];
   readonly #frugal: MsmOption;
   readonly #always: number;
-  readonly #setupScratch: number;
+  /** The most that any step holds that is no pass and no MSM. */
+  readonly #otherSteps: number;
   readonly #keptWithoutCosets: number;
   readonly #cosets: number;
 
@@ -69,7 +77,8 @@ export class Planner {
       footprint(circuit.tables * (2 * Bytes.scalar + Bytes.u32));
     const roots = footprint(rootTableLength(2 ** logN) * Bytes.scalar);
     this.#always = circuitTables + roots + 2 * nttTable + indexColumn + SMALL_CHANGE;
-    this.#setupScratch = Math.max(
+    this.#otherSteps = Math.max(
+      4 * slot + 4 * indexColumn + footprint(witnessPiece(circuit.header, length) * Bytes.scalar),
       footprint(4 * rows * Bytes.u32) + footprint(permutationScratchBytes(library, 4 * rows)),
       footprint(pointScratch(library, length) * Bytes.scalar) + generatorTableBytes(library),
     );
@@ -84,7 +93,7 @@ export class Planner {
       this.#options.find(withinPasses) ??
       this.#options.reduce((one, other) => (other.scratch < one.scratch ? other : one));
     this.least = this.#held(this.#frugal, NARROW);
-    this.best = this.#everything(this.#options[0]);
+    this.best = this.#everything(this.#options[0]) + AHEAD_SLOTS * slot;
   }
 
   /** For a pool of at least `least` bytes. */
@@ -92,12 +101,14 @@ export class Planner {
     const { shards } = this;
     // A slot gains more as a cached coset than as precomputed bases, so those get only what is left over.
     const roomy = this.#options.find((option) => this.#everything(option) <= pool);
-    if (roomy) return { shards, msm: roomy.shape, width: WIDE, peak: this.#everything(roomy), remakes: 'nothing' };
-
-    const live = LIVE_SLOTS * this.#slot;
-    const wide = this.#held(this.#frugal, WIDE) + live + this.#keptWithoutCosets <= pool;
-    const remakes = wide ? 'cosets' : this.least + live <= pool ? 'coefficients' : 'spills';
-    return { shards, msm: this.#frugal.shape, width: wide ? WIDE : NARROW, peak: pool, remakes };
+    if (roomy) {
+      const peak = this.#everything(roomy);
+      const ahead = peak + AHEAD_SLOTS * this.#slot;
+      return { shards, msm: roomy.shape, width: WIDE, worksAhead: ahead <= pool, peak: ahead <= pool ? ahead : peak };
+    }
+    // A wide pass would push cached coefficients out, which costs more than fusing the gates saves.
+    const wide = this.#held(this.#frugal, WIDE) + LIVE_SLOTS * this.#slot + this.#keptWithoutCosets <= pool;
+    return { shards, msm: this.#frugal.shape, width: wide ? WIDE : NARROW, worksAhead: false, peak: pool };
   }
 
   #pass(width: number): number {
@@ -106,13 +117,13 @@ export class Planner {
 
   /** The most that is held at once, and so cannot be dropped or spilled. */
   #held({ bases, scratch }: MsmOption, width: number): number {
-    return this.#always + bases + Math.max(this.#pass(width), this.#slot + scratch, this.#setupScratch);
+    return this.#always + bases + Math.max(this.#pass(width), this.#slot + scratch, this.#otherSteps);
   }
 
   /** The peak when nothing is ever dropped or spilled. */
   #everything(option: MsmOption): number {
     const passing = (COSET_SLOTS + (this.shards > 1 ? EXCHANGE_SLOTS : 0)) * this.#slot;
     const lasting = this.#always + option.bases + this.#keptWithoutCosets + this.#cosets + LIVE_SLOTS * this.#slot;
-    return lasting + Math.max(passing, option.scratch, this.#setupScratch);
+    return lasting + Math.max(passing, option.scratch, this.#otherSteps);
   }
 }

@@ -6,8 +6,10 @@ import { Scope } from '../gpu/scope.js';
 import { assign, type Assignment } from './assignment.js';
 import { commit } from './commitments.js';
 import type { DeviceCircuit } from './device-circuit.js';
+import { during } from './during.js';
 import { fixedPolynomials } from './fixed-polynomials.js';
 import { coefficientsOf } from './polynomials.js';
+import { WireCosets } from './rounds/cosets.js';
 import { evaluate } from './rounds/evaluations.js';
 import { absorbInputs, inputTerm } from './rounds/inputs.js';
 import { openings } from './rounds/openings.js';
@@ -53,19 +55,20 @@ export async function prove(
       bases,
       columns.map((column) => column.read),
     );
+  const wires: LiveColumn[] = [];
+  const wireCosets = new WireCosets(state, wires);
   const commitAndAbsorb = async (...columns: LiveColumn[]): Promise<G1Point[]> => {
-    const points = await commitTo(columns);
+    const points = await during(commitTo(columns), () => wireCosets.workAhead());
     for (const point of points) transcript.absorbPoint(point);
     return points;
   };
 
   progress.enter('witness');
-  const rows = await assign(lifetime, circuit, witness);
+  const rows = await assign(lifetime, circuit, witness, (values) => wires.push(...values.map(interpolated)));
   assertSatisfied(rows);
   const inputs = await absorbInputs(transcript, witness, host.header.inputs, progress.signal);
 
   progress.enter('wires');
-  const wires = rows.wires.map(interpolated);
   const publicInputs = inputTerm(state, inputs, rows.wires[0]);
   const wirePoints = await commitAndAbsorb(...wires);
 
@@ -99,7 +102,7 @@ export async function prove(
   progress.enter('quotient');
   for (const values of rows.wires) values.free();
   const alpha = transcript.challenge();
-  const polynomials = { wires, copyProduct: copy, lookup };
+  const polynomials = { wires, wireCosets, copyProduct: copy, lookup };
   const parts = quotient(state, polynomials, publicInputs, { alpha, beta, gamma, lookup: lookup?.challenges });
   const partPoints = await commitAndAbsorb(...parts);
 

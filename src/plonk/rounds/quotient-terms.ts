@@ -78,7 +78,7 @@ export class CosetTerms implements Disposable {
   }
 
   #wires(): readonly Column[] {
-    return (this.#wireValues ??= this.witness.wires.map((wire) => this.#valuesOf(this.#scope, wire)));
+    return (this.#wireValues ??= this.witness.wireCosets.take(this.#scope, this.coset));
   }
 
   #valuesOf(scope: Scope, coefficients: LiveColumn): Column {

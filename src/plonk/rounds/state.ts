@@ -2,6 +2,7 @@ import type { Scope } from '../../gpu/scope.js';
 import type { DeviceCircuit } from '../device-circuit.js';
 import type { FixedPolynomials } from '../fixed-polynomials.js';
 import type { LiveColumn, Workspace } from '../workspace.js';
+import type { WireCosets } from './cosets.js';
 
 /** What every round works with. The columns that rounds return live until `lifetime` ends. */
 export interface ProofState {
@@ -26,6 +27,7 @@ export interface LookupChallenges {
 /** The polynomials that depend on the witness, as coefficients. */
 export interface WitnessPolynomials {
   readonly wires: readonly LiveColumn[];
+  readonly wireCosets: WireCosets;
   readonly copyProduct: LiveColumn;
   readonly lookup?: LookupColumns & { readonly product: LiveColumn };
 }

@@ -1,0 +1,78 @@
+import { mebibytes, median, stageLine, watchPeak } from './measure.js';
+import { Registered, withClients } from './registered.js';
+import { BenchServer, type Answer } from './server.js';
+import type { Workload } from './workloads.js';
+
+export interface ProofOptions {
+  readonly runs: number;
+  /** Also measures the time for each proof with this many clients at once. */
+  readonly clients?: number;
+  /** Also restarts the server and times the circuit's reload. */
+  readonly restart?: boolean;
+}
+
+export async function benchProofs(workload: Workload, { runs, clients, restart }: ProofOptions): Promise<void> {
+  await using server = await BenchServer.start();
+  const references = workload.witnesses.filter(({ proof }) => proof).length;
+  console.log(`\n${workload.name} on ${await server.describe()}; times in ms`);
+  const peakDevice = watchPeak(async () => server.deviceMemory(), 100);
+  const registered = await Registered.on(server, workload);
+  const { least, best } = registered.circuit.memory;
+  console.log(
+    `  registration of ${registered.circuit.rows} rows in 2^${registered.circuit.logN}: ${stageLine(registered.timings)}`,
+  );
+  console.log(`  first proof: ${stageLine(await registered.prove(0))}`);
+  // The embedded queue starts in the background, and is no part of a synchronous proof.
+  await server.get('/v1/jobs').catch(() => {});
+
+  const slowestProbe = watchPeak(async () => {
+    const started = performance.now();
+    await server.get('/healthz');
+    return performance.now() - started;
+  }, 10);
+  const peakHeap = watchPeak(() => server.metric('nodejs_heap_size_used_bytes'), 500);
+  const all: Answer['timings'][] = [];
+  for (let turn = 1; turn <= runs; turn++) all.push(await registered.prove(turn));
+  const medians = Object.fromEntries(Object.keys(all[0]).map((stage) => [stage, median(all.map((one) => one[stage]))]));
+  console.log(`  median of ${runs}: ${stageLine(medians)}`);
+
+  if (clients) {
+    const ends = await withClients(clients, clients * (runs + 1), (turn) => registered.prove(turn));
+    const rounds = Array.from({ length: runs }, (_, i) => (ends[(i + 1) * clients] - ends[i * clients]) / clients);
+    console.log(`  each proof with ${clients} clients: ${median(rounds).toFixed(0)}`);
+  }
+  console.log(
+    `  slowest /healthz: ${(await slowestProbe()).toFixed(1)}; largest JavaScript heap: ${mebibytes(await peakHeap())}`,
+  );
+  const device = await peakDevice();
+  console.log(
+    `  memory: least budget ${mebibytes(least)}, best ${mebibytes(best)}; host peak ${mebibytes(server.hostMemory('VmHWM'))}` +
+      (device ? `; device peak by the driver ${mebibytes(device)}` : ''),
+  );
+  if (restart) {
+    await server.restart();
+    console.log(`  first proof after a restart: ${stageLine(await registered.prove(0))}`);
+  }
+  console.log(
+    `  bytes: ${workload.key ? `the key and ${references} proofs equal the reference` : 'no reference; verified by the server'}`,
+  );
+}
+
+/** Many proofs of several circuits at once, with the server's memory along the way. */
+export async function soak(workloads: readonly Workload[], count: number, clients: number): Promise<void> {
+  await using server = await BenchServer.start();
+  console.log(
+    `\n${count} proofs of ${workloads.map(({ name }) => name).join(', ')} by ${clients} clients on ${await server.describe()}`,
+  );
+  const circuits: Registered[] = [];
+  for (const workload of workloads) circuits.push(await Registered.on(server, workload));
+  console.log(`  best budgets: ${circuits.map(({ circuit }) => mebibytes(circuit.memory.best)).join(', ')}`);
+  const started = performance.now();
+  await withClients(clients, count, async (turn) => {
+    await circuits[turn % circuits.length].prove(Math.floor(turn / circuits.length));
+    if ((turn + 1) % Math.ceil(count / 10)) return;
+    const memory = `host ${mebibytes(server.hostMemory('VmRSS'))}, device ${mebibytes(server.deviceMemory())}`;
+    console.log(`  ${turn + 1} proofs, ${((performance.now() - started) / 1000).toFixed(1)} s: ${memory}`);
+  });
+  console.log('  every proof had the right bytes');
+}

@@ -1,0 +1,153 @@
+// The real server as a child process. Its memory and CPU time come from Linux's /proc.
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { createReadStream, readFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { request, type IncomingMessage } from 'node:http';
+import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+
+export interface Answer {
+  readonly body: Buffer;
+  /** Milliseconds by stage, from Server-Timing. `request` is from the first byte sent to the last received. */
+  readonly timings: Readonly<Record<string, number>>;
+}
+
+/** A file in memory, so that reading it is no part of a measurement. */
+export type Upload = readonly Buffer[];
+
+const TICKS_PER_SECOND = 100;
+
+export const loadUpload = async (path: string): Promise<Upload> =>
+  (await createReadStream(path, { highWaterMark: 4 << 20 }).toArray()) as Buffer[];
+
+/** User and system time of a process's own threads, or of the children that it has waited for. */
+export function cpuSecondsOf(pid: number, whose: 'own' | 'children' = 'own'): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ');
+  const first = whose === 'own' ? 11 : 13;
+  return (Number(fields[first]) + Number(fields[first + 1])) / TICKS_PER_SECOND;
+}
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+export class BenchServer implements AsyncDisposable {
+  url = '';
+  pid = 0;
+  /** From the start of the process to the first 200 of /readyz. */
+  readyMs = 0;
+  readonly #monitor: ChildProcess;
+  readonly #deviceMemory = new Map<number, number>();
+  #stop = async (): Promise<void> => {};
+
+  private constructor(
+    private readonly dataDir: string,
+    private readonly settings: Record<string, string>,
+  ) {
+    // It runs all along, because starting a process from one that holds gigabytes would stall the measurements.
+    const query = ['--query-compute-apps=pid,used_memory', '--format=csv,noheader,nounits', '--loop-ms=250'];
+    this.#monitor = spawn('nvidia-smi', query, { stdio: ['ignore', 'pipe', 'ignore'] }).on('error', () => {});
+    createInterface(this.#monitor.stdout!).on('line', (line) => {
+      const [pid, mebibytes] = line.split(',').map(Number);
+      this.#deviceMemory.set(pid, mebibytes * 2 ** 20);
+    });
+  }
+
+  /** On loopback, in a new data directory, with this process's environment and `settings`. */
+  static async start(settings: Record<string, string> = {}): Promise<BenchServer> {
+    const server = new BenchServer(await mkdtemp(join(tmpdir(), 'plonkd-bench-data-')), settings);
+    await server.restart().catch(async (error: unknown) => {
+      await server[Symbol.asyncDispose]();
+      throw error;
+    });
+    return server;
+  }
+
+  async restart(): Promise<void> {
+    await this.#stop();
+    const port = await freePort();
+    const own = {
+      PLONKD_HOST: '127.0.0.1',
+      PLONKD_PORT: String(port),
+      PLONKD_API_KEYS: '',
+      PLONKD_DATA_DIR: this.dataDir,
+    };
+    const env = { PLONKD_LOG_LEVEL: 'error', ...process.env, ...this.settings, ...own };
+    const started = performance.now();
+    const child = spawn(process.execPath, [fileURLToPath(new URL('../start.cjs', import.meta.url))], {
+      env,
+      stdio: ['ignore', 2, 2],
+    });
+    const exited = once(child, 'exit');
+    [this.url, this.pid] = [`http://127.0.0.1:${port}`, child.pid!];
+    this.#stop = async () => void (child.kill(), await exited);
+    while (!(await fetch(`${this.url}/readyz`).catch(() => undefined))?.ok) {
+      if (child.exitCode !== null || child.signalCode !== null) throw new Error('The server ended before it was ready');
+      await setTimeout(20);
+    }
+    this.readyMs = performance.now() - started;
+  }
+
+  async get(path: string): Promise<Buffer> {
+    const response = await fetch(this.url + path);
+    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
+    return Buffer.from(await response.arrayBuffer());
+  }
+
+  async post(path: string, upload: Upload): Promise<Answer> {
+    const started = performance.now();
+    const length = upload.reduce((sum, chunk) => sum + chunk.length, 0);
+    const headers = { 'content-type': 'application/octet-stream', 'content-length': length };
+    const outgoing = Readable.from(upload).pipe(request(this.url + path, { method: 'POST', headers }));
+    const [response] = (await once(outgoing, 'response')) as [IncomingMessage];
+    const body = await buffer(response);
+    if (response.statusCode! >= 300) throw new Error(`${path} answered ${response.statusCode}: ${body.toString()}`);
+    const stages = String(response.headers['server-timing']).matchAll(/(\w+);dur=([\d.]+)/g);
+    const timings = Object.fromEntries(Array.from(stages, ([, stage, ms]) => [stage, Number(ms)]));
+    return { body, timings: { ...timings, request: performance.now() - started } };
+  }
+
+  async describe(): Promise<string> {
+    const info = JSON.parse(String(await this.get('/v1/info'))) as {
+      backend: string;
+      devices: { name: string; budget: number }[];
+    };
+    const devices = info.devices.map(({ name, budget }) => `${name} (${(budget / 2 ** 30).toFixed(2)} GiB)`);
+    return `${info.backend}: ${devices.join(', ')}`;
+  }
+
+  async metric(name: string): Promise<number> {
+    return Number(new RegExp(`^${name}(?:{.*})? (.+)$`, 'm').exec(String(await this.get('/metrics')))?.[1]);
+  }
+
+  cpuSeconds(): number {
+    return cpuSecondsOf(this.pid);
+  }
+
+  /** Resident host memory in bytes: now, or at its peak. */
+  hostMemory(field: 'VmRSS' | 'VmHWM'): number {
+    return 1024 * Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${this.pid}/status`, 'utf8'))?.[1]);
+  }
+
+  /** The bytes that the driver last reported for the process; 0 without a GPU. */
+  deviceMemory(): number {
+    return this.#deviceMemory.get(this.pid) ?? 0;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#monitor.kill();
+    await this.#stop();
+    await rm(this.dataDir, { recursive: true, force: true });
+  }
+}

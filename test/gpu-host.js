@@ -1,0 +1,104 @@
+// Checks the CUDA build on a host that has only the production dependencies:
+//   node test/gpu-host.js [operations] [vectors] [sanitizer]
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
+import { Registered } from '../dist/bench/registered.js';
+import { BenchServer } from '../dist/bench/server.js';
+import { openWorkload } from '../dist/bench/workloads.js';
+import { circuitFromBytes, witnessFromBytes } from '../dist/engine/from-bytes.js';
+import { openEngine } from '../dist/engine/index.js';
+import { encodeProof } from '../dist/formats/proofs.js';
+import { arithmeticCases, msmCases } from './support/arithmetic-cases.js';
+import { circuitCases } from './support/circuit-cases.js';
+import { devVectors, needsRealData, realPath, vectorFile, vectorPath } from './support/fixtures.js';
+import { openContext, runCase } from './support/operation-kit.js';
+
+const tally = { passed: 0, failed: 0 };
+
+async function check(name, holds) {
+  const outcome = await holds().catch((error) => error);
+  tally[outcome === true ? 'passed' : 'failed']++;
+  if (outcome !== true) console.log(`FAILED ${name}: ${outcome}`);
+}
+
+async function operations() {
+  const contexts = [await openContext('cuda'), await openContext('cpu')];
+  const cases = Object.entries({ ...arithmeticCases, ...msmCases, ...circuitCases });
+  for (const [name, operationCase] of cases) {
+    // An NTT has one more pass from 2^9 and another from 2^18.
+    for (const size of name.startsWith('NTT') ? [2, 8, 512, 2 ** 13, 2 ** 18] : [8, 2 ** 13]) {
+      await check(`${name}, ${size} elements`, async () => {
+        const [cuda, cpu] = await Promise.all(contexts.map((context) => runCase(context, name, operationCase, size)));
+        return isDeepStrictEqual(cuda.actual, cpu.actual);
+      });
+    }
+  }
+  for (const context of contexts) await context.close();
+}
+
+async function proveOverHttp(names, settings) {
+  const server = await BenchServer.start({
+    PLONKD_BACKEND: 'cuda',
+    PLONKD_DEVICE_MEMORY: '2GiB',
+    PLONKD_QUEUE: 'off',
+    ...settings,
+  });
+  console.log(`${names.length} vectors on ${await server.describe()}`);
+  for (const name of names) {
+    await check(name, async () => {
+      const workload = await openWorkload(vectorPath(name));
+      const registered = await Registered.on(server, workload);
+      for (const turn of [0, 1]) await registered.prove(turn);
+      return Boolean(workload.key) && workload.witnesses.filter(({ proof }) => proof).length === 2;
+    });
+  }
+  await server[Symbol.asyncDispose]();
+}
+
+async function vectors() {
+  const runs = [
+    proveOverHttp(devVectors, {}),
+    proveOverHttp(devVectors, { PLONKD_DEVICES: '0,0', PLONKD_SPLIT: 'always' }),
+  ];
+  if (needsRealData.skip) console.log(`ignition is skipped: it ${needsRealData.skip}`);
+  else runs.push(proveOverHttp(['ignition'], { PLONKD_SRS: realPath('ignition/ignition-15.key') }));
+  await Promise.all(runs);
+}
+
+/** What the sanitizer watches: a vector with every feature, and large enough for an NTT's upper pass. */
+async function watched() {
+  const engine = await openEngine({ backend: 'cuda', srs: 'dev', deviceMemory: 2 ** 30 });
+  await check('a proof under the sanitizer', async () => {
+    const [circuit, witness] = ['circuit.plka', 'witness.plka'].map((file) => vectorFile('hot-variable', file));
+    const { proof } = await engine.prove(await circuitFromBytes(circuit), await witnessFromBytes(engine, witness));
+    return vectorFile('hot-variable', 'proof.bin').equals(encodeProof(proof));
+  });
+  await engine.close();
+}
+
+async function sanitizer() {
+  for (const tool of ['memcheck', 'racecheck']) {
+    await check(tool, async () => {
+      const args = [
+        '--tool',
+        tool,
+        '--error-exitcode',
+        '1',
+        process.execPath,
+        fileURLToPath(import.meta.url),
+        'watched',
+      ];
+      const env = { ...process.env, PLONKD_SEPARATE_ALLOCATIONS: '1' };
+      const { status, error } = spawnSync('compute-sanitizer', args, { env, stdio: 'inherit' });
+      return error ?? status === 0;
+    });
+  }
+}
+
+const parts = { operations, vectors, sanitizer, watched };
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['operations', 'vectors', 'sanitizer']) {
+  await check(name, async () => (await parts[name](), true));
+}
+console.log(`${tally.passed} passed, ${tally.failed} failed`);
+process.exitCode = tally.failed ? 1 : 0;

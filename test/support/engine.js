@@ -1,0 +1,36 @@
+import { circuitFromBytes, witnessFromBytes } from '../../dist/engine/from-bytes.js';
+import { openEngine } from '../../dist/engine/index.js';
+import { encodeProof } from '../../dist/formats/proofs.js';
+import { vectorFile } from './fixtures.js';
+
+/** A CPU engine that takes files as bytes, and is closed when the test ends. */
+export async function testEngine(t, options = {}) {
+  const engine = await openEngine({ backend: 'cpu', srs: 'dev', ...options });
+  t.teardown(() => engine.close());
+  const withWitness = (method) => async (circuit, witnessBytes, runOptions) => {
+    const witness = await witnessFromBytes(engine, witnessBytes ?? circuit);
+    try {
+      return await engine[method](await circuitFromBytes(circuit), witness, runOptions);
+    } finally {
+      witness.free();
+    }
+  };
+  const prove = withWitness('prove');
+  return {
+    engine,
+    prove,
+    check: withWitness('check'),
+    setup: async (circuit) => engine.setup(await circuitFromBytes(circuit)),
+    /** Whether a vector's first proof comes out as its reference. */
+    async provesVector(name, runOptions) {
+      const { proof } = await prove(vectorFile(name, 'circuit.plka'), vectorFile(name, 'witness.plka'), runOptions);
+      return vectorFile(name, 'proof.bin').equals(encodeProof(proof));
+    },
+    /** The bytes that the native pools still hold once all that is merely cached has been dropped. */
+    async leakedBytes() {
+      for (const { memory } of engine.devices) memory.dropCached();
+      await Promise.all(engine.devices.map(({ context }) => context.synchronize()));
+      return engine.devices.reduce((sum, { context, memory }) => sum + context.usage().used + memory.used, 0);
+    },
+  };
+}
