@@ -86,7 +86,7 @@ export async function run<Flags>(
 
 export function describeError(error: unknown): { code: string; detail: string } {
   if (error instanceof PlonkdError) return { code: error.code, detail: error.message, ...error.facts };
-  const { errno, path, message = String(error) } = error as NodeJS.ErrnoException;
+  const { errno, path, message } = error as NodeJS.ErrnoException;
   if (errno === undefined) return { code: 'failed', detail: message };
   const reason = getSystemErrorMap().get(errno)?.[1];
   return { code: 'file-error', detail: path && reason ? `${path}: ${reason}.` : message };

@@ -667,6 +667,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Bad Request",
+         *       "status": 400,
+         *       "code": "malformed",
+         *       "detail": "A file or the request is wrong."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -680,6 +688,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Unauthorized",
+         *       "status": 401,
+         *       "code": "unauthorized",
+         *       "detail": "No API key, or a wrong one."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -691,6 +707,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Not Found",
+         *       "status": 404,
+         *       "code": "circuit-not-found",
+         *       "detail": "This key has nothing of that id."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -702,6 +726,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Request Timeout",
+         *       "status": 408,
+         *       "code": "upload-stalled",
+         *       "detail": "The upload was too slow."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -715,6 +747,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Conflict",
+         *       "status": 409,
+         *       "code": "srs-mismatch",
+         *       "detail": "Not possible as things stand."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -726,6 +766,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Payload Too Large",
+         *       "status": 413,
+         *       "code": "too-large",
+         *       "detail": "Past a size limit."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -737,6 +785,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Unprocessable Entity",
+         *       "status": 422,
+         *       "code": "unsatisfied",
+         *       "detail": "Well-formed, but it cannot be proved."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -750,6 +806,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Too Many Requests",
+         *       "status": 429,
+         *       "code": "rate-limited",
+         *       "detail": "Past this key's limits."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -761,6 +825,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Internal Server Error",
+         *       "status": 500,
+         *       "code": "internal",
+         *       "detail": "The server's own fault."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -774,6 +846,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Service Unavailable",
+         *       "status": 503,
+         *       "code": "busy",
+         *       "detail": "Try again."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -785,6 +865,14 @@ export interface components {
         [name: string]: unknown;
       };
       content: {
+        /**
+         * @example {
+         *       "title": "Insufficient Storage",
+         *       "status": 507,
+         *       "code": "storage-full",
+         *       "detail": "The disk or the store is full."
+         *     }
+         */
         'application/problem+json': components['schemas']['Problem'];
       };
     };
@@ -805,10 +893,7 @@ export interface operations {
         priority?: number;
       };
       header?: {
-        /**
-         * @description `respond-async` makes the request a job, unless the queue is off.
-         * @example respond-async
-         */
+        /** @description `respond-async` makes the request a job, unless the queue is off. */
         Prefer?: string;
         /** @description A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway. */
         'Idempotency-Key'?: string;
@@ -887,10 +972,7 @@ export interface operations {
         priority?: number;
       };
       header?: {
-        /**
-         * @description `respond-async` makes the request a job, unless the queue is off.
-         * @example respond-async
-         */
+        /** @description `respond-async` makes the request a job, unless the queue is off. */
         Prefer?: string;
         /** @description A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway. */
         'Idempotency-Key'?: string;
@@ -972,10 +1054,7 @@ export interface operations {
         priority?: number;
       };
       header?: {
-        /**
-         * @description `respond-async` makes the request a job, unless the queue is off.
-         * @example respond-async
-         */
+        /** @description `respond-async` makes the request a job, unless the queue is off. */
         Prefer?: string;
         /** @description A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway. */
         'Idempotency-Key'?: string;
@@ -1120,10 +1199,7 @@ export interface operations {
         priority?: number;
       };
       header?: {
-        /**
-         * @description `respond-async` makes the request a job, unless the queue is off.
-         * @example respond-async
-         */
+        /** @description `respond-async` makes the request a job, unless the queue is off. */
         Prefer?: string;
         /** @description A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway. */
         'Idempotency-Key'?: string;

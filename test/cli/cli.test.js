@@ -35,7 +35,7 @@ function workplace(files = {}, env = {}) {
     options,
     plonkd,
     read: (name) => readFileSync(join(cwd, name)),
-    async json(line) {
+    json: async (line) => {
       const { code, stdout } = await plonkd(`${line} --json`);
       return { code, ...JSON.parse(stdout) };
     },
@@ -44,10 +44,7 @@ function workplace(files = {}, env = {}) {
 
 const url = await serve(t, `PLONKD_API_KEYS=${KEY} exec ${COMMAND} serve --data-dir data`, { cwd: tempDir() });
 
-for (const [place, env] of [
-  ['here', {}],
-  ['on a server', { PLONKD_URL: url, PLONKD_API_KEY: KEY }],
-]) {
+for (const [place, env] of Object.entries({ here: {}, 'on a server': { PLONKD_URL: url, PLONKD_API_KEY: KEY } })) {
   t.test(`prove, setup and check, ${place}`, async (t) => {
     const { plonkd, json, read, options, temp } = workplace({ 'assembly.gz': gzipSync(full('assembly.plka')) }, env);
     const job = env.PLONKD_URL ? ' --job --priority 2' : '';

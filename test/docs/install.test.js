@@ -1,8 +1,9 @@
 // A new user's way in: the README's commands in a fresh clone, then the package installed from that clone.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import t from 'tap';
+import { buildLibrary } from '../../dist/gpu/build.js';
 import { aimedAt, codeBlocks, readPage, run, runBlocks, serve, shell } from '../support/commands.js';
 import { root, vectorFile, vectorPath } from '../support/fixtures.js';
 import { client, tempDir } from '../support/server.js';
@@ -25,8 +26,15 @@ const npm = {
 };
 const reference = vectorFile('full', 'proof.bin');
 
+/** Node takes many times longer than rm to delete a node_modules. */
+function largeTempDir() {
+  const folder = tempDir();
+  process.prependListener('exit', () => spawnSync('rm', ['-rf', folder]));
+  return folder;
+}
+
 // The working tree, and not the last commit, so that a change is tested before it is committed.
-const clone = tempDir();
+const clone = largeTempDir();
 const listed = execFileSync('git', ['ls-files', '-zco', '--exclude-standard'], { cwd: root, encoding: 'utf8' });
 for (const file of listed.split('\0').filter((name) => name && existsSync(join(root, name)))) {
   cpSync(join(root, file), join(clone, file));
@@ -34,9 +42,16 @@ for (const file of listed.split('\0').filter((name) => name && existsSync(join(r
 const git = 'git -c user.name=test -c user.email=test@localhost -c core.hooksPath=/dev/null -c commit.gpgSign=false';
 await shell(`git init -q && git add -A && ${git} commit -qm 'A copy'`, { cwd: clone });
 
+/** Copies what the checkout has compiled already. An object file is named by the hash of its sources. */
+function lendObjects(build, leftOut) {
+  const filter = (path) => !path.endsWith('.part.o') && !leftOut?.test(basename(path));
+  cpSync(join(root, 'build/cpu'), join(build, 'cpu'), { recursive: true, filter });
+}
+await buildLibrary('cpu');
+
 /** An empty project with the package in it, and the files of a vector. */
 async function install(spec) {
-  const cwd = tempDir();
+  const cwd = largeTempDir();
   writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
   for (const name of ['circuit.plka', 'witness.plka']) cpSync(vectorPath('full', name), join(cwd, name));
   await shell(`npm install "${spec}"`, { cwd, env: npm });
@@ -57,6 +72,11 @@ const fromGit = install(`git+file://${clone}`);
 fromGit.catch(() => {});
 
 await t.test("the README's commands", async (t) => {
+  // The git URL's installation runs `npm install` on a bare clone, so this one may start from the checkout's packages.
+  await run('cp', ['-al', join(root, 'node_modules'), clone]);
+  rmSync(join(clone, 'node_modules/.package-lock.json'), { force: true });
+  lendObjects(join(clone, 'build'));
+
   const page = readPage('README.md');
   // `npm test` runs one small file, or it would come back here. The benchmarks need a GPU.
   const env = { ...npm, TAP_INCLUDE: 'test/config.test.js' };
@@ -102,7 +122,7 @@ await t.test('installed from a git URL, in a folder that cannot be written', asy
   writeFileSync(build, '');
   const cache = tempDir();
   const fallback = join(cache, 'plonkd/native', build);
-  cpSync(join(clone, 'build/cpu'), join(fallback, 'cpu'), { recursive: true });
+  lendObjects(fallback, /^(host|runtime)-/);
   await provesAndServes(t, installed, { XDG_CACHE_HOME: cache, PLONKD_QUEUE: 'off' });
-  t.ok(existsSync(join(fallback, 'libplonkd-cpu.so')), "the library is linked in the user's cache");
+  t.ok(existsSync(join(fallback, 'libplonkd-cpu.so')), "the library is built in the user's cache");
 });

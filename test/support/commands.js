@@ -45,7 +45,7 @@ export async function serve(t, script, { cwd, env } = {}) {
   });
   let closed = false;
   const ended = once(child, 'close').then(() => (closed = true));
-  t.teardown(() => closed || (process.kill(-child.pid, 'SIGKILL'), ended));
+  t.teardown(() => closed || (process.kill(-Number(child.pid), 'SIGKILL'), ended));
   let url;
   for await (const line of createInterface(child.stdout)) {
     const entry = line.startsWith('{') ? JSON.parse(line) : {};

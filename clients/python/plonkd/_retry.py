@@ -1,4 +1,5 @@
 import itertools
+import json
 import random
 import time
 from collections.abc import Callable
@@ -24,8 +25,9 @@ def screen_response(response: httpx.Response) -> None:
     if not response.is_success:
         response.read()
         response.raise_for_status()
-    if "x-request-id" not in response.headers:
-        raise unexpected_answer(f"is {response.headers.get('content-type', 'untyped')} without plonkd's headers")
+    content_type = response.headers.get("content-type", "of no type")
+    if not content_type.startswith(("application/json", "application/octet-stream")):
+        raise unexpected_answer(f"is {content_type}")
 
 
 def with_retries(send: Callable[[], T], retry_for: float, report: Callable[[Retry], None], patient: bool) -> T:
@@ -43,6 +45,8 @@ def with_retries(send: Callable[[], T], retry_for: float, report: Callable[[Retr
                 raise error from None
             retry_after = _retry_after(refused.response)
             lost += status in GATEWAY_STATUSES
+        except (json.JSONDecodeError, KeyError) as cause:
+            raise unexpected_answer("is not the JSON that was expected") from cause
         except (httpx.ReadTimeout, httpx.WriteTimeout) as cause:
             message = f"{_origin(cause)} did not answer in time. Send the request as a job, or allow more time."
             raise ConnectionFailed("timeout", message) from cause
