@@ -1,6 +1,7 @@
 // A new user's way in: the README's commands in a fresh clone, then the package installed from that clone.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import t from 'tap';
 import { buildLibrary } from '../../dist/gpu/build.js';
@@ -26,10 +27,10 @@ const npm = {
 };
 const reference = vectorFile('full', 'proof.bin');
 
-/** Node takes many times longer than rm to delete a node_modules. */
+/** Deleting a node_modules takes minutes on some disks, so the test does not wait for it. */
 function largeTempDir() {
-  const folder = tempDir();
-  process.prependListener('exit', () => spawnSync('rm', ['-rf', folder]));
+  const folder = mkdtempSync(join(tmpdir(), 'plonkd-install-'));
+  process.on('exit', () => spawn('rm', ['-rf', folder], { detached: true, stdio: 'ignore' }));
   return folder;
 }
 
