@@ -8,16 +8,8 @@
 namespace plonkd {
 namespace {
 
-#ifndef SORT_THREADS
-#define SORT_THREADS 512
-#endif
-#ifndef SORT_ITEMS
-#define SORT_ITEMS 16
-#endif
-#ifndef SORT_BLOCKS
-#define SORT_BLOCKS 2
-#endif
-constexpr u32 THREADS = SORT_THREADS, ITEMS = SORT_ITEMS, TILE = THREADS * ITEMS;
+// Larger tiles leave in longer runs. A card with less shared memory gets tiles of half the size.
+constexpr u32 THREADS = 1024, ITEMS = 16, LARGE_TILE = THREADS * ITEMS, COUNTED_TILES = 4;
 constexpr u32 BINS = 1 << MOST_BUCKET_BITS / 2, BINS_PER_THREAD = BINS / THREADS;
 
 using BinScan = cub::BlockScan<u32, THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
@@ -28,7 +20,7 @@ struct Workspace {
   u32 *coarseStarts, *firstTiles;
   u32* coarseEntries;
   u16* fineKeys;
-  u32 fineBits, coarseBins;
+  u32 fineBits, coarseBins, tile = LARGE_TILE;
 
   Workspace(Carver& carver, u64 digits, u64 buckets) {
     fineBits = (ceilLog2(buckets) + 1) / 2;
@@ -49,7 +41,7 @@ struct CoarseTile {
   u32* cursors;
   const Workspace& work;
 
-  __device__ CoarseTile(const BucketSort& sort, const Workspace& work, u32 span = TILE)
+  __device__ CoarseTile(const BucketSort& sort, const Workspace& work, u32 span)
       : first(blockIdx.x * span), binShift(work.fineBits + 1), cursors(work.coarseCursors), work(work) {
     digits = sort.digits + u64(blockIdx.y) * sort.digitsPerSet + first;
     count = lesser(span, sort.digitsPerSet - first);
@@ -70,7 +62,7 @@ struct FineTile {
   u32 count, binShift = 0;
   u32* cursors;
 
-  __device__ FineTile(const BucketSort& sort, const Workspace& work, u32 = TILE) : entries(sort.entries) {
+  __device__ FineTile(const BucketSort& sort, const Workspace& work, u32 span) : entries(sort.entries) {
     __shared__ u32 bin, first, end;
     if (threadIdx.x == 0) bin = first = end = 0;
     __syncthreads();
@@ -78,13 +70,13 @@ struct FineTile {
       u32 firstTile = work.firstTiles[i], nextTile = work.firstTiles[i + 1];
       u32 start = work.coarseStarts[i], next = work.coarseStarts[i + 1];
       if (firstTile <= blockIdx.x && blockIdx.x < nextTile) {
-        bin = i, first = start + (blockIdx.x - firstTile) * TILE, end = next;
+        bin = i, first = start + (blockIdx.x - firstTile) * span, end = next;
       }
     }
     __syncthreads();
     keys = work.fineKeys + first;
     source = work.coarseEntries + first;
-    count = lesser(TILE, end - first);
+    count = lesser(span, end - first);
     cursors = work.fineCursors + (bin << work.fineBits);
   }
   __device__ u32 key(u32 i) const { return i < count ? keys[i] : NONE; }
@@ -110,7 +102,7 @@ __global__ void __launch_bounds__(THREADS)
   if (tile.count == 0) return;
   for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) counts[bin] = 0;
   __syncthreads();
-  for (u32 first = threadIdx.x; first < tile.count; first += TILE) {
+  for (u32 first = threadIdx.x; first < tile.count; first += THREADS * ITEMS) {
     u32 keys[ITEMS];
     UNROLL for (u32 k = 0; k < ITEMS; k++) keys[k] = tile.key(first + k * THREADS);
     UNROLL for (u32 k = 0; k < ITEMS; k++) {
@@ -135,7 +127,7 @@ __device__ u32 scanBins(u32* counts, BinScan::TempStorage& storage) {
 
 __global__ void __launch_bounds__(THREADS) placeCoarseBins(BucketSort sort, Workspace work) {
   __shared__ BinScan::TempStorage storage;
-  for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) work.firstTiles[bin] = ceilDiv(work.coarseCursors[bin], TILE);
+  for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) work.firstTiles[bin] = ceilDiv(work.coarseCursors[bin], work.tile);
   __syncthreads();
   u32 tiles = scanBins(work.firstTiles, storage), entries = scanBins(work.coarseCursors, storage);
   for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) work.coarseStarts[bin] = work.coarseCursors[bin];
@@ -156,17 +148,19 @@ __global__ void __launch_bounds__(THREADS) placeBuckets(BucketSort sort, Workspa
 
 struct Stage {
   u32 starts[BINS], shifts[BINS];
-  uint2 elements[TILE];
   BinScan::TempStorage storage;
+  uint2 elements[LARGE_TILE];
+
+  static int bytesFor(u32 tile) { return sizeof(Stage) - (LARGE_TILE - tile) * sizeof(uint2); }
 };
 
 // Groups the tile by bin in shared memory first, so that it leaves in runs.
 template <class Tile>
-__global__ void __launch_bounds__(THREADS, SORT_BLOCKS)
+__global__ void __launch_bounds__(THREADS, 1)
     scatterTiles(const __grid_constant__ BucketSort sort, const __grid_constant__ Workspace work) {
   extern __shared__ uint4 dynamicMemory[];
   Stage& stage = *reinterpret_cast<Stage*>(dynamicMemory);
-  Tile tile(sort, work);
+  Tile tile(sort, work, work.tile);
   if (tile.count == 0) return;
 
   u32 keys[ITEMS], payloads[ITEMS];
@@ -205,8 +199,9 @@ __global__ void __launch_bounds__(THREADS, SORT_BLOCKS)
 
 template <class Tile>
 void scatter(Launcher& run, dim3 tiles, const BucketSort& sort, const Workspace& work) {
-  check(cudaFuncSetAttribute(scatterTiles<Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Stage)));
-  scatterTiles<Tile><<<tiles, THREADS, sizeof(Stage), run.stream>>>(sort, work);
+  int bytes = Stage::bytesFor(work.tile);
+  check(cudaFuncSetAttribute(scatterTiles<Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+  scatterTiles<Tile><<<tiles, THREADS, bytes, run.stream>>>(sort, work);
 }
 
 }  // namespace
@@ -221,15 +216,16 @@ void sortIntoBuckets(Launcher& run, const BucketSort& sort) {
   u64 digits = u64(sort.sets) * sort.digitsPerSet;
   Carver carver{reinterpret_cast<uintptr_t>(sort.scratch)};
   Workspace work(carver, digits, sort.buckets);
+  if (Stage::bytesFor(LARGE_TILE) > run.mostSharedBytes) work.tile /= 2;
   run.fill(work.coarseCursors, 0, (BINS + (work.coarseBins << work.fineBits)) * sizeof(u32));
 
-  dim3 coarseTiles(ceilDiv(sort.digitsPerSet, TILE), sort.sets), fineTiles(digits / TILE + work.coarseBins);
+  dim3 coarseTiles(ceilDiv(sort.digitsPerSet, work.tile), sort.sets), fineTiles(digits / work.tile + work.coarseBins);
   // A block counts several tiles, since all blocks' atomics meet in the same few counters.
-  dim3 spans(ceilDiv(sort.digitsPerSet, 4 * TILE), sort.sets);
-  countTiles<CoarseTile><<<spans, THREADS, 0, run.stream>>>(sort, work, 4 * TILE);
+  dim3 spans(ceilDiv(sort.digitsPerSet, COUNTED_TILES * work.tile), sort.sets);
+  countTiles<CoarseTile><<<spans, THREADS, 0, run.stream>>>(sort, work, COUNTED_TILES * work.tile);
   placeCoarseBins<<<1, THREADS, 0, run.stream>>>(sort, work);
   scatter<CoarseTile>(run, coarseTiles, sort, work);
-  countTiles<FineTile><<<fineTiles, THREADS, 0, run.stream>>>(sort, work, TILE);
+  countTiles<FineTile><<<fineTiles, THREADS, 0, run.stream>>>(sort, work, work.tile);
   placeBuckets<<<work.coarseBins, THREADS, 0, run.stream>>>(sort, work);
   scatter<FineTile>(run, fineTiles, sort, work);
   check(cudaGetLastError());

@@ -1,4 +1,4 @@
-// Runs per-element code as kernels on the compute stream.
+// Runs per-element code as kernels.
 #pragma once
 #include <cuda_runtime.h>
 
@@ -36,7 +36,7 @@ class Launcher {
 
  public:
   cudaStream_t stream = nullptr;
-  int multiprocessors = 0;
+  int multiprocessors = 0, mostSharedBytes = 0;
 
   template <class Work>
   void forEach(u64 count, const Work& work) {

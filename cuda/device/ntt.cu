@@ -6,16 +6,8 @@
 namespace plonkd {
 namespace {
 
-#ifndef NTT_THREADS
-#define NTT_THREADS 256
-#endif
-#ifndef NTT_BLOCKS
-#define NTT_BLOCKS 3
-#endif
-#ifndef NTT_STEP
-#define NTT_STEP 2
-#endif
-constexpr u32 PATCH_BITS = 10, THREADS = NTT_THREADS, MOST_UPPER_LEVELS = 9;
+constexpr u32 THREADS = 128, RESIDENT_BLOCKS = 5;
+constexpr u32 PATCH_BITS = 10, MOST_UPPER_LEVELS = 9, STEP_LEVELS = 2;
 
 // Halves of elements lie in two planes, and are swizzled, so that no stride meets a bank conflict.
 struct Patch {
@@ -67,7 +59,7 @@ __device__ __forceinline__ void runStep(Patch& patch, const Pass& pass, const Tw
 }
 
 template <bool INVERSE, bool LOWER>
-__global__ void __launch_bounds__(THREADS, NTT_BLOCKS)
+__global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     runPass(Fr* out, const Fr* source, NttShape shape, const Twiddle* __restrict__ tables, Pass pass) {
   __shared__ Patch patch;
   const u32 size = 1u << pass.patchBits;
@@ -96,10 +88,10 @@ __global__ void __launch_bounds__(THREADS, NTT_BLOCKS)
   const Twiddle* table = tables + (LOWER ? shape.lowerTable() : shape.upperTable());
   const u32 root = LOWER ? 1 : (1u << pass.firstLevel) + block;
   u32 done = 0;
-  NO_UNROLL for (; done + NTT_STEP <= pass.levels; done += NTT_STEP) {
-    runStep<INVERSE, LOWER, NTT_STEP>(patch, pass, table, root, INVERSE ? pass.levels - NTT_STEP - done : done);
+  NO_UNROLL for (; done + STEP_LEVELS <= pass.levels; done += STEP_LEVELS) {
+    runStep<INVERSE, LOWER, STEP_LEVELS>(patch, pass, table, root, INVERSE ? pass.levels - STEP_LEVELS - done : done);
   }
-  if (NTT_STEP > 1 && done < pass.levels) runStep<INVERSE, LOWER, 1>(patch, pass, table, root, INVERSE ? 0 : done);
+  if (done < pass.levels) runStep<INVERSE, LOWER, 1>(patch, pass, table, root, INVERSE ? 0 : done);
   __syncthreads();
 
   if (LOWER && INVERSE) {

@@ -85,7 +85,7 @@ Platform::Platform(int device) : device(device), state(new State) {
     check(cudaStreamCreateWithFlags(&state->streams[stream], cudaStreamNonBlocking));
     for (cudaEvent_t& event : state->events[stream]) check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
   }
-  state->launcher.stream = state->streams[PLONKD_COMPUTE];
+  check(cudaDeviceGetAttribute(&state->launcher.mostSharedBytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
   check(cudaDeviceGetAttribute(&state->launcher.multiprocessors, cudaDevAttrMultiProcessorCount, device));
 }
 
@@ -94,8 +94,9 @@ Platform::~Platform() = default;
 void Platform::select() { check(cudaSetDevice(device)); }
 
 // Pinning a page may have chosen another device for this thread.
-Launcher& Platform::launcher() {
+Launcher& Platform::launcher(u64 stream) {
   select();
+  state->launcher.stream = state->streams[stream];
   return state->launcher;
 }
 

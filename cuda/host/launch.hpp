@@ -17,21 +17,21 @@ class Launcher {
   void forEachTask(u64 count, const std::function<void(u64)>& work);
 
   template <class Work>
-  void forEach(u64 count, const Work& work) {
-    u64 share = lesser<u64>(ceilDiv(count, 16 * threads()) + 16, 4096);
+  void forEach(u64 count, const Work& work, u64 leastShare = 32) {
+    u64 share = lesser<u64>(count / (32 * threads()) + leastShare, 4096);
     forEachTask(ceilDiv(count, share), [&](u64 task) {
       for (u64 i = task * share, end = lesser(count, i + share); i < end; i++) work(u32(i));
     });
   }
 
-  // For elements that hold curve points, which on a GPU need smaller blocks.
+  // For elements that add curve points, each of which may be worth a task.
   template <class Work>
   void forEachPoint(u64 count, const Work& work) {
-    forEach(count, work);
+    forEach(count, work, 1);
   }
 
   // How many threads should share a long run of equal work.
-  u64 lanes() const { return 512 * threads(); }
+  u64 lanes() const { return 8 * threads(); }
 
   void fill(void* target, int byte, u64 bytes) {
     if (bytes) memset(target, byte, bytes);

@@ -30,7 +30,7 @@ Platform::Platform(int device) : device(device), state(new State) {}
 Platform::~Platform() = default;
 
 void Platform::select() {}
-Launcher& Platform::launcher() { return state->launcher; }
+Launcher& Platform::launcher(u64) { return state->launcher; }
 
 u8* Platform::reserve(u64 bytes) {
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -1,7 +1,7 @@
 /* The whole interface between src/gpu/ and the two native libraries, CUDA and CPU. It is internal.
  *
  * Order. Calls on a context return at once: they join its queue, which a thread of its own submits to the device.
- *   Operations, allocations and frees run in order on the compute stream; copies run on the stream that they name.
+ *   Operations, allocations and frees run in order on the compute stream; copies and MSMs on the stream they name.
  *   Only events order one stream against another. Functions marked BLOCKS may be called from any thread; the
  *   others from one thread alone.
  * Errors. The first failure stays on the context, which then skips all but frees and events. plonkd_event_wait
@@ -32,7 +32,7 @@ typedef struct {
 } plonkd_span;
 
 enum { PLONKD_OK, PLONKD_OUT_OF_MEMORY, PLONKD_INVALID, PLONKD_BROKEN };
-enum { PLONKD_COMPUTE, PLONKD_UPLOAD, PLONKD_DOWNLOAD, PLONKD_STREAMS };
+enum { PLONKD_COMPUTE, PLONKD_UPLOAD, PLONKD_DOWNLOAD, PLONKD_SIDE, PLONKD_STREAMS };
 enum { PLONKD_MESSAGE_BYTES = 512, PLONKD_ALIGNMENT = 256 };
 
 /* ---- Devices and contexts. `text` has PLONKD_MESSAGE_BYTES and receives the name or the error. ---- */
@@ -108,8 +108,8 @@ void plonkd_prefix_product(plonkd_context*, plonkd_span values, plonkd_span carr
 void plonkd_divide(plonkd_context*, plonkd_span coefficients, plonkd_scalars point, plonkd_span carry,
                    plonkd_span scratch);
 /* out[j] = columns[j] at point, for up to 32 columns of coefficients. */
-void plonkd_evaluate(plonkd_context*, plonkd_span out, const plonkd_span* columns, uint64_t count,
-                     plonkd_scalars point, plonkd_span scratch);
+void plonkd_evaluate(plonkd_context*, plonkd_span out, const plonkd_span* columns, uint64_t count, plonkd_scalars point,
+                     plonkd_span scratch);
 
 /* ---- NTT ---- */
 
@@ -141,16 +141,16 @@ void plonkd_double_points(plonkd_context*, plonkd_span out, plonkd_span source, 
 
 uint64_t plonkd_msm_scratch_bytes(uint64_t count, uint64_t window_bits, uint64_t copies, uint64_t sets_per_pass);
 /* `sums` receives S·window_bits points of 128 bytes, for plonkd_msm_finish. */
-void plonkd_msm(plonkd_context*, plonkd_span scalars, plonkd_span bases, plonkd_span sums, uint64_t window_bits,
-                uint64_t copies, uint64_t sets_per_pass, plonkd_span scratch);
+void plonkd_msm(plonkd_context*, uint64_t stream, plonkd_span scalars, plonkd_span bases, plonkd_span sums,
+                uint64_t window_bits, uint64_t copies, uint64_t sets_per_pass, plonkd_span scratch);
 /* On the host: the total of `parts` MSMs' sums, as canonical little-endian x, y. */
 void plonkd_msm_finish(uint8_t point[64], const uint8_t* sums, uint64_t parts, uint64_t window_bits, uint64_t copies);
 
 /* ---- The circuit. `rows` lists a device's share of the index columns in this order: ---- */
 enum {
-  PLONKD_ROW_GATES,                        /* u8 */
-  PLONKD_ROW_LOOKUPS,                      /* u16, optional */
-  PLONKD_ROW_Q,                            /* 8 of u32, for a, b, c, d, ab, ac, const, dnext; ac is optional */
+  PLONKD_ROW_GATES,   /* u8 */
+  PLONKD_ROW_LOOKUPS, /* u16, optional */
+  PLONKD_ROW_Q,       /* 8 of u32, for a, b, c, d, ab, ac, const, dnext; ac is optional */
   PLONKD_ROW_COLUMNS = PLONKD_ROW_Q + 8
 };
 /* `tables` lists these: */

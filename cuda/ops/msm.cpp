@@ -2,7 +2,7 @@
 //
 // The sorted entries are cut into equal segments, one for each thread, wherever the buckets' ends fall. So the time
 // depends on how many digits are not zero, and not on how they are spread.
-#include "math/curve.hpp"
+#include "bucket_sums.hpp"
 #include "ops/sort.hpp"
 #include "runtime/view.hpp"
 
@@ -13,9 +13,6 @@ namespace plonkd {
 // One more than a scalar has, for the last digit's carry.
 constexpr u32 SIGNED_SCALAR_BITS = 255;
 constexpr u32 MOST_SEGMENTS = 1 << 19, LEAST_SEGMENT = 8, TREE_FAN_BITS = 2;
-#ifndef MSM_SEGMENT
-#define MSM_SEGMENT 384
-#endif
 
 struct MsmShape {
   u32 count, windowBits, copies, windows, sets, setsPerPass;
@@ -92,14 +89,13 @@ void sumSegments(Launcher& run, const Affine* bases, MsmScratch work, u32 bucket
     Point* target = work.buckets + bucket;
     if (work.starts[bucket] < position) work.spillBuckets[segment] = bucket, target = work.spills + segment;
 
-    Point sum = Point::infinity();
+    BucketSums sums;
     u32 entry = work.entries[position];
     NO_UNROLL while (position < end) {
       Affine base = bases[entry / 2];
       bool negative = entry % 2;
       if (position == bucketEnd) {
-        *target = sum;
-        sum.zz = Fq::zero();
+        sums.endRun(target);
         if (work.starts[++bucket + 1] == position) bucket = lastAtMost(work.starts, buckets, position);
         bucketEnd = work.starts[bucket + 1];
         target = work.buckets + bucket;
@@ -109,9 +105,10 @@ void sumSegments(Launcher& run, const Affine* bases, MsmScratch work, u32 bucket
         prefetch(bases + entry / 2);
       }
       if (negative) base.y = -base.y;
-      sum.add(base);
+      sums.add(base);
     }
-    *target = sum;
+    sums.endRun(target);
+    sums.finish();
   });
 }
 
@@ -168,7 +165,7 @@ void sumByBit(Launcher& run, Point* buckets, u32 sets, u32 bucketBits, Point* su
 
 // Whole waves of threads, so that none runs in a half-empty last wave.
 u32 chooseSegments(const Launcher& run, u64 digits, u32 most) {
-  u64 waves = lesser<u64>(digits / (run.lanes() * MSM_SEGMENT), most / run.lanes());
+  u64 waves = lesser<u64>(digits / (run.lanes() * BucketSums::GOOD_SEGMENT), most / run.lanes());
   return lesser<u64>(most, (waves ? waves : 1) * run.lanes());
 }
 
@@ -180,9 +177,10 @@ uint64_t plonkd_msm_scratch_bytes(uint64_t count, uint64_t window_bits, uint64_t
   return carver.used;
 }
 
-void plonkd_msm(plonkd_context* context, plonkd_span scalars, plonkd_span bases, plonkd_span sums, uint64_t window_bits,
+void plonkd_msm(plonkd_context* context, uint64_t stream, plonkd_span scalars, plonkd_span bases, plonkd_span sums, uint64_t window_bits,
                 uint64_t copies, uint64_t sets_per_pass, plonkd_span scratch) {
-  context->compute([=](Launcher& run) {
+  context->submit([=] {
+    Launcher& run = context->platform.launcher(stream);
     auto [values, count] = view<Fr>(scalars);
     require(count && copies && sets_per_pass && window_bits >= 2 && window_bits <= MOST_BUCKET_BITS + 1,
             "an MSM's shape is out of range");

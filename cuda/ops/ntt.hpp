@@ -18,7 +18,9 @@ struct NttShape {
   u32 lowTileBits;
 
   explicit NttShape(u32 logSize)
-      : lowerLevels(lesser(logSize, MOST_LOWER_LEVELS)), upperLevels(logSize - lowerLevels), lowTileBits(upperLevels / 2) {}
+      : lowerLevels(lesser(logSize, MOST_LOWER_LEVELS)),
+        upperLevels(logSize - lowerLevels),
+        lowTileBits(upperLevels / 2) {}
 
   // Where each table starts. Block b of level l has entry 2^l + b.
   SHARED u32 lowerTable() const { return 0; }

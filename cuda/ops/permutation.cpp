@@ -59,7 +59,8 @@ void plonkd_permutation_values(plonkd_context* context, plonkd_span out, plonkd_
     View<Fr> values = view<Fr>(out);
     View<u32> cells = view<u32>(targets);
     Roots omega(roots, first_row + values.count);
-    run.forEach(values.count, [=] ELEMENT(u32 i) { values[i] = cellLabel(omega, targetOf(cells, column, first_row, i)); });
+    run.forEach(values.count,
+                [=] ELEMENT(u32 i) { values[i] = cellLabel(omega, targetOf(cells, column, first_row, i)); });
   });
 }
 

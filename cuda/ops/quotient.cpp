@@ -14,7 +14,8 @@ struct CosetColumns {
   u32 bits;
 
   CosetColumns(const Spans& spans, u64 size, int required = COUNT) : bits(exactLog2(size)) {
-    for (int j = 0; j < COUNT; j++) column[j] = j < required ? atLeast<Fr>(spans[j], size) : optional<Fr>(spans[j], size);
+    for (int j = 0; j < COUNT; j++)
+      column[j] = j < required ? atLeast<Fr>(spans[j], size) : optional<Fr>(spans[j], size);
   }
 
   SHARED bool has(int which) const { return column[which]; }

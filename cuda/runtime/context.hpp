@@ -20,7 +20,7 @@ struct plonkd_context {
 
   template <class Operation>
   void compute(Operation operation) {
-    submit([this, operation] { operation(platform.launcher()); });
+    submit([this, operation] { operation(platform.launcher(PLONKD_COMPUTE)); });
   }
 
   void markRecorded(plonkd::u64 stream, plonkd::u64 ticket);

@@ -32,7 +32,7 @@ class Platform {
 
   // Makes this the device of the calling thread.
   void select();
-  Launcher& launcher();
+  Launcher& launcher(u64 stream);
 
   u8* reserve(u64 bytes);
   void release(u8* memory, u64 bytes);

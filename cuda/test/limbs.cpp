@@ -22,7 +22,8 @@ void printCases(const char* name) {
   // Limbs of all ones and all zeros, and values just below the modulus, are where carries go wrong.
   auto draw = [&] {
     Integer256 bits;
-    for (u64& word : bits.word) word = random() % 2 ? random() : random() % 3 ? -(random() % 2) : u64(NONE) << random() % 2 * 32;
+    for (u64& word : bits.word)
+      word = random() % 2 ? random() : random() % 3 ? -(random() % 2) : u64(NONE) << random() % 2 * 32;
     bits.word[3] %= 0x30644e72e131a029;
     if (random() % 4 == 0) bits = {{random() % 3}};
     return random() % 3 ? F::raw(bits) : -F::raw(bits);
@@ -33,8 +34,9 @@ void printCases(const char* name) {
     for (const F* operands : {a, b}) {
       for (int j = 0; j < 4; j++) print(operands[j]);
     }
-    for (const F& result : {a[0] + b[0], a[0] - b[0], a[0] * b[0], a[0].squared(), a[0] * b[0].prepared(), a[0].fromMontgomery(),
-                            F::template dot<2>(a, b), F::template dot<3>(a, b), F::template dot<4>(a, b)}) {
+    for (const F& result :
+         {a[0] + b[0], a[0] - b[0], a[0] * b[0], a[0].squared(), a[0] * b[0].prepared(), a[0].fromMontgomery(),
+          F::template dot<2>(a, b), F::template dot<3>(a, b), F::template dot<4>(a, b)}) {
       print(result);
     }
     printf("\n");

@@ -13,13 +13,15 @@ export interface PoolUsage {
 }
 
 /**
- * A device's memory pool and three streams. NTT tables and MSM bases are slots of its memory manager, made when
+ * A device's memory pool and streams. NTT tables and MSM bases are slots of its memory manager, made when
  * first asked for, so a context that only does arithmetic has neither.
  */
 export class GpuContext {
   readonly compute: Stream;
   readonly upload: Stream;
   readonly download: Stream;
+  /** For every second MSM of a round. */
+  readonly side: Stream;
   #closing: Promise<unknown> | undefined;
 
   private constructor(
@@ -29,7 +31,7 @@ export class GpuContext {
     readonly poolBytes: number,
     readonly handle: Handle,
   ) {
-    [this.compute, this.upload, this.download] = [0, 1, 2].map((id) => new Stream(library, handle, id));
+    [this.compute, this.upload, this.download, this.side] = [0, 1, 2, 3].map((id) => new Stream(library, handle, id));
   }
 
   static async open(pages: PagePool, device: DeviceInfo, poolBytes: number): Promise<GpuContext> {
@@ -76,6 +78,6 @@ export class GpuContext {
   }
 
   #streams(): Stream[] {
-    return [this.compute, this.upload, this.download];
+    return [this.compute, this.upload, this.download, this.side];
   }
 }

@@ -1,6 +1,7 @@
 import { WORD_BYTES, writeLE } from '../bn254/bytes.js';
 import { DeviceBuffer } from './device-buffer.js';
 import type { NativeArgument, Span } from './library.js';
+import { Stream } from './stream.js';
 
 export type Optional = DeviceBuffer | undefined;
 
@@ -16,11 +17,11 @@ class Scalars {
 export const written = (buffers: DeviceBuffer | readonly DeviceBuffer[]): Written => new Written(buffers);
 export const scalars = (...values: bigint[]): Scalars => new Scalars(values);
 
-type Argument = number | boolean | Optional | readonly Optional[] | Written | Scalars;
+type Argument = number | boolean | Optional | readonly Optional[] | Written | Scalars | Stream;
 
 const NO_SPAN: Span = { buffer: 0n, offset: 0, bytes: 0 };
 
-/** Queues a native operation on the device of its buffers, after the copies that it depends on. */
+/** Queues a native operation on the device of its buffers, after the work that it depends on. */
 export function launch(name: string, ...args: Argument[]): void {
   const reads: DeviceBuffer[] = [];
   const writes: DeviceBuffer[] = [];
@@ -35,6 +36,7 @@ export function launch(name: string, ...args: Argument[]): void {
 
   const native = args.map((argument): NativeArgument => {
     if (typeof argument === 'number' || typeof argument === 'boolean') return Number(argument);
+    if (argument instanceof Stream) return argument.id;
     if (argument instanceof Written) return spansOf(argument.buffers, writes);
     if (!(argument instanceof Scalars)) return spansOf(argument, reads);
     const bytes = new Uint8Array(WORD_BYTES * argument.values.length);
@@ -47,5 +49,6 @@ export function launch(name: string, ...args: Argument[]): void {
     throw new Error(`The buffers of ${name} are on different contexts`);
   }
   const logs = (buffers: DeviceBuffer[]) => buffers.map((buffer) => buffer.log);
-  context.compute.run(logs(reads), logs(writes), () => context.library.call(name, context.handle, ...native));
+  const stream = args.find((argument) => argument instanceof Stream) ?? context.compute;
+  stream.run(logs(reads), logs(writes), () => context.library.call(name, context.handle, ...native));
 }

@@ -29,10 +29,11 @@ export function msm(
   sums: DeviceBuffer,
   scalars: DeviceBuffer,
   bases: DeviceBuffer,
-  shape: MsmShape,
+  { windowBits, copies, setsPerPass }: MsmShape,
   scratch: DeviceBuffer,
+  stream: 'compute' | 'side' = 'compute',
 ): void {
-  launch('msm', scalars, bases, written(sums), shape.windowBits, shape.copies, shape.setsPerPass, written(scratch));
+  launch('msm', sums.context[stream], scalars, bases, written(sums), windowBits, copies, setsPerPass, written(scratch));
 }
 
 /** The total of the MSMs whose sums these are. */

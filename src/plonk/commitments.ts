@@ -2,6 +2,7 @@ import type { G1Point } from '../bn254/types.js';
 import { Bytes } from '../gpu/device-buffer.js';
 import { finishMsm, msm, msmScratchBytes, sumCount } from '../gpu/msm.js';
 import { Scope } from '../gpu/scope.js';
+import { inGroups } from './polynomials.js';
 import type { Column, Source, Workspace } from './workspace.js';
 
 /** The commitments to polynomials in coefficient form. The host waits once, for all of them. */
@@ -14,18 +15,26 @@ export async function commit(space: Workspace, bases: Column, polynomials: reado
   });
 }
 
+/** MSMs go in pairs on two streams if the plan has room: each fills what the other's small kernels leave idle. */
 function queueSums(space: Workspace, bases: Column, polynomials: readonly Source[]): Promise<Uint8Array>[] {
   const shape = space.plan.msm;
   const count = sumCount(shape);
   using whole = new Scope();
-  const sums = space.temporary(whole, polynomials.length * count, Bytes.sum);
-  for (const [i, polynomial] of polynomials.entries()) {
+  const all = space.temporary(whole, polynomials.length * count, Bytes.sum);
+  for (const group of inGroups([...polynomials.entries()], space.plan.overlaps ? 2 : 1)) {
     using scope = new Scope();
-    const scalars = polynomial(scope);
-    const scratch = space.temporary(scope, msmScratchBytes(space.library, space.length, shape), Bytes.u8);
+    const jobs = group.map(([i, polynomial]) => ({
+      first: i * count,
+      scalars: polynomial(scope),
+      sums: space.temporary(scope, count, Bytes.sum),
+      scratch: space.temporary(scope, msmScratchBytes(space.library, space.length, shape), Bytes.u8),
+    }));
     for (const { index } of space.shards) {
-      msm(sums[index].range(i * count, count), scalars[index], bases[index], shape, scratch[index]);
+      jobs.forEach(({ scalars, sums, scratch }, lane) =>
+        msm(sums[index], scalars[index], bases[index], shape, scratch[index], lane ? 'side' : 'compute'),
+      );
+      for (const { first, sums } of jobs) all[index].range(first, count).copyFrom(sums[index]);
     }
   }
-  return sums.map((buffer) => buffer.read());
+  return all.map((buffer) => buffer.read());
 }

@@ -9,11 +9,11 @@ export interface MsmOption {
   readonly scratch: number;
 }
 
-/** The most commitments that are under way at once: a key's. */
-const MOST_COMMITMENTS = 20;
+/** The most commitments that are under way at once: a key's 20, and a copy of one. */
+const MOST_COMMITMENTS = 21;
 
 // Costs in field multiplications. A digit is sorted and added; a bucket is added twice.
-const DIGIT_COST = 10;
+const DIGIT_COST = { cuda: 10, cpu: 7 };
 const BUCKET_COST = 30;
 /** A pass ends in a few dozen launches that are too small to fill a GPU. */
 const PASS_COST = { cuda: 20e6, cpu: 1e3 };
@@ -44,7 +44,7 @@ function* shapes(count: number, precompute: boolean): Generator<MsmShape> {
 
 function rank(library: NativeLibrary, count: number, candidates: MsmShape[]): MsmOption[] {
   const cost = (shape: MsmShape): number =>
-    DIGIT_COST * count * windowCount(shape.windowBits) +
+    DIGIT_COST[library.backend] * count * windowCount(shape.windowBits) +
     BUCKET_COST * bucketSets(shape) * 2 ** (shape.windowBits - 1) +
     PASS_COST[library.backend] * Math.ceil(bucketSets(shape) / shape.setsPerPass);
   return candidates

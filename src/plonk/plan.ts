@@ -17,8 +17,8 @@ export interface Plan {
   readonly width: number;
   /** No device's pool holds more than this for the circuit at any moment. */
   readonly peak: number;
-  /** Whether there is room to find the wires on every coset before the quotient needs them. */
-  readonly worksAhead: boolean;
+  /** Whether there is room for two MSMs at once, and to find the wires on the cosets while the host is busy. */
+  readonly overlaps: boolean;
 }
 
 const NARROW = 4;
@@ -93,7 +93,7 @@ export class Planner {
       this.#options.find(withinPasses) ??
       this.#options.reduce((one, other) => (other.scratch < one.scratch ? other : one));
     this.least = this.#held(this.#frugal, NARROW);
-    this.best = this.#everything(this.#options[0]) + AHEAD_SLOTS * slot;
+    this.best = this.#everything(this.#options[0]) + AHEAD_SLOTS * slot + this.#options[0].scratch;
   }
 
   /** For a pool of at least `least` bytes. */
@@ -103,12 +103,12 @@ export class Planner {
     const roomy = this.#options.find((option) => this.#everything(option) <= pool);
     if (roomy) {
       const peak = this.#everything(roomy);
-      const ahead = peak + AHEAD_SLOTS * this.#slot;
-      return { shards, msm: roomy.shape, width: WIDE, worksAhead: ahead <= pool, peak: ahead <= pool ? ahead : peak };
+      const ahead = peak + AHEAD_SLOTS * this.#slot + roomy.scratch;
+      return { shards, msm: roomy.shape, width: WIDE, overlaps: ahead <= pool, peak: ahead <= pool ? ahead : peak };
     }
     // A wide pass would push cached coefficients out, which costs more than fusing the gates saves.
     const wide = this.#held(this.#frugal, WIDE) + LIVE_SLOTS * this.#slot + this.#keptWithoutCosets <= pool;
-    return { shards, msm: this.#frugal.shape, width: wide ? WIDE : NARROW, worksAhead: false, peak: pool };
+    return { shards, msm: this.#frugal.shape, width: wide ? WIDE : NARROW, overlaps: false, peak: pool };
   }
 
   #pass(width: number): number {

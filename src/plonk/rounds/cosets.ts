@@ -32,7 +32,7 @@ export class WireCosets {
   workAhead(): void {
     const { space, lifetime } = this.state;
     const coset = this.#ready.size;
-    if (!space.plan.worksAhead || this.#needed || coset === space.domain.cosets.length) return;
+    if (!space.plan.overlaps || this.#needed || coset === space.domain.cosets.length) return;
     const columns = this.wires.map((wire) => {
       using scope = new Scope();
       const values = space.live(lifetime);

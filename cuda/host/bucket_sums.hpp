@@ -1,0 +1,80 @@
+#pragma once
+#include <vector>
+
+#include "math/curve.hpp"
+
+namespace plonkd {
+
+// Sums one task's runs of points by halving them all at once, in affine form. With the inversion shared by a whole
+// round, an addition takes 6 products against 10.
+class BucketSums {
+  struct Run {
+    u32 count;
+    Point* target;
+  };
+
+  static constexpr u32 PAIRS_WORTH_AN_INVERSION = 96;
+
+  std::vector<Affine> points;
+  std::vector<Run> runs;
+  std::vector<Fq> inverses;
+  u32 runStart = 0;
+
+  // Inverts each pair's difference in x. Fails if there are few pairs, or one is of equal or opposite points.
+  bool invertDifferences() {
+    std::vector<u32> pairs;
+    u32 start = 0;
+    for (const Run& run : runs) {
+      for (u32 i = start; i + 1 < start + run.count; i += 2) pairs.push_back(i);
+      start += run.count;
+    }
+    if (pairs.size() < PAIRS_WORTH_AN_INVERSION) return false;
+    auto difference = [&](u32 pair) { return points[pairs[pair] + 1].x - points[pairs[pair]].x; };
+
+    inverses.resize(pairs.size());
+    Fq running = Fq::one();
+    for (u32 k = 0; k < pairs.size(); k++) inverses[k] = running, running = running * difference(k);
+    if (running.isZero()) return false;
+    running = running.inverse();
+    for (u32 k = pairs.size(); k-- > 0; running = running * difference(k)) inverses[k] = inverses[k] * running;
+    return true;
+  }
+
+  void addPairs() {
+    u32 read = 0, written = 0, pair = 0;
+    for (Run& run : runs) {
+      for (u32 i = 0; i < run.count / 2; i++, read += 2) {
+        const Affine p = points[read], q = points[read + 1];
+        Fq slope = (q.y - p.y) * inverses[pair++], x = slope.squared() - p.x - q.x;
+        points[written++] = {x, slope * (p.x - x) - p.y};
+      }
+      if (run.count % 2) points[written++] = points[read++];
+      run.count -= run.count / 2;
+    }
+  }
+
+ public:
+  // About what one core's cache holds.
+  static constexpr u32 GOOD_SEGMENT = 6144;
+
+  void add(const Affine& point) {
+    if (!point.isInfinity()) points.push_back(point);
+  }
+
+  void endRun(Point* target) {
+    runs.push_back({u32(points.size()) - runStart, target});
+    runStart = points.size();
+  }
+
+  void finish() {
+    while (invertDifferences()) addPairs();
+    const Affine* next = points.data();
+    for (const Run& run : runs) {
+      Point sum = Point::infinity();
+      for (u32 i = 0; i < run.count; i++) sum.add(*next++);
+      *run.target = sum;
+    }
+  }
+};
+
+}  // namespace plonkd
