@@ -97,6 +97,7 @@ __device__ u32 rankInBin(u32* counts, u32 key, u32 binShift) {
 template <class Tile>
 __global__ void __launch_bounds__(THREADS)
     countTiles(const __grid_constant__ BucketSort sort, const __grid_constant__ Workspace work, u32 span) {
+  awaitEarlierKernels();
   __shared__ u32 counts[BINS];
   Tile tile(sort, work, span);
   if (tile.count == 0) return;
@@ -126,6 +127,7 @@ __device__ u32 scanBins(u32* counts, BinScan::TempStorage& storage) {
 }
 
 __global__ void __launch_bounds__(THREADS) placeCoarseBins(BucketSort sort, Workspace work) {
+  awaitEarlierKernels();
   __shared__ BinScan::TempStorage storage;
   for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) work.firstTiles[bin] = ceilDiv(work.coarseCursors[bin], work.tile);
   __syncthreads();
@@ -135,6 +137,7 @@ __global__ void __launch_bounds__(THREADS) placeCoarseBins(BucketSort sort, Work
 }
 
 __global__ void __launch_bounds__(THREADS) placeBuckets(BucketSort sort, Workspace work) {
+  awaitEarlierKernels();
   __shared__ BinScan::TempStorage storage;
   __shared__ u32 counts[BINS];
   u32 first = blockIdx.x << work.fineBits, count = lesser(1u << work.fineBits, sort.buckets - first);
@@ -158,6 +161,7 @@ struct Stage {
 template <class Tile>
 __global__ void __launch_bounds__(THREADS, 1)
     scatterTiles(const __grid_constant__ BucketSort sort, const __grid_constant__ Workspace work) {
+  awaitEarlierKernels();
   extern __shared__ uint4 dynamicMemory[];
   Stage& stage = *reinterpret_cast<Stage*>(dynamicMemory);
   Tile tile(sort, work, work.tile);
@@ -201,7 +205,7 @@ template <class Tile>
 void scatter(Launcher& run, dim3 tiles, const BucketSort& sort, const Workspace& work) {
   int bytes = Stage::bytesFor(work.tile);
   check(cudaFuncSetAttribute(scatterTiles<Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-  scatterTiles<Tile><<<tiles, THREADS, bytes, run.stream>>>(sort, work);
+  run.kernel(scatterTiles<Tile>, tiles, THREADS, bytes, sort, work);
 }
 
 }  // namespace
@@ -222,13 +226,12 @@ void sortIntoBuckets(Launcher& run, const BucketSort& sort) {
   dim3 coarseTiles(ceilDiv(sort.digitsPerSet, work.tile), sort.sets), fineTiles(digits / work.tile + work.coarseBins);
   // A block counts several tiles, since all blocks' atomics meet in the same few counters.
   dim3 spans(ceilDiv(sort.digitsPerSet, COUNTED_TILES * work.tile), sort.sets);
-  countTiles<CoarseTile><<<spans, THREADS, 0, run.stream>>>(sort, work, COUNTED_TILES * work.tile);
-  placeCoarseBins<<<1, THREADS, 0, run.stream>>>(sort, work);
+  run.kernel(countTiles<CoarseTile>, spans, THREADS, 0, sort, work, COUNTED_TILES * work.tile);
+  run.kernel(placeCoarseBins, 1, THREADS, 0, sort, work);
   scatter<CoarseTile>(run, coarseTiles, sort, work);
-  countTiles<FineTile><<<fineTiles, THREADS, 0, run.stream>>>(sort, work, work.tile);
-  placeBuckets<<<work.coarseBins, THREADS, 0, run.stream>>>(sort, work);
+  run.kernel(countTiles<FineTile>, fineTiles, THREADS, 0, sort, work, work.tile);
+  run.kernel(placeBuckets, work.coarseBins, THREADS, 0, sort, work);
   scatter<FineTile>(run, fineTiles, sort, work);
-  check(cudaGetLastError());
 }
 
 }  // namespace plonkd

@@ -17,8 +17,16 @@ inline void check(cudaError_t error) {
                 std::string(cudaGetErrorName(error)) + ": " + cudaGetErrorString(error)};
 }
 
+// Every kernel begins with this, because Launcher::kernel may start it while the one before is still draining.
+__device__ __forceinline__ void awaitEarlierKernels() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
 template <u32 THREADS, u32 RESIDENT_BLOCKS, class Work>
 __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS) eachElement(u32 count, const __grid_constant__ Work work) {
+  awaitEarlierKernels();
   u32 index = blockIdx.x * THREADS + threadIdx.x;
   if (index < count) work(index);
 }
@@ -30,13 +38,21 @@ class Launcher {
   void launch(u64 count, const Work& work) {
     if (count == 0) return;
     require(count < NONE - THREADS, "too many elements for one launch");
-    eachElement<THREADS, RESIDENT_BLOCKS><<<ceilDiv(count, THREADS), THREADS, 0, stream>>>(count, work);
-    check(cudaGetLastError());
+    kernel(eachElement<THREADS, RESIDENT_BLOCKS, Work>, ceilDiv(count, THREADS), THREADS, 0, u32(count), work);
   }
 
  public:
   cudaStream_t stream = nullptr;
-  int multiprocessors = 0, mostSharedBytes = 0;
+  int multiprocessors = 0, mostSharedBytes = 0, generation = 0;
+
+  template <class... Parameters, class... Arguments>
+  void kernel(void (*function)(Parameters...), dim3 blocks, u32 threads, size_t sharedBytes, Arguments&&... arguments) {
+    // From Hopper on, a launch can overlap the end of the kernel before it. A small proof has hundreds.
+    cudaLaunchAttribute overlap{cudaLaunchAttributeProgrammaticStreamSerialization};
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config{blocks, dim3(threads), sharedBytes, stream, &overlap, generation >= 9};
+    check(cudaLaunchKernelEx(&config, function, arguments...));
+  }
 
   template <class Work>
   void forEach(u64 count, const Work& work) {

@@ -61,6 +61,7 @@ __device__ __forceinline__ void runStep(Patch& patch, const Pass& pass, const Tw
 template <bool INVERSE, bool LOWER>
 __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     runPass(Fr* out, const Fr* source, NttShape shape, const Twiddle* __restrict__ tables, Pass pass) {
+  awaitEarlierKernels();
   __shared__ Patch patch;
   const u32 size = 1u << pass.patchBits;
   const u32 patchesInBlock = pass.strideBits - pass.widthBits, block = LOWER ? 0 : blockIdx.x >> patchesInBlock;
@@ -114,13 +115,12 @@ void runPasses(Launcher& run, Fr* out, const Fr* source, NttShape shape, const T
     u32 index = INVERSE ? upperPasses - step : step;
     if (index == upperPasses) {
       Pass pass{shape.upperLevels, shape.lowerLevels, 0, 0, patchBits};
-      runPass<INVERSE, true><<<patches, THREADS, 0, run.stream>>>(out, source, shape, tables, pass);
+      run.kernel(runPass<INVERSE, true>, patches, THREADS, 0, out, source, shape, tables, pass);
     } else {
       u32 from = shape.upperLevels * index / upperPasses, to = shape.upperLevels * (index + 1) / upperPasses;
       Pass pass{from, to - from, levels - to, patchBits - (to - from), patchBits};
-      runPass<INVERSE, false><<<patches, THREADS, 0, run.stream>>>(out, source, shape, tables, pass);
+      run.kernel(runPass<INVERSE, false>, patches, THREADS, 0, out, source, shape, tables, pass);
     }
-    check(cudaGetLastError());
   }
 }
 

@@ -85,6 +85,7 @@ Platform::Platform(int device) : device(device), state(new State) {
     check(cudaStreamCreateWithFlags(&state->streams[stream], cudaStreamNonBlocking));
     for (cudaEvent_t& event : state->events[stream]) check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
   }
+  check(cudaDeviceGetAttribute(&state->launcher.generation, cudaDevAttrComputeCapabilityMajor, device));
   check(cudaDeviceGetAttribute(&state->launcher.mostSharedBytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
   check(cudaDeviceGetAttribute(&state->launcher.multiprocessors, cudaDevAttrMultiProcessorCount, device));
 }

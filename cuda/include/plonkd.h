@@ -215,7 +215,7 @@ void plonkd_lookup_factors(plonkd_context*, plonkd_span numerators, plonkd_span 
 
 /* columns: a, b, c, d, d′, S_main, S_rescue, P, then the 8 q. Those after d are optional, and a term that lacks one
  * is left out, so the gates can be summed in several calls; without S_main the main gate is always on.
- * PI(x_i) = Σ input_weights[k]·P(x_(i−k)), for up to 4 weights. With `keep`, adds to `out`. */
+ * PI(x_i) = Σ input_weights[k]·P(x_(i−k)), for up to 12 weights. With `keep`, adds to `out`. */
 void plonkd_quotient_gates(plonkd_context*, plonkd_span out, const plonkd_span columns[16], uint64_t next,
                            plonkd_scalars alpha, plonkd_scalars input_weights, uint64_t input_weight_count,
                            uint64_t keep);

@@ -90,7 +90,8 @@ void sumSegments(Launcher& run, const Affine* bases, MsmScratch work, u32 bucket
     if (work.starts[bucket] < position) work.spillBuckets[segment] = bucket, target = work.spills + segment;
 
     BucketSums sums;
-    u32 entry = work.entries[position];
+    // Entries are read two steps ahead, so that neither they nor their bases are waited for.
+    u32 entry = work.entries[position], next = work.entries[lesser(position + 1, end - 1)];
     NO_UNROLL while (position < end) {
       Affine base = bases[entry / 2];
       bool negative = entry % 2;
@@ -100,10 +101,9 @@ void sumSegments(Launcher& run, const Affine* bases, MsmScratch work, u32 bucket
         bucketEnd = work.starts[bucket + 1];
         target = work.buckets + bucket;
       }
-      if (++position < end) {
-        entry = work.entries[position];
-        prefetch(bases + entry / 2);
-      }
+      entry = next;
+      prefetch(bases + entry / 2);
+      next = work.entries[lesser(++position + 1, end - 1)];
       if (negative) base.y = -base.y;
       sums.add(base);
     }

@@ -5,7 +5,7 @@ using namespace plonkd;
 
 namespace plonkd {
 
-constexpr int MOST_INPUT_WEIGHTS = 4;
+constexpr int MOST_INPUT_WEIGHTS = 12;
 
 // Values on a coset, in bit-reversed order.
 template <int COUNT>

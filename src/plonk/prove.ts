@@ -110,7 +110,7 @@ export async function prove(
   const z = transcript.challenge();
   const { eta, beta: betaLookup, gamma: gammaLookup } = lookup?.challenges ?? {};
   const challenges = { eta, beta, gamma, betaLookup, gammaLookup, alpha, z };
-  const { evaluations, opened } = await evaluate(state, polynomials, parts, challenges);
+  const { evaluations, opened } = await evaluate(state, polynomials, publicInputs, parts, challenges);
   for (const value of absorbedEvaluations(evaluations)) transcript.absorb(value);
 
   progress.enter('openings');

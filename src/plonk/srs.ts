@@ -67,6 +67,8 @@ export class Srs {
     const { column: bases, keep } = space.reserve(scope, id, copies * space.length, Bytes.point);
     for (const shard of space.shards) await this.#fill(space, shard, bases[shard.index]);
     if (this.file && this.#checkedPoints < space.domain.size) await this.#checkPowers(space, bases);
+    // Waiting here keeps this work out of the proving time.
+    await Promise.all(bases.map(({ context }) => context.synchronize()));
     keep();
     return bases;
   }

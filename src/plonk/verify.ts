@@ -1,12 +1,12 @@
 import { G1_GENERATOR, g1Combine, pairingsEqual } from '../bn254/curve.js';
-import { add, inv, mul, neg, pow, reduce, rootOfUnity, sub } from '../bn254/fr.js';
+import { add, mul, neg, pow, reduce, rootOfUnity, sub } from '../bn254/fr.js';
 import type { G1Point } from '../bn254/types.js';
 import { parseKey } from '../formats/keys.js';
 import { InvalidProofError, parseProof } from '../formats/proofs.js';
 import type { Proof, VerificationKey } from '../formats/types.js';
 import { keyFault, proofFault } from '../formats/validity.js';
 import { replayChallenges, type AllChallenges } from './verify-challenges.js';
-import { linearizationWeights, type LinearizationWeights } from './verify-linearization.js';
+import { inputsAt, linearizationWeights, type LinearizationWeights } from './verify-linearization.js';
 
 export type Verdict = { readonly valid: true } | { readonly valid: false; readonly reason: string };
 
@@ -72,19 +72,6 @@ function equationFault(key: VerificationKey, proof: Proof): string | undefined {
     return 'The pairing check fails: the proof was made for another circuit or SRS than the key, or was changed.';
   }
   return undefined;
-}
-
-/** PI(z) = (zⁿ − 1)/n · Σ inputᵢ·ωⁱ/(z − ωⁱ). The sum is kept as a fraction, so it takes one inversion. */
-function inputsAt({ inputs, size }: Proof, z: bigint, vanishing: bigint): bigint {
-  const omega = rootOfUnity(Math.log2(size));
-  let [root, numerator, denominator] = [1n, 0n, 1n];
-  for (const input of inputs) {
-    const distance = sub(z, root);
-    numerator = add(mul(numerator, distance), mul(mul(input, root), denominator));
-    denominator = mul(denominator, distance);
-    root = mul(root, omega);
-  }
-  return mul(mul(numerator, vanishing), inv(mul(denominator, BigInt(size))));
 }
 
 /** e([F] + u·[G] − (F̄ + u·Ḡ′)·G₁ + z·[W] + u·zω·[W′], G₂) = e([W] + u·[W′], τ·G₂) */

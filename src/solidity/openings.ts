@@ -34,7 +34,11 @@ export function openingsHold(key: VerificationKey): string {
   const shape = shapeOf(key);
   const { rescue, lookup, gateTerms } = shape;
   const openedAtZ = [
-    'H', 'RHO', ...WIRES, ...onlyIf(rescue, 'S_MAIN'), ...OPENED_SIGMAS,
+    'H',
+    'RHO',
+    ...WIRES,
+    ...onlyIf(rescue, 'S_MAIN'),
+    ...OPENED_SIGMAS,
     ...onlyIf(lookup, 'T', 'S_LOOKUP', 'T_TYPE'),
   ];
   const openedAtNext = ['COPY', 'D', ...onlyIf(lookup, 'SORTED', 'LOOKUP', 'T')];

@@ -32,7 +32,8 @@ t.test('one device and two agree on shapes that no vector has', async (t) => {
     { rows: 0, inputs: 0 },
     { rows: 1, inputs: 0 },
     { rows: 2, inputs: 2 },
-    { rows: 11, inputs: 4 },
+    { rows: 3, inputs: 12 },
+    { rows: 2, inputs: 13 },
     { rows: 3, inputs: 100 },
     { rows: 5, unused: 70_000 },
   ];

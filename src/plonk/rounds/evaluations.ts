@@ -1,8 +1,14 @@
-import { mul, pow } from '../../bn254/fr.js';
+import { mul, pow, reduce, sub } from '../../bn254/fr.js';
 import type { Evaluations } from '../../formats/types.js';
 import { evaluateAll, sumOf, type Term } from '../polynomials.js';
-import { linearizationWeights, type Challenges, type OpenedValues } from '../verify-linearization.js';
+import {
+  linearizationWeights,
+  type Challenges,
+  type LinearizationWeights,
+  type OpenedValues,
+} from '../verify-linearization.js';
 import type { LiveColumn, Source } from '../workspace.js';
+import type { InputTerm } from './inputs.js';
 import type { ProofState, WitnessPolynomials } from './state.js';
 
 /** The polynomials that the proof opens at z and at zω, in the order of their weights. */
@@ -14,17 +20,19 @@ export interface Opened {
 export async function evaluate(
   state: ProofState,
   witness: WitnessPolynomials,
+  inputs: InputTerm | undefined,
   quotientParts: readonly LiveColumn[],
   challenges: Challenges,
 ): Promise<{ evaluations: Evaluations; opened: Opened }> {
-  const { space, fixed, lifetime } = state;
+  const { space, circuit, fixed, lifetime } = state;
   const { wires, copyProduct, lookup } = witness;
   const { z } = challenges;
+  const vanishing = sub(pow(z, space.domain.size), 1n);
 
   const quotient = sumOf(
     space,
     lifetime,
-    quotientParts.map((part, i) => [pow(z, i * space.domain.size), part.read]),
+    quotientParts.map((part, i) => [pow(vanishing + 1n, i), part.read]),
   );
   for (const part of quotientParts) part.free();
 
@@ -41,9 +49,10 @@ export async function evaluate(
     (column) => column?.read ?? [],
   );
 
-  const [[quotientValue, ...restValues], nextValues] = await Promise.all([
+  const [[quotientValue, ...restValues], nextValues, inputsValue = 0n] = await Promise.all([
     evaluateAll(space, [quotient.read, ...rest], z),
     evaluateAll(space, next, mul(z, space.domain.root)),
+    inputs?.at(z, vanishing),
   ]);
   const at = (source: Source): bigint => restValues[rest.indexOf(source)];
   const atNext = (column: LiveColumn): bigint => nextValues[next.indexOf(column.read)];
@@ -66,8 +75,12 @@ export async function evaluate(
       }),
   };
 
-  const linearization = sumOf(space, lifetime, linearizationTerms(state, witness, challenges, values));
-  const [linearizationValue] = await evaluateAll(space, [linearization.read], z);
+  const { size, header } = circuit.host;
+  const weights = linearizationWeights({ size, mainGate: header.mainGate }, challenges, values);
+  const linearization = sumOf(space, lifetime, linearizationTerms(state, witness, weights));
+  // The quotient's identity gives ρ̄ without another wait for the device. If it were wrong, the opening would fail.
+  const inputsTerm = (values.mainSelector ?? 1n) * inputsValue;
+  const linearizationValue = reduce(quotientValue * vanishing - inputsTerm - weights.remainder);
   return {
     evaluations: { ...values, quotient: quotientValue, linearization: linearizationValue },
     opened: { here: [quotient.read, linearization.read, ...rest], next },
@@ -75,13 +88,10 @@ export async function evaluate(
 }
 
 function linearizationTerms(
-  { circuit, fixed }: ProofState,
+  { fixed }: ProofState,
   { copyProduct, lookup }: WitnessPolynomials,
-  challenges: Challenges,
-  values: OpenedValues,
+  weights: LinearizationWeights,
 ): Term[] {
-  const { size, header } = circuit.host;
-  const weights = linearizationWeights({ size, mainGate: header.mainGate }, challenges, values);
   const terms: (readonly [bigint | undefined, Source | undefined])[] = [
     ...fixed.gateCoefficients.map((q, j) => [weights.gateCoefficients[j], q.coefficients] as const),
     [weights.rescueSelector, fixed.selectors?.rescue.coefficients],

@@ -4,8 +4,9 @@ import { MOST_INPUT_WEIGHTS } from '../../gpu/circuit-kernels.js';
 import type { HostBuffer } from '../../gpu/host-buffer.js';
 import type { Scope } from '../../gpu/scope.js';
 import type { Polynomial } from '../fixed-polynomials.js';
-import { coefficientsOf } from '../polynomials.js';
+import { coefficientsOf, evaluateAll } from '../polynomials.js';
 import type { Transcript } from '../transcript.js';
+import { inputsAt } from '../verify-linearization.js';
 import type { Column, LiveColumn } from '../workspace.js';
 import { transientCosets } from './cosets.js';
 import type { ProofState } from './state.js';
@@ -14,6 +15,8 @@ import type { ProofState } from './state.js';
 export interface InputTerm {
   readonly polynomial: Polynomial;
   readonly weights: readonly bigint[];
+  /** PI(z), given zⁿ − 1. */
+  at(z: bigint, vanishing: bigint): Promise<bigint>;
 }
 
 /** How many inputs are hashed before the event loop gets a turn. */
@@ -48,7 +51,10 @@ export function inputTerm(
   if (inputs.length === 0) return undefined;
   // On two devices, a point's neighbour is on the other.
   const few = space.shards.length === 1 ? MOST_INPUT_WEIGHTS : 1;
-  if (inputs.length <= few) return { polynomial: fixed.firstLagrange, weights: inputs };
+  if (inputs.length <= few) {
+    const at = async (z: bigint, vanishing: bigint) => inputsAt({ inputs, size: space.domain.size }, z, vanishing);
+    return { polynomial: fixed.firstLagrange, weights: inputs, at };
+  }
 
   const inputRows = (scope: Scope): Column => {
     const [values, wire] = [space.temporary(scope), a.read(scope)];
@@ -58,5 +64,6 @@ export function inputTerm(
     }
     return values;
   };
-  return { polynomial: transientCosets(space, coefficientsOf(space, lifetime, inputRows)), weights: [1n] };
+  const polynomial = transientCosets(space, coefficientsOf(space, lifetime, inputRows));
+  return { polynomial, weights: [1n], at: async (z) => (await evaluateAll(space, [polynomial.coefficients], z))[0] };
 }
