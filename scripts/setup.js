@@ -17,7 +17,7 @@ if (!existsSync('node_modules/typescript') || !existsSync(installed) || lockIsNe
 const inputs = [
   'tsconfig.json',
   'package.json',
-  ...readdirSync('src', { recursive: true }).map((name) => `src/${name}`),
+  ...readdirSync('src', { recursive: true, encoding: 'utf8' }).map((name) => `src/${name}`),
 ];
 const state = inputs.map((path) => `${path} ${statSync(path).ctimeMs}`).join('\n');
 const stamp = 'dist/.built';

@@ -1,4 +1,6 @@
 #pragma once
+#include <cmath>
+
 #include "math/curve.hpp"
 
 namespace plonkd {
@@ -8,8 +10,8 @@ class BucketSums {
   Point sum;
 
  public:
-  // Shorter segments leave more spills to add.
-  static constexpr u32 GOOD_SEGMENT = 384;
+  // Each wave leaves its spills to add, and the last wave's stragglers cost in proportion to its length.
+  static u64 wavesFor(u64 digitsPerLane) { return u64(std::sqrt(digitsPerLane / 28.0)); }
 
   SHARED BucketSums() : sum(Point::infinity()) {}
   SHARED void add(const Affine& point) { sum.add(point); }

@@ -54,8 +54,8 @@ class BucketSums {
   }
 
  public:
-  // About what one core's cache holds.
-  static constexpr u32 GOOD_SEGMENT = 6144;
+  // A segment is about what one core's cache holds.
+  static u64 wavesFor(u64 digitsPerLane) { return digitsPerLane / 6144; }
 
   void add(const Affine& point) {
     if (!point.isInfinity()) points.push_back(point);

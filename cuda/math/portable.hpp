@@ -65,14 +65,6 @@ SHARED u32 lastAtMost(const u32* ascending, u32 count, u32 value) {
   return low;
 }
 
-SHARED void prefetch(const void* address) {
-#ifdef __CUDA_ARCH__
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#else
-  __builtin_prefetch(address);
-#endif
-}
-
 SHARED void keepLeast(u32* target, u32 value) {
 #ifdef __CUDA_ARCH__
   atomicMin(target, value);

@@ -90,8 +90,7 @@ void sumSegments(Launcher& run, const Affine* bases, MsmScratch work, u32 bucket
     if (work.starts[bucket] < position) work.spillBuckets[segment] = bucket, target = work.spills + segment;
 
     BucketSums sums;
-    // Entries are read two steps ahead, so that neither they nor their bases are waited for.
-    u32 entry = work.entries[position], next = work.entries[lesser(position + 1, end - 1)];
+    u32 entry = work.entries[position];
     NO_UNROLL while (position < end) {
       Affine base = bases[entry / 2];
       bool negative = entry % 2;
@@ -101,9 +100,7 @@ void sumSegments(Launcher& run, const Affine* bases, MsmScratch work, u32 bucket
         bucketEnd = work.starts[bucket + 1];
         target = work.buckets + bucket;
       }
-      entry = next;
-      prefetch(bases + entry / 2);
-      next = work.entries[lesser(++position + 1, end - 1)];
+      if (++position < end) entry = work.entries[position];
       if (negative) base.y = -base.y;
       sums.add(base);
     }
@@ -165,7 +162,7 @@ void sumByBit(Launcher& run, Point* buckets, u32 sets, u32 bucketBits, Point* su
 
 // Whole waves of threads, so that none runs in a half-empty last wave.
 u32 chooseSegments(const Launcher& run, u64 digits, u32 most) {
-  u64 waves = lesser<u64>(digits / (run.lanes() * BucketSums::GOOD_SEGMENT), most / run.lanes());
+  u64 waves = lesser<u64>(BucketSums::wavesFor(digits / run.lanes()), most / run.lanes());
   return lesser<u64>(most, (waves ? waves : 1) * run.lanes());
 }
 

@@ -91,7 +91,10 @@ export class BenchServer implements AsyncDisposable {
     });
     const exited = once(child, 'exit');
     [this.url, this.pid] = [`http://127.0.0.1:${port}`, child.pid!];
-    this.#stop = async () => void (child.kill(), await exited);
+    this.#stop = async () => {
+      child.kill();
+      await exited;
+    };
     while (!(await fetch(`${this.url}/readyz`).catch(() => undefined))?.ok) {
       if (child.exitCode !== null || child.signalCode !== null) throw new Error('The server ended before it was ready');
       await setTimeout(20);

@@ -60,7 +60,9 @@ export class MemoryManager {
   /** A slot that lives until the scope ends. It gets memory when first held. */
   create(scope: Scope, length: number, elementBytes: number): Slot {
     const slot: Slot = { length, elementBytes, holds: 0, lastUse: 0 };
-    scope.defer(() => void (slot.id ?? this.discard(slot)));
+    scope.defer(() => {
+      if (!slot.id) this.discard(slot);
+    });
     return slot;
   }
 

@@ -16,10 +16,7 @@ async function open(t, backend, poolBytes) {
   return { context, kit: new Kit(context, t.name) };
 }
 
-for (const [backend, options] of [
-  ['cpu', {}],
-  ['cuda', needsGpu],
-]) {
+for (const [backend, options] of Object.entries({ cpu: {}, cuda: needsGpu })) {
   t.test(`copies on ${backend} order themselves, across pages, ranges and contexts`, options, async (t) => {
     const [{ context, kit }, { context: other }] = [await open(t, backend, 2 ** 26), await open(t, backend, 2 ** 26)];
     const bytes = kit.bytes(PAGE_BYTES + 5000);

@@ -8,10 +8,7 @@ import { needsGpu, openContext, runCase } from '../support/operation-kit.js';
 const SIZES = [8, 512];
 const MORE_SIZES = { 'NTT and its inverse, plain and on a coset': [1, 2, 256, 8192], evaluation: [1, 2048] };
 
-for (const [backend, options] of [
-  ['cpu', {}],
-  ['cuda', needsGpu],
-]) {
+for (const [backend, options] of Object.entries({ cpu: {}, cuda: needsGpu })) {
   t.test(`each operation on ${backend} agrees with plain bigint code`, options, async (t) => {
     const context = await openContext(backend);
     t.teardown(() => context.close());

@@ -251,7 +251,7 @@ t.test('an answer has the fields of its schema, and no others', async (t) => {
 });
 
 t.test('the demo', async (t) => {
-  const env = { ...process.env, NODE_OPTIONS: '', PLONKD_BACKEND: 'cpu' };
+  const env = { ...process.env, PLONKD_BACKEND: 'cpu' };
   const { stdout } = await promisify(execFile)(process.execPath, [join(root, 'dist/demo.js')], { env });
   t.match(stdout, '{"valid":true}');
 });

@@ -22,12 +22,12 @@ export async function testEngine(t, options = {}) {
     check: withWitness('check'),
     setup: async (circuit) => engine.setup(await circuitFromBytes(circuit)),
     /** Whether a vector's first proof comes out as its reference. */
-    async provesVector(name, runOptions) {
+    provesVector: async (name, runOptions) => {
       const { proof } = await prove(vectorFile(name, 'circuit.plka'), vectorFile(name, 'witness.plka'), runOptions);
       return vectorFile(name, 'proof.bin').equals(encodeProof(proof));
     },
     /** The bytes that the native pools still hold once all that is merely cached has been dropped. */
-    async leakedBytes() {
+    leakedBytes: async () => {
       for (const { memory } of engine.devices) memory.dropCached();
       await Promise.all(engine.devices.map(({ context }) => context.synchronize()));
       return engine.devices.reduce((sum, { context, memory }) => sum + context.usage().used + memory.used, 0);

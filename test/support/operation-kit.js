@@ -26,9 +26,9 @@ const PLAIN_EDGES = [
 ];
 export const EDGES = [...PLAIN_EDGES, ...PLAIN_EDGES.map((edge) => (edge * RADIX_INVERSE) % R)];
 
-export async function openContext(backend, poolBytes = 2 ** 30, pages = undefined) {
+export async function openContext(backend, poolBytes = 2 ** 30) {
   const library = await NativeLibrary.load(backend);
-  return GpuContext.open(pages ?? new PagePool(library, 0), await describeDevice(library, 0), poolBytes);
+  return GpuContext.open(new PagePool(library, 0), await describeDevice(library, 0), poolBytes);
 }
 
 export class Kit {

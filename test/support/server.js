@@ -97,7 +97,7 @@ export function launchServer(t, env = {}, { wrapper = [] } = {}) {
   const all = settings(env);
   const [command, ...args] = [...wrapper, process.execPath, join(root, 'dist/start.cjs')];
   const child = spawn(command, args, {
-    env: { ...process.env, NODE_OPTIONS: '', ...all },
+    env: { ...process.env, ...all },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const logs = [];
