@@ -86,7 +86,7 @@ await t.test("the README's commands", async (t) => {
   t.match(output, '{"valid":true}');
   t.match(output, 'The proof is valid.');
   t.same(readFileSync(join(clone, 'proof.bin')), reference);
-  for (const page of readdirSync(join(root, 'docs')))
+  for (const page of readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md')))
     t.match(readPage('README.md'), `(docs/${page})`, `it lists ${page}`);
 });
 

@@ -2,6 +2,7 @@ import t from 'tap';
 import { STAGES } from '../../dist/engine/types.js';
 import { testEngine } from '../support/engine.js';
 import { vectorFile } from '../support/fixtures.js';
+import { until } from '../support/server.js';
 
 const failureOf = (promise) =>
   promise.then(
@@ -31,7 +32,9 @@ for (const [layout, { options, step }] of Object.entries(LAYOUTS)) {
       context.injectFault(k, 'outOfMemory');
       const error = await failureOf(provesVector('full'));
       const idle = engine.devices.every((device) => !device.busy);
-      const clean = error?.code === 'out-of-memory' && idle && context.pages.takenBytes === pinned;
+      const clean = error?.code === 'out-of-memory' && idle;
+      // A read from the other device may outlast the failure by a moment.
+      await until(() => context.pages.takenBytes === pinned, 30_000);
       if (!clean || !(await provesVector('full')) || (await leakedBytes())) wrong.push({ k, error });
     }
     t.same(wrong, []);
