@@ -92,6 +92,11 @@ export class CircuitStore {
     return { manifest: record, open: (file) => this.blobs.read(fileKey(tenant, record.id, file)) };
   }
 
+  /** Starts, for each staged file, the part of `save` that needs no key. */
+  prepare(staged: StagedCircuit): Promise<void>[] {
+    return Object.keys(staged.manifest.files).map((file) => this.blobs.prepare(staged.path(file)));
+  }
+
   /** Takes the staged files, and replaces any earlier record. */
   async save(
     tenant: string,

@@ -5,7 +5,6 @@ import type { CheckResult, CircuitSource, Engine, RunOptions } from '../engine/t
 import { decodeKey } from '../formats/keys.js';
 import { encodeProof } from '../formats/proofs.js';
 import type { VerificationKey } from '../formats/types.js';
-import { failOnDisk, sealFile } from '../storage/files.js';
 import { assertSameSrs, type CircuitRecord, type CircuitStore } from './circuits.js';
 import { withCircuit, withCircuitAndWitness, withWitness } from './intake/index.js';
 import { CIRCUIT_FILE, type Circuit, type Intake, type ReceivedWitness, type StagedCircuit } from './intake/types.js';
@@ -118,12 +117,11 @@ export class LocalProver implements Prover {
   }
 
   async #setUp(caller: Caller, staged: StagedCircuit): Promise<Registered> {
-    const paths = Object.keys(staged.manifest.files).map((file) => staged.path(file));
     const settingUp = this.parts.engine.setup(this.#source(caller.tenant, staged), runOptions(caller));
-    // Storing the files waits for the disk, so they are flushed while the device works.
-    const flushing = paths.map((path) => sealFile(path).catch(failOnDisk));
-    await Promise.allSettled([settingUp, ...flushing]);
-    const [setup] = await Promise.all([settingUp, ...flushing]);
+    // The store does its share while the device works.
+    const preparing = this.parts.circuits.prepare(staged);
+    await Promise.allSettled([settingUp, ...preparing]);
+    const [setup] = await Promise.all([settingUp, ...preparing]);
     this.parts.onTimings(setup.timings);
     return { ...(await this.parts.circuits.save(caller.tenant, staged, setup, this.#srs)), timings: setup.timings };
   }

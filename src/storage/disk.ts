@@ -59,6 +59,10 @@ export class DiskStore implements BlobStore {
     }
   }
 
+  async prepare(path: string): Promise<void> {
+    await sealFile(path).catch(failOnDisk);
+  }
+
   async adopt(key: string, path: string): Promise<number> {
     try {
       const target = this.#path(key);

@@ -99,6 +99,9 @@ export class S3Store implements BlobStore {
     });
   }
 
+  /** A file that is uploaded and then deleted need never reach the disk. */
+  async prepare(): Promise<void> {}
+
   async adopt(key: string, path: string): Promise<number> {
     try {
       const { size } = await stat(path).catch(failOnDisk);

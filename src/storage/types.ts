@@ -45,6 +45,8 @@ export interface BlobStore {
   create(key: string, bytes: Uint8Array): Promise<boolean>;
   /** A fresh local path for a temporary file, which its writer creates with mode 0600. A crash's are cleaned up. */
   tempPath(): string;
+  /** Does early what `adopt` of this closed file would wait for, and leaves the file where it is. */
+  prepare(path: string): Promise<void>;
   /** Moves a closed file from `tempPath` into the store (on disk, with no copy). The file is gone even on failure. */
   adopt(key: string, path: string): Promise<number>;
   /** Rejects with `blob-not-found` if there is none. Chunks are the reader's to keep. Stopping early is fine. */

@@ -56,6 +56,7 @@ export async function contract(t, store) {
 
   const path = store.tempPath();
   writeFileSync(path, 'adopted');
+  await store.prepare(path);
   t.equal(await store.adopt('from/file', path), 7);
   t.equal(String(await store.readAll('from/file')), 'adopted');
   t.same(readdirSync(dirname(path)), [], 'no temporary file is left');
