@@ -16,18 +16,24 @@ const slow = (...programs) => ({ ...needs(...programs), timeout: 600_000 });
 
 t.setTimeout(600_000);
 
-/** The manifest's formula over the manifest's keys, each read as KEDA's Redis scaler reads it. */
+// One script, as in KEDA's Redis scaler: a key has no type while it is empty, and may get one between two commands.
+const LENGTH = "return redis.call(redis.call('TYPE', KEYS[1]).ok == 'zset' and 'ZCARD' or 'LLEN', KEYS[1])";
+
+/** The manifest's formula over the manifest's keys. */
 async function kedaMetric(redisUrl) {
   const manifests = parseAllDocuments(readFileSync(join(root, 'k8s/keda/scaled-object.yaml'), 'utf8'));
   const { spec } = manifests.map((document) => document.toJS()).find(({ kind }) => kind === 'ScaledObject');
   const redis = new Redis(redisUrl);
-  let sum = 0;
-  for (const term of spec.advanced.scalingModifiers.formula.split('+')) {
-    const key = spec.triggers.find(({ name }) => name === term.trim()).metadata.listName;
-    sum += await ((await redis.type(key)) === 'zset' ? redis.zcard(key) : redis.llen(key));
+  try {
+    let sum = 0;
+    for (const term of spec.advanced.scalingModifiers.formula.split('+')) {
+      const key = spec.triggers.find(({ name }) => name === term.trim()).metadata.listName;
+      sum += await redis.eval(LENGTH, 1, key);
+    }
+    return sum;
+  } finally {
+    redis.disconnect();
   }
-  redis.disconnect();
-  return sum;
 }
 
 /** A `.key` file for τ = 2. */
@@ -117,6 +123,8 @@ t.test('a cluster on Valkey and S3', slow('valkey-server', 'weed'), async (t) =>
     startWorker({ PLONKD_SRS: writeOtherSrs(1024) });
     const job = (await api.get(`/v1/jobs/${json.id}?wait=120`)).json;
     t.match(job, { state: 'failed', attempts: 1, error: { code: 'srs-mismatch', detail: /PLONKD_SRS/ } });
+    // A job's end shows just before its inputs go, and the queue lets go of it after that.
+    await until('the queue is empty', async () => (await kedaMetric(valkey.url)) === 0);
     t.equal(await stored('inputs/'), 0);
   });
 });
