@@ -16,7 +16,7 @@ export const findProgram = (name) =>
 /** Options for a test that is skipped, with the reason, unless these programs are installed. */
 export function needs(...programs) {
   const missing = programs.filter((name) => !findProgram(name));
-  return { skip: missing.length > 0 && `needs ${missing.join(' and ')}, which .ci/install.d/services.sh installs` };
+  return { skip: missing.length > 0 && `needs ${missing.join(' and ')}, which the scripts in .ci/install.d install` };
 }
 
 /** Static credentials, and no look-up of any others. */
