@@ -7,7 +7,8 @@ import { join } from 'node:path';
 import { curves } from 'snarkjs';
 import { median } from '../dist/bench/measure.js';
 import { BenchServer, cpuSecondsOf, loadUpload } from '../dist/bench/server.js';
-import { buildCircuit, cached, eddsaInput, snarkjs } from '../test/support/circom.js';
+import { cached } from '../test/support/cache.js';
+import { buildCircuit, eddsaInput, snarkjs } from '../test/support/circom.js';
 import { container, littleEndian, u32 } from '../test/support/r1cs.js';
 
 const POWER = 15;

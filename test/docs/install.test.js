@@ -123,7 +123,7 @@ await t.test('installed from a git URL, in a folder that cannot be written', asy
   writeFileSync(build, '');
   const cache = tempDir();
   const fallback = join(cache, 'plonkd/native', build);
-  lendObjects(fallback, /^(host|runtime)-/);
+  lendObjects(fallback, /^runtime-page/);
   await provesAndServes(t, installed, { XDG_CACHE_HOME: cache, PLONKD_QUEUE: 'off' });
   t.ok(existsSync(join(fallback, 'libplonkd-cpu.so')), "the library is built in the user's cache");
 });

@@ -1,13 +1,12 @@
-// Runs circom and snarkjs for the tests and the benchmark. What they make is slow to make, so it is kept in the tools
-// folder under a name that changes with the tools' versions and the inputs.
+// Runs circom and snarkjs for the tests and the benchmark.
 import { execFile } from 'node:child_process';
-import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { indexSections } from '../../dist/formats/circom/container.js';
+import { cached } from './cache.js';
 import { root } from './fixtures.js';
 import { inMemory } from './r1cs.js';
 
@@ -16,34 +15,10 @@ export const needsSlowTools = {
 };
 
 const modules = join(root, 'node_modules');
-const cache = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'circom');
-const versions = ['circom2', 'circomlib', 'snarkjs'].map(
-  (name) => JSON.parse(readFileSync(join(modules, name, 'package.json'))).version,
-);
 
 export const snarkjsCli = join(modules, 'snarkjs/build/cli.cjs');
 const node = (...args) => promisify(execFile)(process.execPath, args, { cwd: root, maxBuffer: 2 ** 26 });
 export const snarkjs = (...args) => node(snarkjsCli, ...args);
-
-/** A folder that `make` has filled, now or in an earlier run. */
-export async function cached(name, inputs, make) {
-  const digest = createHash('sha256')
-    .update(JSON.stringify([versions, inputs]))
-    .digest('hex');
-  const folder = join(cache, `${name}-${digest.slice(0, 12)}`);
-  if (existsSync(folder)) return folder;
-  await mkdir(cache, { recursive: true });
-  const draft = await mkdtemp(`${folder}.draft-`);
-  try {
-    await make(draft);
-    await rename(draft, folder).catch((error) => {
-      if (!existsSync(folder)) throw error;
-    });
-  } finally {
-    await rm(draft, { recursive: true, force: true });
-  }
-  return folder;
-}
 
 /** Compiles `test/fixtures/circom/NAME.circom` with circom's defaults, and has snarkjs compute a witness. */
 export async function buildCircuit(name, input) {

@@ -2,11 +2,12 @@
 // PLONKD_QUEUE=on or a PLONKD_REDIS_URL. Each is stopped, and its directory removed, when the test `t` ends.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { cached } from './cache.js';
 import { root } from './fixtures.js';
 
 const directories = [];
@@ -81,10 +82,22 @@ function settings(env) {
   };
 }
 
+/** Making the queue's database takes seconds. A test that names its own data directory still has the server do it. */
+async function dataDirWithQueue() {
+  const empty = await cached('queue', [], async (folder) => {
+    const { openEmbedded } = await import('../../dist/jobs/queue/embedded.js');
+    await (await openEmbedded(join(folder, 'database'), () => {})).close();
+  });
+  const dataDir = tempDir();
+  cpSync(empty, join(dataDir, 'queue'), { recursive: true });
+  return dataDir;
+}
+
 /** A ready server in this process: a `client` with `url`, `dataDir`, `logs` (parsed lines), `close` and `stopped`. */
 export async function startServer(t, env = {}) {
   const [app, { loadConfig }] = await Promise.all([import('../../dist/app.js'), import('../../dist/config.js')]);
-  const config = loadConfig(settings(env));
+  const dataDir = env.PLONKD_DATA_DIR ?? (env.PLONKD_QUEUE === 'on' ? await dataDirWithQueue() : undefined);
+  const config = loadConfig(settings({ ...env, PLONKD_DATA_DIR: dataDir }));
   const logs = [];
   const server = await app.startServer(config, { logStream: { write: (line) => logs.push(JSON.parse(line)) } });
   t.teardown(() => server.close());
