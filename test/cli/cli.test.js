@@ -8,7 +8,7 @@ import { BIN, run, serve, shell } from '../support/commands.js';
 import { needsRealData, realPath, vectorFile, vectorPath } from '../support/fixtures.js';
 import { edited, enlarged } from '../support/plka.js';
 import { smallCircom } from '../support/r1cs.js';
-import { client, tempDir, until } from '../support/server.js';
+import { client, dataDirWithQueue, tempDir, until } from '../support/server.js';
 
 t.setTimeout(600_000);
 // Most of each command's time is Node's start.
@@ -42,7 +42,8 @@ function workplace(files = {}, env = {}) {
   };
 }
 
-const url = await serve(t, `PLONKD_API_KEYS=${KEY} exec ${COMMAND} serve --data-dir data`, { cwd: tempDir() });
+const dataDir = await dataDirWithQueue();
+const url = await serve(t, `PLONKD_API_KEYS=${KEY} exec ${COMMAND} serve --data-dir "${dataDir}"`, { cwd: tempDir() });
 
 for (const [place, env] of Object.entries({ here: {}, 'on a server': { PLONKD_URL: url, PLONKD_API_KEY: KEY } })) {
   t.test(`prove, setup and check, ${place}`, async (t) => {

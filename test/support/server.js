@@ -83,7 +83,7 @@ function settings(env) {
 }
 
 /** Making the queue's database takes seconds. A test that names its own data directory still has the server do it. */
-async function dataDirWithQueue() {
+export async function dataDirWithQueue() {
   const empty = await cached('queue', [], async (folder) => {
     const { openEmbedded } = await import('../../dist/jobs/queue/embedded.js');
     await (await openEmbedded(join(folder, 'database'), () => {})).close();
