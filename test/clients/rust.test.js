@@ -3,14 +3,13 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import t from 'tap';
-import { root, vectorFile, vectorPath } from '../support/fixtures.js';
+import { inToolsFolder, root, vectorFile, vectorPath } from '../support/fixtures.js';
 import { startServer } from '../support/server.js';
 
-const target = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'rust-target');
+const target = inToolsFolder('rust-target');
 const example = (name) => join(target, 'ci/examples', name);
 
 if (!process.env.CI && (spawnSync('cargo', ['--version']).status !== 0 || !existsSync(example('sha256')))) {

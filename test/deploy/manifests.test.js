@@ -1,15 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import t from 'tap';
 import { parse, parseAllDocuments } from 'yaml';
 import { loadConfig } from '../../dist/config.js';
-import { root } from '../support/fixtures.js';
+import { inToolsFolder, root } from '../support/fixtures.js';
 import { until } from '../support/server.js';
 import { startApiServer } from './api-server.js';
 
-const tools = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'kubernetes/bin');
+const tools = inToolsFolder('kubernetes/bin');
 const toolPath = (name) => [tools, ...process.env.PATH.split(delimiter)].map((dir) => join(dir, name)).find(existsSync);
 const needs = (...names) => ({
   skip: !process.env.CI && !names.every(toolPath) && `needs ${names.join(', ')}: run .ci/install.d/kubernetes.sh`,

@@ -1,14 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import t from 'tap';
 import { BIN, codeBlocks, readPage, runBlocks } from '../support/commands.js';
-import { root } from '../support/fixtures.js';
+import { inToolsFolder, root } from '../support/fixtures.js';
 import { tempDir } from '../support/server.js';
 
-const target = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'rust-target');
+const target = inToolsFolder('rust-target');
 const cargo = spawnSync('sh', ['-c', 'command -v cargo'], { encoding: 'utf8' }).stdout.trim();
 if (!process.env.CI && (!cargo || !existsSync(join(target, 'ci/examples/sha256')))) {
   t.plan(0, 'needs cargo and the built examples: run .ci/install.d/rust.sh');

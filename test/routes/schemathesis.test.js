@@ -1,13 +1,12 @@
 import { execFile } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import t from 'tap';
-import { root } from '../support/fixtures.js';
+import { inToolsFolder, root } from '../support/fixtures.js';
 import { startServer, tempDir } from '../support/server.js';
 import { ASYNC, full, register, wrongWitness } from './support.js';
 
-const program = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'schemathesis/bin/schemathesis');
+const program = inToolsFolder('schemathesis/bin/schemathesis');
 const skip = !existsSync(program) && 'needs Schemathesis, which .ci/install.d/schemathesis.sh installs';
 
 const CHECKS = [

@@ -2,11 +2,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { root } from './fixtures.js';
+import { inToolsFolder, root } from './fixtures.js';
 
-const cache = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'made');
+const cache = inToolsFolder('made');
 
 /** A folder that `make` has filled, now or in an earlier run. */
 export async function cached(name, inputs, make) {

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -13,3 +14,6 @@ export const devVectors = readdirSync(vectorPath('')).filter((name) => name !== 
 /** Public data is read in place, beside the checkout. */
 export const realPath = (file) => join(root, '../shared/real', file);
 export const needsRealData = { skip: existsSync(realPath('')) ? false : 'needs the public data in ../shared/real' };
+
+/** Where the scripts in .ci/install.d put what they install. */
+export const inToolsFolder = (path) => join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), path);

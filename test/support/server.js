@@ -2,7 +2,7 @@
 // PLONKD_QUEUE=on or a PLONKD_REDIS_URL. Each is stopped, and its directory removed, when the test `t` ends.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -84,7 +84,10 @@ function settings(env) {
 
 /** Making the queue's database takes seconds. A test that names its own data directory still has the server do it. */
 export async function dataDirWithQueue() {
-  const empty = await cached('queue', [], async (folder) => {
+  // Named after the code that makes it, so that an old database can't hide a change.
+  const makers = ['embedded', 'create-database', 'pglite-pool'];
+  const code = makers.map((name) => readFileSync(join(root, `dist/jobs/queue/${name}.js`), 'utf8'));
+  const empty = await cached('queue', code, async (folder) => {
     const { openEmbedded } = await import('../../dist/jobs/queue/embedded.js');
     await (await openEmbedded(join(folder, 'database'), () => {})).close();
   });

@@ -3,12 +3,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inToolsFolder } from './fixtures.js';
 
 const LOOPBACK = '127.0.0.1';
-const installed = join(process.env.PLONKD_TOOLS ?? join(homedir(), '.cache/plonkd'), 'services/bin');
+const installed = inToolsFolder('services/bin');
 
 export const findProgram = (name) =>
   [...process.env.PATH.split(delimiter), installed].map((directory) => join(directory, name)).find(existsSync);
