@@ -2,6 +2,7 @@ import type { SetupResult } from '../engine/types.js';
 import { PlonkdError } from '../errors.js';
 import { encodeKey } from '../formats/keys.js';
 import { listAll } from '../storage/index.js';
+import { Turns } from '../storage/turns.js';
 import type { BlobStore } from '../storage/types.js';
 import { isCircuitId } from './circuit-id.js';
 import type { Circuit, CircuitManifest, StagedCircuit } from './intake/types.js';
@@ -62,8 +63,8 @@ function parseRecord(bytes: Buffer): CircuitRecord | undefined {
 
 /** Each tenant's circuits. The record is written last and deleted first, so a circuit exists whole or not at all. */
 export class CircuitStore {
-  /** The last change that this process began of each circuit that it is changing. */
-  readonly #changes = new Map<string, Promise<unknown>>();
+  /** A deletion in the middle of a save would take the files, and leave a record of a circuit that can't be read. */
+  readonly #changes = new Turns();
 
   constructor(private readonly blobs: BlobStore) {}
 
@@ -114,7 +115,7 @@ export class CircuitStore {
       key: Buffer.from(encodeKey(key)).toString('base64'),
     };
     const bytes = Buffer.from(JSON.stringify(circuit));
-    return this.#inTurn(tenant, id, async () => {
+    return this.#changes.run(recordKey(tenant, id), async () => {
       try {
         for (const file of Object.keys(files)) await this.blobs.adopt(fileKey(tenant, id, file), staged.path(file));
         const created = await this.blobs.create(recordKey(tenant, id), bytes);
@@ -141,7 +142,7 @@ export class CircuitStore {
 
   async delete(tenant: string, id: string): Promise<void> {
     if (!isCircuitId(id)) throw circuitNotFound();
-    await this.#inTurn(tenant, id, async () => {
+    await this.#changes.run(recordKey(tenant, id), async () => {
       const existed = await this.blobs.stat(recordKey(tenant, id));
       await this.blobs.delete(recordKey(tenant, id));
       await this.#deleteOrphans(tenant, id);
@@ -156,18 +157,6 @@ export class CircuitStore {
       if (except === undefined || !key.startsWith(fileKey(tenant, except, ''))) total += size;
     }
     return total;
-  }
-
-  /** A deletion in the middle of a save would take the files, and leave a record of a circuit that can't be read. */
-  async #inTurn<T>(tenant: string, id: string, change: () => Promise<T>): Promise<T> {
-    const key = recordKey(tenant, id);
-    const turn = (this.#changes.get(key) ?? Promise.resolve()).then(change, change);
-    this.#changes.set(key, turn);
-    try {
-      return await turn;
-    } finally {
-      if (this.#changes.get(key) === turn) this.#changes.delete(key);
-    }
   }
 
   async #deleteOrphans(tenant: string, id: string): Promise<void> {

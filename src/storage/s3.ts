@@ -10,6 +10,7 @@ import { ignoreMissing, s3Error, statusOf } from './s3-errors.js';
 import type { S3Location } from './s3-url.js';
 import type { Scratch } from './scratch.js';
 import { Slots } from './slots.js';
+import { Turns } from './turns.js';
 import type { BlobInfo, BlobPage, BlobStore, ListOptions } from './types.js';
 
 /** S3 takes 10,000 parts, so a blob can be 78 GiB. Larger parts would hold up the event loop while they are signed. */
@@ -25,8 +26,12 @@ const CONFLICT_TRIES = 4;
 const HOUR_MS = 3_600_000;
 const ABANDONED_UPLOAD_MS = 6 * HOUR_MS;
 
+interface Deadline {
+  readonly abortSignal: AbortSignal;
+}
+
 /** For a request that moves little data, retries included: a store that hangs must not hang its callers. */
-const promptly = (): { abortSignal: AbortSignal } => ({ abortSignal: AbortSignal.timeout(ANSWER_MS) });
+const promptly = (): Deadline => ({ abortSignal: AbortSignal.timeout(ANSWER_MS) });
 
 export class S3Store implements BlobStore {
   readonly local = false;
@@ -34,6 +39,7 @@ export class S3Store implements BlobStore {
   readonly #scratch: Scratch;
   readonly #sweeper: NodeJS.Timeout;
   readonly #uploads = new Slots(FILES_IN_FLIGHT);
+  readonly #writes = new Turns();
   #client?: Promise<S3>;
 
   constructor(location: S3Location, scratch: Scratch) {
@@ -49,7 +55,7 @@ export class S3Store implements BlobStore {
   async put(key: string, source: ByteSource | Uint8Array): Promise<number> {
     const object = this.#object(key);
     if (source instanceof Uint8Array && source.length <= SMALL_BYTES) {
-      await this.#call((client) => client.putObject({ ...object, Body: source }, promptly()));
+      await this.#write(key, (client, deadline) => client.putObject({ ...object, Body: source }, deadline));
       return source.length;
     }
     let size = 0;
@@ -85,10 +91,10 @@ export class S3Store implements BlobStore {
 
   async create(key: string, bytes: Uint8Array): Promise<boolean> {
     const object = this.#object(key);
-    return this.#call(async (client) => {
+    return this.#write(key, async (client, deadline) => {
       for (let tries = 1; ; tries++) {
         try {
-          await client.putObject({ ...object, Body: bytes, IfNoneMatch: '*' }, promptly());
+          await client.putObject({ ...object, Body: bytes, IfNoneMatch: '*' }, deadline);
           return true;
         } catch (error) {
           if (statusOf(error) === 412) return false;
@@ -133,7 +139,7 @@ export class S3Store implements BlobStore {
 
   async delete(key: string): Promise<void> {
     const object = this.#object(key);
-    await this.#call((client) => client.deleteObject(object, promptly()).catch(ignoreMissing));
+    await this.#write(key, (client, deadline) => client.deleteObject(object, deadline).catch(ignoreMissing));
   }
 
   async list(prefix: string, options: ListOptions = {}): Promise<BlobPage> {
@@ -187,6 +193,14 @@ export class S3Store implements BlobStore {
     } catch (error) {
       throw s3Error(error);
     }
+  }
+
+  /** One at a time for a key, as SeaweedFS makes rivals back off for seconds. The wait counts toward the deadline. */
+  #write<Result>(key: string, request: (client: S3, deadline: Deadline) => Promise<Result>): Promise<Result> {
+    return this.#call((client) => {
+      const deadline = promptly();
+      return this.#writes.run(key, () => request(client, deadline));
+    });
   }
 
   /** The SDK is slow to load, so a server without S3 never loads it. */

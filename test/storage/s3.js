@@ -6,6 +6,11 @@ export async function s3StoreTests(t, s3) {
   const store = await open(t, { s3Url: s3.url });
   await contract(t, store);
 
+  const rivals = [store, await open(t, { s3Url: s3.url })];
+  const won = await Promise.all(rivals.map((rival, n) => rival.create('once/between-servers', Buffer.from([n]))));
+  t.equal(won.filter(Boolean).length, 1, 'one create wins between servers too');
+  t.same([...(await store.readAll('once/between-servers'))], [won.indexOf(true)]);
+
   const files = [0, 1, 2, 3, 4, 5].map((fill) => [store.tempPath(), Buffer.alloc(MiB + 1, fill)]);
   for (const [path, bytes] of files) writeFileSync(path, bytes);
   const put = store.put.bind(store);

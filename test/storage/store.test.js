@@ -120,3 +120,32 @@ t.test('a download resumes after a cut or a silence, and gives up without progre
   ];
   await t.rejects(fetched(), { code: 'storage-unavailable' });
 });
+
+t.test('writes to S3 take turns for one key, and overlap for several', async (t) => {
+  const underWay = [];
+  let overlaps = 0;
+  let releaseHeld;
+  const released = new Promise((resolve) => (releaseHeld = resolve));
+  const server = createServer(async (request, response) => {
+    const [path] = request.url.split('?');
+    if (underWay.includes(path)) overlaps++;
+    underWay.push(path);
+    await once(request.resume(), 'end');
+    if (path.endsWith('/held')) await released;
+    underWay.splice(underWay.indexOf(path), 1);
+    response.writeHead(request.headers['if-none-match'] ? 403 : 200).end();
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  t.teardown(() => (server.closeAllConnections(), server.close()));
+  Object.assign(process.env, s3Environment);
+  const store = await open(t, { s3Url: `http://127.0.0.1:${server.address().port}/bucket` });
+
+  const byte = Buffer.alloc(1);
+  const writes = [1, 2].flatMap(() => [store.create('held', byte), store.put('held', byte), store.delete('held')]);
+  const settled = Promise.allSettled(writes);
+  for (const key of ['a', 'b', 'c']) t.equal(await store.put(key, byte), 1, 'another key does not wait');
+  releaseHeld();
+  const outcomes = (await settled).map(({ status }) => status);
+  t.same(outcomes.slice(3), ['rejected', 'fulfilled', 'fulfilled'], 'a failure does not stop those behind it');
+  t.equal(overlaps, 0);
+});
