@@ -13,7 +13,10 @@ export interface Config {
   readonly host: string;
   readonly port: number;
   readonly role: 'all' | 'api' | 'worker';
-  readonly engine: Pick<EngineOptions, 'backend' | 'devices' | 'deviceMemory' | 'hostCache' | 'split' | 'srs'>;
+  readonly engine: Pick<
+    EngineOptions,
+    'backend' | 'devices' | 'deviceMemory' | 'hostCache' | 'split' | 'lagrange' | 'srs'
+  >;
   readonly dataDir: string;
   readonly s3Url?: string;
   /** Absent when the queue is off. */
@@ -87,6 +90,7 @@ const flag: Syntax<boolean> = {
   expected: 'true or false',
   parse: (text) => (/^(true|1|yes|on)$/i.test(text) ? true : /^(false|0|no|off)$/i.test(text) ? false : undefined),
 };
+const onOrOff: Syntax<boolean> = { ...flag, expected: 'on or off' };
 const deviceList: Syntax<number[] | 'all'> = {
   expected: 'all, or a comma list of device numbers',
   parse: (text) => oneOf('all').parse(text) ?? listOf(integer(0, 255)).parse(text),
@@ -156,11 +160,12 @@ export function loadConfig(env: Environment): Config {
       deviceMemory: read('PLONKD_DEVICE_MEMORY', size(1)),
       hostCache: read('PLONKD_HOST_CACHE', size(0)),
       split: read('PLONKD_SPLIT', oneOf('auto', 'always', 'never')) ?? 'auto',
+      lagrange: read('PLONKD_LAGRANGE', onOrOff),
       srs: read('PLONKD_SRS', path) ?? 'dev',
     },
     dataDir: resolve(read('PLONKD_DATA_DIR', path) ?? '.plonkd'),
     s3Url: read('PLONKD_S3_URL', url('s3://BUCKET/PREFIX or http(s)://HOST/BUCKET/PREFIX', 's3:', 'http:', 'https:')),
-    queue: (read('PLONKD_QUEUE', { ...flag, expected: 'on or off' }) ?? true) ? queue : undefined,
+    queue: (read('PLONKD_QUEUE', onOrOff) ?? true) ? queue : undefined,
     apiKeys: read('PLONKD_API_KEYS', listOf(key)) ?? [],
     adminKey: read('PLONKD_ADMIN_KEY', key),
     allowDevSrs: read('PLONKD_ALLOW_DEV_SRS', flag) ?? false,

@@ -14,7 +14,7 @@ t.test('the generator writes the files of the reference benchmark', async (t) =>
 });
 
 t.test('the benchmark prints each stage, and fails on a proof that differs from its reference', async (t) => {
-  const env = { ...process.env, PLONKD_BACKEND: 'cpu', PLONKD_QUEUE: 'off' };
+  const env = { ...process.env, PLONKD_BACKEND: 'cpu', PLONKD_QUEUE: 'off', PLONKD_LAGRANGE: 'on' };
   const bench = (folder) =>
     String(
       execFileSync(process.execPath, [join(root, 'dist/bench/main.js'), folder, '--runs', '1'], { env, stdio: 'pipe' }),

@@ -11,6 +11,7 @@ import { openEngine } from '../dist/engine/index.js';
 import { encodeProof } from '../dist/formats/proofs.js';
 import { arithmeticCases, msmCases } from './support/arithmetic-cases.js';
 import { circuitCases } from './support/circuit-cases.js';
+import { lagrangeCases } from './support/lagrange-cases.js';
 import { devVectors, needsRealData, realPath, vectorFile, vectorPath } from './support/fixtures.js';
 import { openContext, runCase } from './support/operation-kit.js';
 
@@ -24,7 +25,7 @@ async function check(name, holds) {
 
 async function operations() {
   const contexts = [await openContext('cuda'), await openContext('cpu')];
-  const cases = Object.entries({ ...arithmeticCases, ...msmCases, ...circuitCases });
+  const cases = Object.entries({ ...arithmeticCases, ...msmCases, ...lagrangeCases, ...circuitCases });
   for (const [name, operationCase] of cases) {
     // An NTT has one more pass from 2^9 and another from 2^18.
     for (const size of name.startsWith('NTT') ? [2, 8, 512, 2 ** 13, 2 ** 18] : [8, 2 ** 13]) {
@@ -49,7 +50,10 @@ async function proveOverHttp(names, settings) {
     await check(name, async () => {
       const workload = await openWorkload(vectorPath(name));
       const registered = await Registered.on(server, workload);
-      for (const turn of [0, 1]) await registered.prove(turn);
+      for (const turn of [0, 1, 2]) {
+        await registered.prove(turn);
+        await server.awaitLagrangeBases();
+      }
       return Boolean(workload.key) && workload.witnesses.filter(({ proof }) => proof).length === 2;
     });
   }
@@ -58,7 +62,8 @@ async function proveOverHttp(names, settings) {
 
 async function vectors() {
   const runs = [
-    proveOverHttp(devVectors, {}),
+    proveOverHttp(devVectors, { PLONKD_LAGRANGE: 'on' }),
+    proveOverHttp(devVectors, { PLONKD_LAGRANGE: 'off' }),
     proveOverHttp(devVectors, { PLONKD_DEVICES: '0,0', PLONKD_SPLIT: 'always' }),
   ];
   if (needsRealData.skip) console.log(`ignition is skipped: it ${needsRealData.skip}`);
@@ -69,11 +74,14 @@ async function vectors() {
 /** What the sanitizer watches: a vector with every feature, and large enough for an NTT's upper pass. */
 async function watched() {
   const engine = await openEngine({ backend: 'cuda', srs: 'dev', deviceMemory: 2 ** 30 });
-  await check('a proof under the sanitizer', async () => {
-    const [circuit, witness] = ['circuit.plka', 'witness.plka'].map((file) => vectorFile('hot-variable', file));
-    const { proof } = await engine.prove(await circuitFromBytes(circuit), await witnessFromBytes(engine, witness));
-    return vectorFile('hot-variable', 'proof.bin').equals(encodeProof(proof));
-  });
+  for (const when of ['before', 'after']) {
+    await check(`a proof under the sanitizer, ${when} the Lagrange bases`, async () => {
+      const [circuit, witness] = ['circuit.plka', 'witness.plka'].map((file) => vectorFile('hot-variable', file));
+      const { proof } = await engine.prove(await circuitFromBytes(circuit), await witnessFromBytes(engine, witness));
+      await engine.lagrange.settled();
+      return vectorFile('hot-variable', 'proof.bin').equals(encodeProof(proof));
+    });
+  }
   await engine.close();
 }
 

@@ -136,6 +136,19 @@ void plonkd_multiply_generator(plonkd_context*, plonkd_span out, plonkd_span sca
 void plonkd_double_points(plonkd_context*, plonkd_span out, plonkd_span source, uint64_t doublings,
                           plonkd_span scratch);
 
+/* ---- The Lagrange basis ---- */
+
+/* out[i] = source[reverse(i)] */
+void plonkd_reverse_points(plonkd_context*, plonkd_span out, plonkd_span source);
+/* In place, `count` of a level's butterflies from `first` on, in an order of its own. In each block of 2^(level + 1)
+ * points, a at place k and b at k + 2^level become scale·(a ± root^k·b). constants: root, scale. Scratch is as above,
+ * for 2·count points. */
+void plonkd_point_butterflies(plonkd_context*, plonkd_span points, uint64_t level, uint64_t first, uint64_t count,
+                              plonkd_scalars constants, plonkd_span scratch);
+uint64_t plonkd_running_sums_scratch_bytes(uint64_t count);
+/* out[i] = before + Σ_(j≤i) source[j]. `before`, one point, is optional. */
+void plonkd_running_sums(plonkd_context*, plonkd_span out, plonkd_span source, plonkd_span before, plonkd_span scratch);
+
 /* ---- MSM. With W = ⌈255 / window_bits⌉ windows there are S = ⌈W / copies⌉ sets of buckets, and `bases` holds
  * `copies` runs of points, each 2^(S·window_bits) times the one before. A pass fills sets_per_pass of the sets. ---- */
 
@@ -213,9 +226,10 @@ void plonkd_lookup_factors(plonkd_context*, plonkd_span numerators, plonkd_span 
 /* ---- The quotient's numerator, on the points x_i = shift·ω^(stride·i) in bit-reversed order. A column named with ′
  * holds p(ωx_i) at point i + next: `next` is 1 when it is p itself. ---- */
 
+uint64_t plonkd_most_input_weights(void);
 /* columns: a, b, c, d, d′, S_main, S_rescue, P, then the 8 q. Those after d are optional, and a term that lacks one
  * is left out, so the gates can be summed in several calls; without S_main the main gate is always on.
- * PI(x_i) = Σ input_weights[k]·P(x_(i−k)), for up to 12 weights. With `keep`, adds to `out`. */
+ * PI(x_i) = Σ input_weights[k]·P(x_(i−k)). With `keep`, adds to `out`. */
 void plonkd_quotient_gates(plonkd_context*, plonkd_span out, const plonkd_span columns[16], uint64_t next,
                            plonkd_scalars alpha, plonkd_scalars input_weights, uint64_t input_weight_count,
                            uint64_t keep);

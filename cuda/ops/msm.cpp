@@ -58,7 +58,10 @@ struct MsmScratch {
 // Window w belongs to set w mod sets, and uses copy ⌊w / sets⌋ of the bases.
 void splitIntoDigits(Launcher& run, const Fr* scalars, MsmShape shape, u32* digits) {
   run.forEach(shape.count, [=] ELEMENT(u32 i) {
-    Fr rest = Fr(scalars[i]).fromMontgomery();
+    // A small negative scalar has as few digits as its opposite.
+    Fr rest = Fr(scalars[i]).fromMontgomery(), opposite = -rest;
+    u32 flipped = opposite.isBelow(rest);
+    if (flipped) rest = opposite;
     u32 half = shape.bucketsPerSet(), negative = 0;
     NO_UNROLL for (u32 copy = 0; copy < shape.copies; copy++) {
       NO_UNROLL for (u32 set = 0, setInPass = 0; set < shape.sets; set++) {
@@ -66,7 +69,7 @@ void splitIntoDigits(Launcher& run, const Fr* scalars, MsmShape shape, u32* digi
         negative = window > half;
         u32 size = negative ? 2 * half - window : window;
         digits[u64(set * shape.copies + copy) * shape.count + i] =
-            size ? 2 * (setInPass * half + size - 1) + negative : NONE;
+            size ? 2 * (setInPass * half + size - 1) + (negative ^ flipped) : NONE;
         if (++setInPass == shape.setsPerPass) setInPass = 0;
       }
     }

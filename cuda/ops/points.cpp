@@ -1,6 +1,5 @@
 // Prepares the bases of an MSM.
-#include "math/curve.hpp"
-#include "ops/scan.hpp"
+#include "ops/affine.hpp"
 
 using namespace plonkd;
 
@@ -18,18 +17,6 @@ SHARED Fq reverseBytes(const Fq& stored) {
   }
   return value;
 }
-
-// Finishes Point::overOneDenominator for each point.
-void normalize(Launcher& run, View<Affine> points, Fq* denominators) {
-  batchInvert<Fq>(run, denominators, points.count, denominators + points.count);
-  run.forEach(points.count, [=] ELEMENT(u32 i) {
-    Affine scaled = points[i];
-    Fq inverse = denominators[i];
-    points[i] = {scaled.x * inverse, scaled.y * inverse};
-  });
-}
-
-Fq* denominatorsFor(const plonkd_span& scratch, u64 count) { return atLeast<Fq>(scratch, count + scanScratch(count)); }
 
 // table[256·position + digit] = digit·256^position·G, made once on the host.
 const std::vector<Affine>& generatorTable() {
@@ -100,7 +87,7 @@ void plonkd_multiply_generator(plonkd_context* context, plonkd_span out, plonkd_
       }
       points[i] = sum.overOneDenominator(denominators[i]);
     });
-    normalize(run, points, denominators);
+    normalize(run, points.data, points.count, denominators);
   });
 }
 
@@ -115,6 +102,6 @@ void plonkd_double_points(plonkd_context* context, plonkd_span out, plonkd_span 
       NO_UNROLL for (u32 k = 0; k < doublings; k++) point.twice();
       points[i] = point.overOneDenominator(denominators[i]);
     });
-    normalize(run, points, denominators);
+    normalize(run, points.data, points.count, denominators);
   });
 }

@@ -101,6 +101,8 @@ struct CopyTerm {
 
 }  // namespace plonkd
 
+uint64_t plonkd_most_input_weights(void) { return MOST_INPUT_WEIGHTS; }
+
 void plonkd_quotient_gates(plonkd_context* context, plonkd_span out, const plonkd_span columns[16], uint64_t next,
                            plonkd_scalars alpha, plonkd_scalars input_weights, uint64_t input_weight_count,
                            uint64_t keep) {

@@ -1,7 +1,7 @@
 // Times single operations with their data on the device, through the prover's own calls.
 import { randomBytes, randomFillSync } from 'node:crypto';
 import { readLE } from '../bn254/bytes.js';
-import { reduce } from '../bn254/fr.js';
+import { neg, reduce } from '../bn254/fr.js';
 import { gather, powers, toDeviceForm } from '../gpu/arithmetic.js';
 import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
 import { HostBuffer } from '../gpu/host-buffer.js';
@@ -31,6 +31,7 @@ const SCALARS: Record<string, (space: Workspace, out: DeviceBuffer) => unknown> 
   'all one': (_, out) => powers(out, 1n),
   'all zero': (_, out) => out.fill(0),
   'below 256': drawnFrom(BigInt),
+  'above −256': drawnFrom((i) => neg(BigInt(i))),
   '256 values': drawnFrom(randomScalar),
   '7/8 zero': drawnFrom((i) => (i % 8 ? 0n : randomScalar())),
 };

@@ -13,6 +13,7 @@ witness.plka, and perhaps vk.bin and proof.bin. The server takes the PLONKD_ set
 
   --runs N     proofs for each median (8)
   --clients N  also time N clients at once
+  --cold       do not wait, after the first proof, until the server has made its Lagrange bases
   --restart    also time the first proof after a restart
   --kernels    instead, time one MSM and one NTT of each size
   --start      instead, time a start with a .key file of each size
@@ -27,6 +28,7 @@ const { values, positionals } = parseArgs({
     clients: count,
     soak: count,
     restart: flag,
+    cold: flag,
     kernels: flag,
     start: flag,
     generate: flag,
@@ -56,5 +58,6 @@ if (values.help) {
   console.log(`The files took ${((performance.now() - started) / 1000).toFixed(1)} s.`);
   if (soakProofs) await soak(workloads, soakProofs, clients ?? 8);
   else if (!values.generate)
-    for (const workload of workloads) await benchProofs(workload, { runs, clients, restart: values.restart });
+    for (const workload of workloads)
+      await benchProofs(workload, { runs, clients, restart: values.restart, cold: values.cold });
 }

@@ -9,9 +9,11 @@ export interface ProofOptions {
   readonly clients?: number;
   /** Also restarts the server and times the circuit's reload. */
   readonly restart?: boolean;
+  /** Goes on at once after the first proof, while the server makes its Lagrange bases. */
+  readonly cold?: boolean;
 }
 
-export async function benchProofs(workload: Workload, { runs, clients, restart }: ProofOptions): Promise<void> {
+export async function benchProofs(workload: Workload, { runs, clients, restart, cold }: ProofOptions): Promise<void> {
   await using server = await BenchServer.start();
   const references = workload.witnesses.filter(({ proof }) => proof).length;
   console.log(`\n${workload.name} on ${await server.describe()}; times in ms`);
@@ -22,6 +24,8 @@ export async function benchProofs(workload: Workload, { runs, clients, restart }
     `  registration of ${registered.circuit.rows} rows in 2^${registered.circuit.logN}: ${stageLine(registered.timings)}`,
   );
   console.log(`  first proof: ${stageLine(await registered.prove(0))}`);
+  const idleMs = cold ? 0 : await server.awaitLagrangeBases();
+  if (idleMs) console.log(`  idle until the Lagrange bases were made: ${idleMs.toFixed(0)}`);
   // The embedded queue starts in the background, and is no part of a synchronous proof.
   await server.get('/v1/jobs').catch(() => {});
 
@@ -41,6 +45,7 @@ export async function benchProofs(workload: Workload, { runs, clients, restart }
     const rounds = Array.from({ length: runs }, (_, i) => (ends[(i + 1) * clients] - ends[i * clients]) / clients);
     console.log(`  each proof with ${clients} clients: ${median(rounds).toFixed(0)}`);
   }
+  if (cold) console.log(`  steps left of the Lagrange bases: ${await server.lagrangeStepsLeft()}`);
   console.log(
     `  slowest /healthz: ${(await slowestProbe()).toFixed(1)}; largest JavaScript heap: ${mebibytes(await peakHeap())}`,
   );

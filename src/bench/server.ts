@@ -134,6 +134,18 @@ export class BenchServer implements AsyncDisposable {
     return Number(new RegExp(`^${name}(?:{.*})? (.+)$`, 'm').exec(String(await this.get('/metrics')))?.[1]);
   }
 
+  lagrangeStepsLeft(): Promise<number> {
+    return this.metric('plonkd_lagrange_steps_left');
+  }
+
+  /** Gives the milliseconds that it waited. */
+  async awaitLagrangeBases(): Promise<number> {
+    const started = performance.now();
+    if (!(await this.lagrangeStepsLeft())) return 0;
+    while (await this.lagrangeStepsLeft()) await setTimeout(50);
+    return performance.now() - started;
+  }
+
   cpuSeconds(): number {
     return cpuSecondsOf(this.pid);
   }

@@ -34,6 +34,21 @@ export class DeviceWork {
     }
   }
 
+  /** For short work on cached slots. If it fails, they are dropped, as one may be half made. */
+  async runBetweenRequests(device: Device, signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+    const release = await device.borrow(signal);
+    try {
+      if (this.#broken) throw this.#broken;
+      await work();
+    } catch (error) {
+      device.memory.dropCached();
+      await this.#settle([device]);
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
   /** Empties each device in its turn. */
   async dropCached(): Promise<void> {
     for (const device of this.scheduler.devices) {

@@ -7,6 +7,8 @@ import type { DeviceStatus } from './types.js';
 export class Device {
   readonly memory: MemoryManager;
   readonly #mutex = new Mutex();
+  /** Requests that have the device or wait for it. */
+  #claims = 0;
   #busyMs = 0;
   #busySince: number | undefined;
 
@@ -15,17 +17,30 @@ export class Device {
   }
 
   get busy(): boolean {
-    return this.#mutex.held;
+    return this.#claims > 0;
   }
 
   async acquire(signal?: AbortSignal): Promise<Release> {
-    const release = await this.#mutex.acquire(signal);
+    this.#claims++;
+    const release = await this.#mutex.acquire(signal).catch((error: unknown) => {
+      this.#claims--;
+      throw error;
+    });
     const since = (this.#busySince = performance.now());
+    let released = false;
     return () => {
+      if (released) return;
+      released = true;
       this.#busyMs += performance.now() - since;
       this.#busySince = undefined;
+      this.#claims--;
       release();
     };
+  }
+
+  /** For a short turn, during which the device still counts as free. */
+  borrow(signal: AbortSignal): Promise<Release> {
+    return this.#mutex.acquire(signal);
   }
 
   status(): DeviceStatus {

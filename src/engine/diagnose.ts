@@ -20,7 +20,8 @@ const GPU_OVERHEAD = 640 << 20;
 
 /** The memory that a circuit needs on a GPU, estimated with the CPU library so that no card is needed. */
 export async function estimateGpuMemory(circuit: CircuitSize): Promise<SetupResult['memory']> {
-  const { least, best } = new Planner(await NativeLibrary.load('cpu'), circuit, 1, true);
+  const extras = { precompute: true, lagrange: true };
+  const { least, best } = new Planner(await NativeLibrary.load('cpu'), circuit, 1, extras);
   return { least: least + GPU_OVERHEAD, best: best + GPU_OVERHEAD };
 }
 

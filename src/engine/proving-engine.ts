@@ -9,6 +9,7 @@ import { Scope } from '../gpu/scope.js';
 import { assign } from '../plonk/assignment.js';
 import { DeviceCircuit } from '../plonk/device-circuit.js';
 import { HostCircuit, type CircuitSize } from '../plonk/host-circuit.js';
+import { LagrangeDraft } from '../plonk/lagrange-bases.js';
 import { prove } from '../plonk/prove.js';
 import { makeKey, prepare } from '../plonk/setup.js';
 import type { Srs } from '../plonk/srs.js';
@@ -17,6 +18,7 @@ import { CircuitCache, type WarmCircuit } from './circuit-cache.js';
 import { DeviceWork, type Job } from './device-work.js';
 import type { Device } from './device.js';
 import { circuitFromBytes, witnessFromBytes } from './from-bytes.js';
+import { LagrangeMaker } from './lagrange-maker.js';
 import { Scheduler, type Placement } from './scheduler.js';
 import { Stopwatch } from './stopwatch.js';
 import type * as Api from './types.js';
@@ -40,6 +42,7 @@ const leastSize = (header: CircuitHeader): CircuitSize => ({ header, coefficient
 
 export class ProvingEngine implements Api.Engine {
   readonly scheduler: Scheduler;
+  readonly lagrange: LagrangeMaker;
   readonly #pages: PagePool;
   readonly #work: DeviceWork;
   readonly #cache: CircuitCache;
@@ -57,6 +60,7 @@ export class ProvingEngine implements Api.Engine {
     this.#pages = devices[0].context.pages;
     this.scheduler = new Scheduler(devices, options);
     this.#work = new DeviceWork(this.scheduler, options.onBroken);
+    this.lagrange = new LagrangeMaker(devices, this.#work, this.#closing.signal, (text) => options.log?.warn(text));
     this.#cache = new CircuitCache(options.hostCache ?? hostMemory() / 4, (id) => {
       for (const { memory } of devices) memory.dropCached(id);
     });
@@ -69,6 +73,7 @@ export class ProvingEngine implements Api.Engine {
       devices: this.devices.map((device) => device.status()),
       srs: { points, fingerprint, insecure },
       waiting: this.scheduler.waiting,
+      lagrangeStepsLeft: this.lagrange.stepsLeft,
       cacheHits: { ...this.#cacheHits },
     };
   }
@@ -139,6 +144,7 @@ export class ProvingEngine implements Api.Engine {
   async #close(): Promise<void> {
     this.#closing.abort(new PlonkdError('unavailable', 'shutting-down', 'The prover is shutting down. Try again.'));
     await Promise.allSettled(this.#running);
+    await this.lagrange.settled();
     this.#cache.forgetAll();
     await Promise.all(this.devices.map(({ context }) => context.close()));
     await Promise.all([this.#pages.close(), this.srs.close()]);
@@ -190,7 +196,11 @@ export class ProvingEngine implements Api.Engine {
   async #prove(warm: WarmCircuit, values: HostBuffer, watch: Stopwatch): Promise<Api.ProveResult> {
     const proof = await this.#work.run(jobOf(warm), watch, async (space, scope) => {
       watch.enter('setup');
-      return prove(new DeviceCircuit(space, warm.host), await this.srs.hold(scope, space), values, watch);
+      const bases = await this.srs.hold(scope, space);
+      const made = await prove(new DeviceCircuit(space, warm.host), bases, values, watch);
+      const draft = LagrangeDraft.begin(space, bases);
+      if (draft) this.lagrange.add(draft);
+      return made;
     });
     watch.enter('verify');
     const verdict = await verifiers.verify(warm.key, proof);

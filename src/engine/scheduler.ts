@@ -1,7 +1,7 @@
 import { PlonkdError } from '../errors.js';
 import type { Release } from '../gpu/mutex.js';
 import type { CircuitSize } from '../plonk/host-circuit.js';
-import { Planner, type Plan } from '../plonk/plan.js';
+import { Planner, type Extras, type Plan } from '../plonk/plan.js';
 import type { Device } from './device.js';
 import { formatBytes } from './format-bytes.js';
 import type { EngineOptions, RunOptions, SetupResult } from './types.js';
@@ -19,14 +19,16 @@ export interface Lease extends Placement {
 /** Decides where a circuit can run, and hands out turns there. */
 export class Scheduler {
   #waiting = 0;
-  readonly #precompute: boolean;
+  readonly #extras: Extras;
 
   constructor(
     readonly devices: readonly Device[],
-    private readonly options: Pick<EngineOptions, 'split' | 'precompute'>,
+    private readonly options: Pick<EngineOptions, 'split' | 'precompute' | 'lagrange'>,
   ) {
     // On a CPU, making the multiples of the bases takes longer than they save in dozens of proofs.
-    this.#precompute = options.precompute ?? devices[0].context.library.backend === 'cuda';
+    const onGpu = devices[0].context.library.backend === 'cuda';
+    const { precompute = onGpu, lagrange = onGpu && precompute } = options;
+    this.#extras = { precompute, lagrange };
   }
 
   get waiting(): number {
@@ -65,7 +67,8 @@ export class Scheduler {
     const stop = new AbortController();
     const cancel = (): void => stop.abort(signal?.reason);
     signal?.addEventListener('abort', cancel);
-    const timer = waitMs === undefined ? undefined : setTimeout(() => stop.abort(busy(waitMs)), waitMs);
+    // A free device may be borrowed for a moment, which is no reason to refuse.
+    const timer = waitMs === undefined || free.length ? undefined : setTimeout(() => stop.abort(busy(waitMs)), waitMs);
     this.#waiting++;
     try {
       return await Promise.any(candidates.map((placement) => take(placement, stop)));
@@ -79,7 +82,7 @@ export class Scheduler {
   }
 
   #planner(circuit: CircuitSize, shards: number): Planner {
-    return new Planner(this.devices[0].context.library, circuit, shards, this.#precompute);
+    return new Planner(this.devices[0].context.library, circuit, shards, this.#extras);
   }
 
   #tooLarge(circuit: CircuitSize, hasPairs: boolean): PlonkdError {

@@ -16,6 +16,8 @@ export interface EngineOptions {
   readonly split?: 'auto' | 'always' | 'never';
   /** Whether spare memory holds multiples of the bases. The default is yes on CUDA alone. */
   readonly precompute?: boolean;
+  /** Whether spare time and memory go to bases in Lagrange form. The default is yes on CUDA, with `precompute`. */
+  readonly lagrange?: boolean;
   /** The path of an SRS file, or `dev`. */
   readonly srs: string;
   readonly log?: { info(message: string): void; warn(message: string): void };
@@ -115,6 +117,8 @@ export interface EngineStatus {
   /** `fingerprint` names τ, so a trimmed SRS has the fingerprint of the whole one. */
   readonly srs: { readonly points: number; readonly fingerprint: string; readonly insecure: boolean };
   readonly waiting: number;
+  /** What remains to do of the Lagrange bases that have been begun. */
+  readonly lagrangeStepsLeft: number;
   /** How many runs found their circuit in each tier. */
   readonly cacheHits: { readonly device: number; readonly host: number; readonly disk: number };
 }

@@ -35,7 +35,7 @@ export const FAULTS = [
 /** A failing row's verdict is its gate's place here, plus 1. */
 export const VERDICTS = ['main', 'rescue', 'lookup'] as const;
 
-export const MOST_INPUT_WEIGHTS = 12;
+export const mostInputWeights = (library: NativeLibrary): number => library.number('most_input_weights');
 
 const LOW_ROOTS = 4096;
 

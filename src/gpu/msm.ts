@@ -50,7 +50,7 @@ export async function readPoint(points: DeviceBuffer, index: number): Promise<G1
 
 const affine = (x: bigint, y: bigint): G1Point => (y === 0n ? null : { x, y });
 
-/** In scalars, for the two functions below. */
+/** In scalars, for the functions that make points. */
 export const pointScratch = (library: NativeLibrary, count: number): number => count + scanScratch(library, count);
 
 export const generatorTableBytes = (library: NativeLibrary): number => library.number('generator_table_bytes');
@@ -68,9 +68,12 @@ export function multiplyGenerator(
 export function precomputeCopies(bases: DeviceBuffer, shape: MsmShape, scratch: DeviceBuffer): void {
   const count = bases.length / shape.copies;
   for (let start = count; start < bases.length; start += count) {
-    const [out, source] = [bases.range(start, count), bases.range(start - count, count)];
-    launch('double_points', written(out), source, bucketSets(shape) * shape.windowBits, written(scratch));
+    nextCopy(bases.range(start, count), bases.range(start - count, count), shape, scratch);
   }
+}
+
+export function nextCopy(out: DeviceBuffer, source: DeviceBuffer, shape: MsmShape, scratch: DeviceBuffer): void {
+  launch('double_points', written(out), source, bucketSets(shape) * shape.windowBits, written(scratch));
 }
 
 export function decodePoints(

@@ -5,10 +5,6 @@ export class Mutex {
   #held = false;
   readonly #waiters = new Set<() => void>();
 
-  get held(): boolean {
-    return this.#held;
-  }
-
   /** Resolves to the release, which may be called twice. If the signal aborts first, rejects with its reason. */
   async acquire(signal?: AbortSignal): Promise<Release> {
     signal?.throwIfAborted();

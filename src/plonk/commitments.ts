@@ -1,23 +1,28 @@
 import type { G1Point } from '../bn254/types.js';
 import { Bytes } from '../gpu/device-buffer.js';
-import { finishMsm, msm, msmScratchBytes, sumCount } from '../gpu/msm.js';
+import { finishMsm, msm, msmScratchBytes, sumCount, type MsmShape } from '../gpu/msm.js';
 import { Scope } from '../gpu/scope.js';
 import { inGroups } from './polynomials.js';
 import type { Column, Source, Workspace } from './workspace.js';
 
-/** The commitments to polynomials in coefficient form. The host waits once, for all of them. */
-export async function commit(space: Workspace, bases: Column, polynomials: readonly Source[]): Promise<G1Point[]> {
+/** Points with their multiples, and the shape of the MSM that they are for. */
+export interface Bases {
+  readonly points: Column;
+  readonly shape: MsmShape;
+}
+
+/** The commitments to polynomials in the form that the bases take. The host waits once, for all of them. */
+export async function commit(space: Workspace, bases: Bases, polynomials: readonly Source[]): Promise<G1Point[]> {
   const sums = await Promise.all(queueSums(space, bases, polynomials));
-  const bytes = sumCount(space.plan.msm) * Bytes.sum;
+  const bytes = sumCount(bases.shape) * Bytes.sum;
   return polynomials.map((_, i) => {
     const parts = sums.map((ofShard) => ofShard.subarray(i * bytes, (i + 1) * bytes));
-    return finishMsm(space.library, parts, space.plan.msm);
+    return finishMsm(space.library, parts, bases.shape);
   });
 }
 
 /** MSMs go in pairs on two streams if the plan has room: each fills what the other's small kernels leave idle. */
-function queueSums(space: Workspace, bases: Column, polynomials: readonly Source[]): Promise<Uint8Array>[] {
-  const shape = space.plan.msm;
+function queueSums(space: Workspace, { points, shape }: Bases, polynomials: readonly Source[]): Promise<Uint8Array>[] {
   const count = sumCount(shape);
   using whole = new Scope();
   const all = space.temporary(whole, polynomials.length * count, Bytes.sum);
@@ -31,7 +36,7 @@ function queueSums(space: Workspace, bases: Column, polynomials: readonly Source
     }));
     for (const { index } of space.shards) {
       jobs.forEach(({ scalars, sums, scratch }, lane) =>
-        msm(sums[index], scalars[index], bases[index], shape, scratch[index], lane ? 'side' : 'compute'),
+        msm(sums[index], scalars[index], points[index], shape, scratch[index], lane ? 'side' : 'compute'),
       );
       for (const { first, sums } of jobs) all[index].range(first, count).copyFrom(sums[index]);
     }

@@ -14,16 +14,19 @@ const MOST_COMMITMENTS = 21;
 
 // Costs in field multiplications. A digit is sorted and added; a bucket is added twice.
 const DIGIT_COST = { cuda: 10, cpu: 7 };
+/** A zero digit is only written and read. */
+const ZERO_COST = 0.4;
 const BUCKET_COST = 30;
 /** A pass ends in a few dozen launches that are too small to fill a GPU. */
 const PASS_COST = { cuda: 20e6, cpu: 1e3 };
 
 const known = new Map<string, MsmOption[]>();
 
-/** The ways to do an MSM of `count` points, fastest first. */
-export function msmOptions(library: NativeLibrary, count: number, precompute: boolean): MsmOption[] {
-  const key = `${library.backend} ${count} ${precompute}`;
-  const options = known.get(key) ?? rank(library, count, [...shapes(count, precompute)]);
+/** The ways to do an MSM of `count` points, fastest first, when at most `nonzero` of the scalars are not zero. */
+export function msmOptions(library: NativeLibrary, count: number, precompute: boolean, nonzero = count): MsmOption[] {
+  const rounded = Math.min(count, 2 ** Math.ceil(Math.log2(nonzero)));
+  const key = `${library.backend} ${count} ${precompute} ${rounded}`;
+  const options = known.get(key) ?? rank(library, count, rounded, [...shapes(count, precompute)]);
   known.set(key, options);
   return options;
 }
@@ -42,9 +45,9 @@ function* shapes(count: number, precompute: boolean): Generator<MsmShape> {
   }
 }
 
-function rank(library: NativeLibrary, count: number, candidates: MsmShape[]): MsmOption[] {
+function rank(library: NativeLibrary, count: number, nonzero: number, candidates: MsmShape[]): MsmOption[] {
   const cost = (shape: MsmShape): number =>
-    DIGIT_COST[library.backend] * count * windowCount(shape.windowBits) +
+    (DIGIT_COST[library.backend] * nonzero + ZERO_COST * (count - nonzero)) * windowCount(shape.windowBits) +
     BUCKET_COST * bucketSets(shape) * 2 ** (shape.windowBits - 1) +
     PASS_COST[library.backend] * Math.ceil(bucketSets(shape) / shape.setsPerPass);
   return candidates

@@ -19,6 +19,14 @@ export interface Plan {
   readonly peak: number;
   /** Whether there is room for two MSMs at once, and to find the wires on the cosets while the host is busy. */
   readonly overlaps: boolean;
+  /** If there is room for Lagrange bases too, the shapes of the MSMs over them. */
+  readonly lagrange?: { readonly byRow: MsmShape; readonly byStep: MsmShape };
+}
+
+/** What spare memory may hold. */
+export interface Extras {
+  readonly precompute: boolean;
+  readonly lagrange: boolean;
 }
 
 const NARROW = 4;
@@ -51,6 +59,8 @@ export class Planner {
 
   readonly #slot: number;
   readonly #options: readonly MsmOption[];
+  /** For the sorted column's steps, of which there is one for each table row. Absent without Lagrange bases. */
+  readonly #byStep?: MsmOption;
   readonly #frugal: MsmOption;
   readonly #always: number;
   /** The most that any step holds that is no pass and no MSM. */
@@ -62,7 +72,7 @@ export class Planner {
     library: NativeLibrary,
     circuit: CircuitSize,
     private readonly shards: number,
-    precompute: boolean,
+    { precompute, lagrange }: Extras,
   ) {
     const { logN, rows, mainGate, rescue } = circuit.header;
     const length = 2 ** logN / shards;
@@ -71,6 +81,7 @@ export class Planner {
     const nttTable = footprint(nttTableBytes(library, Math.log2(length)));
 
     this.#options = msmOptions(library, length, precompute);
+    if (lagrange && shards === 1) [this.#byStep] = msmOptions(library, length, false, circuit.tableRows + 1);
     const circuitTables =
       footprint(circuit.coefficients * Bytes.scalar) +
       footprint(circuit.tableRows * (TABLE_ROW_BYTES + 2 * Bytes.u32)) +
@@ -93,7 +104,7 @@ export class Planner {
       this.#options.find(withinPasses) ??
       this.#options.reduce((one, other) => (other.scratch < one.scratch ? other : one));
     this.least = this.#held(this.#frugal, NARROW);
-    this.best = this.#everything(this.#options[0]) + AHEAD_SLOTS * slot + this.#options[0].scratch;
+    this.best = this.#overlapping(this.#options[0], Infinity).peak;
   }
 
   /** For a pool of at least `least` bytes. */
@@ -102,13 +113,25 @@ export class Planner {
     // A slot gains more as a cached coset than as precomputed bases, so those get only what is left over.
     const roomy = this.#options.find((option) => this.#everything(option) <= pool);
     if (roomy) {
-      const peak = this.#everything(roomy);
-      const ahead = peak + AHEAD_SLOTS * this.#slot + roomy.scratch;
-      return { shards, msm: roomy.shape, width: WIDE, overlaps: ahead <= pool, peak: ahead <= pool ? ahead : peak };
+      const plan = this.#overlapping(roomy, pool);
+      return plan.peak <= pool ? plan : { ...plan, overlaps: false, peak: this.#everything(roomy) };
     }
     // A wide pass would push cached coefficients out, which costs more than fusing the gates saves.
     const wide = this.#held(this.#frugal, WIDE) + LIVE_SLOTS * this.#slot + this.#keptWithoutCosets <= pool;
     return { shards, msm: this.#frugal.shape, width: wide ? WIDE : NARROW, overlaps: false, peak: pool };
+  }
+
+  /** With the fastest Lagrange bases that the rest of the pool holds, if any. */
+  #overlapping(option: MsmOption, pool: number): Plan {
+    const peak = this.#everything(option) + AHEAD_SLOTS * this.#slot + option.scratch;
+    const plan = { shards: this.shards, msm: option.shape, width: WIDE, overlaps: true, peak };
+    const byStep = this.#byStep;
+    if (!byStep) return plan;
+    // The peak has room for two MSMs' scratch. The wires' go in pairs too, and the sorted column's alone.
+    const peakWith = ({ bases, scratch }: MsmOption): number =>
+      peak + bases + byStep.bases + Math.max(0, Math.max(2 * scratch, byStep.scratch) - 2 * option.scratch);
+    const byRow = this.#options.find((other) => peakWith(other) <= pool);
+    return byRow ? { ...plan, peak: peakWith(byRow), lagrange: { byRow: byRow.shape, byStep: byStep.shape } } : plan;
   }
 
   #pass(width: number): number {

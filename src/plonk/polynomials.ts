@@ -1,5 +1,5 @@
 // Arithmetic on whole polynomials, on as many devices and with as few columns at once as the plan says.
-import { add, mul, pow } from '../bn254/fr.js';
+import { add, mul, neg, pow } from '../bn254/fr.js';
 import * as kernels from '../gpu/arithmetic.js';
 import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
 import { Scope } from '../gpu/scope.js';
@@ -28,6 +28,17 @@ export function sumOf(space: Workspace, owner: Scope, terms: readonly Term[]): L
   const sum = space.live(owner);
   combineInto(space, sum, terms, false);
   return sum;
+}
+
+/** Each row's value minus the next one's, on one device. The last row keeps its value. */
+export function stepsOf(space: Workspace, values: Source): Source {
+  return (scope) => {
+    const [[steps], [rows]] = [space.temporary(scope), values(scope)];
+    const last = space.length - 1;
+    kernels.combine(steps.range(0, last), [rows, rows.range(1)], [1n, neg(1n)]);
+    steps.range(last).copyFrom(rows.range(last));
+    return [steps];
+  };
 }
 
 export function addTo(space: Workspace, sum: LiveColumn, terms: readonly Term[]): void {

@@ -4,11 +4,12 @@ import type { Proof } from '../formats/types.js';
 import type { HostBuffer } from '../gpu/host-buffer.js';
 import { Scope } from '../gpu/scope.js';
 import { assign, type Assignment } from './assignment.js';
-import { commit } from './commitments.js';
+import { commit, type Bases } from './commitments.js';
 import type { DeviceCircuit } from './device-circuit.js';
 import { during } from './during.js';
 import { fixedPolynomials } from './fixed-polynomials.js';
-import { coefficientsOf } from './polynomials.js';
+import { holdLagrangeBases } from './lagrange-bases.js';
+import { coefficientsOf, stepsOf } from './polynomials.js';
 import { WireCosets } from './rounds/cosets.js';
 import { evaluate } from './rounds/evaluations.js';
 import { absorbInputs, inputTerm } from './rounds/inputs.js';
@@ -19,7 +20,7 @@ import { sortLookups } from './rounds/sorted.js';
 import type { ProofState } from './rounds/state.js';
 import { Transcript } from './transcript.js';
 import { absorbedEvaluations } from './verify-challenges.js';
-import type { Column, LiveColumn } from './workspace.js';
+import type { LiveColumn, Source } from './workspace.js';
 
 export const ROUNDS = [
   'witness',
@@ -38,9 +39,11 @@ export interface Progress {
   enter(round: (typeof ROUNDS)[number]): void;
 }
 
+const readAll = (columns: readonly LiveColumn[]): Source[] => columns.map((column) => column.read);
+
 export async function prove(
   circuit: DeviceCircuit,
-  bases: Column,
+  bases: Bases,
   witness: HostBuffer,
   progress: Progress,
 ): Promise<Proof> {
@@ -49,16 +52,11 @@ export async function prove(
   const state: ProofState = { space, circuit, fixed: fixedPolynomials(circuit), lifetime };
   const transcript = new Transcript();
   const interpolated = (values: LiveColumn): LiveColumn => coefficientsOf(space, lifetime, values.read);
-  const commitTo = (columns: readonly LiveColumn[]): Promise<G1Point[]> =>
-    commit(
-      space,
-      bases,
-      columns.map((column) => column.read),
-    );
+  const lagrange = holdLagrangeBases(lifetime, space);
   const wires: LiveColumn[] = [];
   const wireCosets = new WireCosets(state, wires);
-  const commitAndAbsorb = async (...columns: LiveColumn[]): Promise<G1Point[]> => {
-    const points = await during(commitTo(columns), () => wireCosets.workAhead());
+  const commitAndAbsorb = async (over: Bases, columns: readonly Source[]): Promise<G1Point[]> => {
+    const points = await during(commit(space, over, columns), () => wireCosets.workAhead());
     for (const point of points) transcript.absorbPoint(point);
     return points;
   };
@@ -70,7 +68,9 @@ export async function prove(
 
   progress.enter('wires');
   const publicInputs = inputTerm(state, inputs, rows.wires[0]);
-  const wirePoints = await commitAndAbsorb(...wires);
+  const wirePoints = await (lagrange
+    ? commitAndAbsorb(lagrange.byRow, readAll(rows.wires))
+    : commitAndAbsorb(bases, readAll(wires)));
 
   let sorting;
   if (host.lookupRows) {
@@ -78,7 +78,9 @@ export async function prove(
     const eta = transcript.challenge();
     const values = sortLookups(state, rows.lookupCounts, eta);
     const [table, sorted] = [values.table, values.sorted].map(interpolated);
-    const [point] = await commitAndAbsorb(sorted);
+    const [point] = await (lagrange
+      ? commitAndAbsorb(lagrange.byStep, [stepsOf(space, values.sorted.read)])
+      : commitAndAbsorb(bases, [sorted.read]));
     sorting = { eta, values, table, sorted, point };
   }
 
@@ -86,7 +88,7 @@ export async function prove(
   const [beta, gamma] = [transcript.challenge(), transcript.challenge()];
   const copy = copyProduct(state, rows.wires, beta, gamma);
   rows.wires[3].free();
-  const [copyPoint] = await commitAndAbsorb(copy);
+  const [copyPoint] = await commitAndAbsorb(bases, [copy.read]);
 
   let lookup;
   if (sorting) {
@@ -94,7 +96,7 @@ export async function prove(
     const challenges = { eta: sorting.eta, beta: transcript.challenge(), gamma: transcript.challenge() };
     const product = lookupProduct(state, rows.wires, sorting.values, challenges);
     for (const values of [...rows.wires, sorting.values.table, sorting.values.sorted]) values.free();
-    const [point] = await commitAndAbsorb(product);
+    const [point] = await commitAndAbsorb(bases, [product.read]);
     const points = { sorted: sorting.point, product: point };
     lookup = { challenges, table: sorting.table, sorted: sorting.sorted, product, points };
   }
@@ -104,7 +106,7 @@ export async function prove(
   const alpha = transcript.challenge();
   const polynomials = { wires, wireCosets, copyProduct: copy, lookup };
   const parts = quotient(state, polynomials, publicInputs, { alpha, beta, gamma, lookup: lookup?.challenges });
-  const partPoints = await commitAndAbsorb(...parts);
+  const partPoints = await commitAndAbsorb(bases, readAll(parts));
 
   progress.enter('evaluations');
   const z = transcript.challenge();
@@ -115,7 +117,7 @@ export async function prove(
 
   progress.enter('openings');
   const v = transcript.challenge();
-  const [opening, openingNext] = await commitTo(openings(state, opened, z, v));
+  const [opening, openingNext] = await commit(space, bases, readAll(openings(state, opened, z, v)));
 
   return {
     size: host.size,

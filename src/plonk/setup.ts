@@ -4,11 +4,10 @@ import { buildPermutation, permutationScratchBytes } from '../gpu/circuit-kernel
 import { Bytes } from '../gpu/device-buffer.js';
 import { HostBuffer } from '../gpu/host-buffer.js';
 import { Scope } from '../gpu/scope.js';
-import { commit } from './commitments.js';
+import { commit, type Bases } from './commitments.js';
 import type { DeviceCircuit } from './device-circuit.js';
 import { fixedPolynomials, WIRES, type Polynomial } from './fixed-polynomials.js';
 import { validate } from './validate.js';
-import type { Column } from './workspace.js';
 
 /** Checks a circuit that has just been read, and completes its host form with the permutation. */
 export async function prepare(circuit: DeviceCircuit): Promise<void> {
@@ -27,7 +26,7 @@ export async function prepare(circuit: DeviceCircuit): Promise<void> {
 
 export async function makeKey(
   circuit: DeviceCircuit,
-  bases: Column,
+  bases: Bases,
   g2: readonly [G2Point, G2Point],
 ): Promise<VerificationKey> {
   const { gateCoefficients, selectors, permutations, lookup } = fixedPolynomials(circuit);

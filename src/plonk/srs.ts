@@ -20,7 +20,7 @@ import {
 } from '../gpu/msm.js';
 import { PAGE_BYTES } from '../gpu/page-pool.js';
 import { Scope } from '../gpu/scope.js';
-import { commit } from './commitments.js';
+import { commit, type Bases } from './commitments.js';
 import type { Column, Shard, Workspace } from './workspace.js';
 
 /** The development SRS's secret. It makes the points and nothing else. */
@@ -57,12 +57,13 @@ export class Srs {
   }
 
   /** Holds the bases for the workspace's size and plan, loading them if they are not resident. */
-  async hold(scope: Scope, space: Workspace): Promise<Column> {
-    const { windowBits, copies } = space.plan.msm;
+  async hold(scope: Scope, space: Workspace): Promise<Bases> {
+    const shape = space.plan.msm;
+    const { windowBits, copies } = shape;
     const name = copies > 1 ? `${copies} copies for ${windowBits} bits` : 'points';
     const id = { owner: space.sharedOwner, name, form: 'bases' } as const;
     const resident = space.find(scope, id);
-    if (resident) return resident;
+    if (resident) return { points: resident, shape };
 
     const { column: bases, keep } = space.reserve(scope, id, copies * space.length, Bytes.point);
     for (const shard of space.shards) await this.#fill(space, shard, bases[shard.index]);
@@ -70,7 +71,7 @@ export class Srs {
     // Waiting here keeps this work out of the proving time.
     await Promise.all(bases.map(({ context }) => context.synchronize()));
     keep();
-    return bases;
+    return { points: bases, shape };
   }
 
   async #fill(space: Workspace, shard: Shard, bases: DeviceBuffer): Promise<void> {
@@ -122,7 +123,7 @@ export class Srs {
       for (const { index, firstRow } of space.shards) powers(column[index], rho, pow(rho, firstRow));
       return column;
     };
-    const [sum] = await commit(space, bases, [weights]);
+    const [sum] = await commit(space, { points: bases, shape: space.plan.msm }, [weights]);
     const [first, last] = [await readPoint(bases[0], 0), await readPoint(bases[bases.length - 1], space.length - 1)];
     if (first?.x !== G1_GENERATOR.x || first.y !== G1_GENERATOR.y)
       throw this.#invalid('its first point is not the generator');

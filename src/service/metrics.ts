@@ -49,8 +49,9 @@ function registryOf({ ready, inFlight, witnessBytes, engine, queue }: Snapshot):
     const busy = engine.devices.map(({ busySeconds }, device): Sample => [{ device }, busySeconds]);
     const hits = Object.entries(engine.cacheHits).map(([tier, count]): Sample => [{ tier }, count]);
     add('device_memory_bytes', 'Device memory.', memory);
-    add('device_busy_seconds_total', 'Time that each device was held.', busy);
+    add('device_busy_seconds_total', 'Time that requests held each device.', busy);
     add('device_waiters', 'Runs that wait for a device.', engine.waiting);
+    add('lagrange_steps_left', 'Steps left of the Lagrange bases being made.', engine.lagrangeStepsLeft);
     add('cache_hits_total', 'Where runs found their circuit.', hits);
   }
   return registry;

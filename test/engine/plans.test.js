@@ -18,7 +18,7 @@ async function plannerOf(name, shards, precompute) {
     Readable.from([vectorFile(name, 'circuit.plka')]),
     new PagePool(library, 0),
   );
-  return new Planner(library, circuit, shards, precompute);
+  return new Planner(library, circuit, shards, { precompute, lagrange: false });
 }
 
 for (const name of [...devVectors, 'ignition']) {

@@ -127,5 +127,6 @@ t.test('the mutex is fair, and a waiter can give up', async (t) => {
   impatient.abort(new Error('enough'));
   release();
   await Promise.all([...visits, visit('late')]);
-  t.same([order, mutex.held], [['a', 'a', 'c', 'c', 'late', 'late'], false]);
+  t.same(order, ['a', 'a', 'c', 'c', 'late', 'late']);
+  t.type(await mutex.acquire(), 'function', 'it is free again');
 });

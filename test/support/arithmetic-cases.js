@@ -11,10 +11,10 @@ export const range = (count) => Array.from({ length: count }, (_, i) => i);
 export const sum = (values) => values.reduce(add, 0n);
 export const reversed = (i, n) => range(Math.log2(n)).reduce((r, bit) => 2 * r + ((i >> bit) & 1), 0);
 const horner = (coefficients, point) => coefficients.reduceRight((value, c) => add(mul(value, point), c), 0n);
-const timesGenerator = (scalar) => g1Combine([[scalar, G1_GENERATOR]]);
+export const timesGenerator = (scalar) => g1Combine([[scalar, G1_GENERATOR]]);
 
 /** The points logs[i]·G. Knowing the logarithms makes any sum of them one multiplication. */
-function pointsOf(kit, logs, copies = 1) {
+export function pointsOf(kit, logs, copies = 1) {
   const points = kit.empty(copies * logs.length, 64);
   const scratch = kit.empty(curve.pointScratch(kit.library, logs.length));
   const table = kit.empty(curve.generatorTableBytes(kit.library), 1);
@@ -50,6 +50,10 @@ const MSM_INPUTS = {
   'random and edge values, some points at infinity': (kit, n) => [kit.scalars(n + 3), kit.scalars(n + 3)],
   'equal scalars and equal points': (kit, n) => [repeat(n, kit.scalar()), repeat(n, kit.scalar())],
   'opposite points': (kit, n) => [repeat(n, R - 1n), range(n).map((i) => (i % 2 ? 5n : neg(5n)))],
+  'scalars near 0 and near half of r, on both sides': (kit, n) => [
+    range(n).map((i) => add(i % 2 ? 0n : (R - 1n) / 2n, add(BigInt(kit.below(9)), neg(4n)))),
+    kit.scalars(n),
+  ],
   'zero scalars': (kit, n) => [repeat(n, 0n), kit.scalars(n)],
   'tiny, mostly zero scalars': (kit, n) => [
     range(n).map(() => BigInt(Math.max(0, kit.below(16) - 12))),

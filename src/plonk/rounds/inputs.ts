@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { readLE, WORD_BYTES } from '../../bn254/bytes.js';
-import { MOST_INPUT_WEIGHTS } from '../../gpu/circuit-kernels.js';
+import { mostInputWeights } from '../../gpu/circuit-kernels.js';
 import type { HostBuffer } from '../../gpu/host-buffer.js';
 import type { Scope } from '../../gpu/scope.js';
 import type { Polynomial } from '../fixed-polynomials.js';
@@ -50,7 +50,7 @@ export function inputTerm(
 ): InputTerm | undefined {
   if (inputs.length === 0) return undefined;
   // On two devices, a point's neighbour is on the other.
-  const few = space.shards.length === 1 ? MOST_INPUT_WEIGHTS : 1;
+  const few = space.shards.length === 1 ? mostInputWeights(space.library) : 1;
   if (inputs.length <= few) {
     const at = async (z: bigint, vanishing: bigint) => inputsAt({ inputs, size: space.domain.size }, z, vanishing);
     return { polynomial: fixed.firstLagrange, weights: inputs, at };

@@ -1,0 +1,141 @@
+import { Readable } from 'node:stream';
+import t from 'tap';
+import { NativeLibrary } from '../../dist/gpu/library.js';
+import { PagePool } from '../../dist/gpu/page-pool.js';
+import { HostCircuit } from '../../dist/plonk/host-circuit.js';
+import { Planner } from '../../dist/plonk/plan.js';
+import { testEngine } from '../support/engine.js';
+import { devVectors, vectorFile } from '../support/fixtures.js';
+
+const library = await NativeLibrary.load('cpu');
+const EXTRAS = { precompute: true, lagrange: true };
+
+async function plannerOf(name, extras = EXTRAS, shards = 1) {
+  const file = Readable.from([vectorFile(name, 'circuit.plka')]);
+  return new Planner(library, await HostCircuit.read(name, file, new PagePool(library, 0)), shards, extras);
+}
+
+/** Where the bases of the vector `full` are, without multiples. */
+const slotOfFull = ({ devices: [{ memory }] }) =>
+  memory.find({ owner: '2^5 rows on 1', name: 'Lagrange points 0/1', form: 'bases' });
+
+t.test('every vector has the same bytes over Lagrange bases', async (t) => {
+  const { engine, provesVector } = await testEngine(t, { lagrange: true });
+  for (const name of devVectors) {
+    t.ok(await provesVector(name), `${name}, at first`);
+    await engine.lagrange.settled();
+    t.ok(await provesVector(name), `${name}, afterwards`);
+    t.equal(engine.status().lagrangeStepsLeft, 0, 'they are made once');
+  }
+});
+
+t.test('a proof that comes while they are half made does without them', async (t) => {
+  const { engine, provesVector } = await testEngine(t, { lagrange: true });
+  const stepsLeft = [];
+  const onStage = (stage) => stage === 'wires' && stepsLeft.push(engine.status().lagrangeStepsLeft);
+  const proofs = [0, 1, 2].map(() => provesVector('four-tables', { onStage }));
+  t.same(await Promise.all(proofs), [true, true, true]);
+  t.ok(stepsLeft[1] > 0);
+});
+
+t.test('they take the memory that a plan has left, with as many multiples as fit', async (t) => {
+  const [planner, without] = [await plannerOf('four-tables'), await plannerOf('four-tables', { precompute: true })];
+  t.notOk(planner.plan(without.best).lagrange);
+  const budgets = [planner.best, planner.best - 256];
+  const plans = budgets.map((budget) => planner.plan(budget));
+  t.ok(plans[0].lagrange.byRow.copies > plans[1].lagrange.byRow.copies);
+  for (const [i, deviceMemory] of budgets.entries()) {
+    const { engine, provesVector } = await testEngine(t, { ...EXTRAS, deviceMemory });
+    t.ok(await provesVector('four-tables'));
+    await engine.lagrange.settled();
+    t.ok(await provesVector('four-tables'));
+    const { peak } = engine.devices[0].context.usage();
+    t.ok(peak <= plans[i].peak && plans[i].peak <= deviceMemory, `the measured peak, ${peak}, is within the plan's`);
+  }
+  t.notOk((await plannerOf('four-tables', EXTRAS, 2)).plan(2 * planner.best).lagrange, 'a divided proof has none');
+});
+
+t.test('a proof over corrupted bases is withheld, in either part, and they are made again', async (t) => {
+  const { engine, provesVector } = await testEngine(t, { lagrange: true });
+  for (const start of [0, 32]) {
+    t.ok(await provesVector('full'));
+    await engine.lagrange.settled();
+    slotOfFull(engine).buffer.range(start, 32).fill(0);
+    await t.rejects(provesVector('full'), { code: 'proof-invalid' });
+  }
+});
+
+t.test('a device that makes them counts as free, and serves a request that may not wait', async (t) => {
+  const { engine, provesVector } = await testEngine(t, { lagrange: true });
+  const [device] = engine.devices;
+  t.ok(await provesVector('full'));
+  await engine.lagrange.settled();
+  const { busySeconds } = device.status();
+  const giveBack = await device.borrow(new AbortController().signal);
+  t.match(device.status(), { busy: false, busySeconds });
+  setTimeout(giveBack, 50);
+  t.ok(await provesVector('full', { waitMs: 0 }));
+});
+
+/** Proves `full`, and gives the device back only after `meanwhile`, which so comes before the draft's end. */
+async function interrupt({ engine, provesVector }, meanwhile) {
+  let turn;
+  const onStage = (stage) => stage === 'openings' && (turn = engine.devices[0].acquire());
+  const proved = await provesVector('full', { onStage });
+  const release = await turn;
+  const stepsLeft = engine.status().lagrangeStepsLeft;
+  const outcome = meanwhile(engine.devices[0]);
+  release();
+  await outcome;
+  await engine.lagrange.settled();
+  return proved && stepsLeft > 0;
+}
+
+t.test('bases that are dropped or fail half way are not used, leak nothing, and are begun again', async (t) => {
+  const warnings = [];
+  const log = { info() {}, warn: (message) => warnings.push(message) };
+  const kit = await testEngine(t, { lagrange: true, log });
+  const mishaps = [
+    ({ memory }) => memory.dropCached(),
+    ...[0, 5, 11].map((k) => (device) => device.context.injectFault(k, 'outOfMemory')),
+  ];
+  for (const mishap of mishaps) {
+    t.ok(await interrupt(kit, mishap));
+    t.same([slotOfFull(kit.engine), kit.engine.status().lagrangeStepsLeft], [undefined, 0]);
+    t.equal(await kit.leakedBytes(), 0);
+  }
+  t.equal(warnings.length, 3);
+  t.match(warnings[0], /Lagrange bases were not made.*Memory ran short/);
+  t.ok(await interrupt(kit, () => {}));
+  t.ok(slotOfFull(kit.engine));
+  t.ok(await kit.provesVector('full'));
+});
+
+t.test('closing the engine ends a draft quietly', async (t) => {
+  const warnings = [];
+  const kit = await testEngine(t, { lagrange: true, log: { info() {}, warn: (message) => warnings.push(message) } });
+  t.ok(await interrupt(kit, () => kit.engine.close()));
+  t.same([warnings, kit.engine.status().lagrangeStepsLeft], [[], 0]);
+});
+
+t.test('a device that is never idle still finishes them', async (t) => {
+  const { engine, provesVector } = await testEngine(t, { lagrange: true });
+  const [device] = engine.devices;
+  let proving = true;
+  // It asks for the device again before it lets go, so that a request always waits.
+  const occupy = async () => {
+    for (let turn = device.acquire(); ;) {
+      const release = await turn;
+      if (!proving && !engine.status().lagrangeStepsLeft) return release();
+      turn = device.acquire();
+      await new Promise(setImmediate);
+      release();
+    }
+  };
+  const occupied = occupy();
+  t.ok(await provesVector('full'));
+  proving = false;
+  await occupied;
+  t.ok(slotOfFull(engine));
+  t.ok(await provesVector('full'));
+});
