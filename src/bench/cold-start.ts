@@ -17,7 +17,7 @@ const POINTS_PER_CHUNK = 1 << 18;
 async function* developmentKey(space: Workspace): AsyncGenerator<Uint8Array> {
   using scope = new Scope();
   const srs = await Srs.open('dev');
-  const [bases] = await srs.hold(scope, space);
+  const [bases] = (await srs.hold(scope, space)).points;
   const [chunk] = space.temporary(scope, Math.min(POINTS_PER_CHUNK, space.length), bases.elementBytes);
   yield writeStruct({ count: 'u64' }, { count: BigInt(space.length) });
   for (let first = 0; first < space.length; first += chunk.length) {

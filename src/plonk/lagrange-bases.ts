@@ -19,7 +19,7 @@ export interface LagrangeBases {
 interface Stage {
   readonly elements: number;
   readonly perStep: number;
-  queue(scope: Scope, first: number, count: number): void;
+  readonly queue: (scope: Scope, first: number, count: number) => void;
 }
 
 /** A few milliseconds of work: on a GPU, one wave of threads. */

@@ -79,10 +79,10 @@ t.test('a device that makes them counts as free, and serves a request that may n
 
 /** Proves `full`, and gives the device back only after `meanwhile`, which so comes before the draft's end. */
 async function interrupt({ engine, provesVector }, meanwhile) {
-  let turn;
-  const onStage = (stage) => stage === 'openings' && (turn = engine.devices[0].acquire());
+  const turns = [];
+  const onStage = (stage) => stage === 'openings' && turns.push(engine.devices[0].acquire());
   const proved = await provesVector('full', { onStage });
-  const release = await turn;
+  const [release] = await Promise.all(turns);
   const stepsLeft = engine.status().lagrangeStepsLeft;
   const outcome = meanwhile(engine.devices[0]);
   release();
