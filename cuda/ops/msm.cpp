@@ -60,7 +60,7 @@ void splitIntoDigits(Launcher& run, const Fr* scalars, MsmShape shape, u32* digi
   run.forEach(shape.count, [=] ELEMENT(u32 i) {
     // A small negative scalar has as few digits as its opposite.
     Fr rest = Fr(scalars[i]).fromMontgomery(), opposite = -rest;
-    u32 flipped = opposite.isBelow(rest);
+    u32 flipped = opposite.limb[Fr::COUNT - 1] == 0;
     if (flipped) rest = opposite;
     u32 half = shape.bucketsPerSet(), negative = 0;
     NO_UNROLL for (u32 copy = 0; copy < shape.copies; copy++) {

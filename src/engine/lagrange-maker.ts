@@ -1,50 +1,66 @@
 import { Mutex } from '../gpu/mutex.js';
-import type { LagrangeDraft } from '../plonk/lagrange-bases.js';
+import type { Bases } from '../plonk/commitments.js';
+import { lacksLagrangeBases, LagrangeDraft } from '../plonk/lagrange-bases.js';
+import type { Workspace } from '../plonk/workspace.js';
 import type { DeviceWork } from './device-work.js';
 import type { Device } from './device.js';
 
 /** What a draft may take of a busy device, beside the proofs: about what its bases will save them. */
 const BUSY_SHARE = 0.1;
+/** In proofs. Bases that other circuits keep pushing out are begun after pauses that double, up to this. */
+const LONGEST_PAUSE = 1024;
 
-/** Finishes drafts between requests: in all of a device's idle time, and in a small share of the rest. */
-export class LagrangeMaker {
-  readonly #drafts = new Map<LagrangeDraft, Promise<void>>();
+interface Workshop {
+  readonly device: Device;
   /** One draft at a time, so that a device gives its share once. */
-  readonly #lines: Map<Device, Mutex>;
+  readonly line: Mutex;
+  /** By log n, how many proofs have found the bases lacking. */
+  readonly misses: number[];
+}
+
+/** Makes Lagrange bases between requests: in all of a device's idle time, and in a small share of the rest. */
+export class LagrangeMaker {
+  readonly #drafts = new Map<LagrangeDraft, Promise<unknown>>();
+  readonly #workshops: readonly Workshop[];
 
   constructor(
-    private readonly devices: readonly Device[],
+    devices: readonly Device[],
     private readonly work: DeviceWork,
     private readonly closing: AbortSignal,
-    private readonly warn?: (message: string) => void,
+    private readonly warn: (message: string) => void,
   ) {
-    this.#lines = new Map(devices.map((device) => [device, new Mutex()]));
+    this.#workshops = devices.map((device) => ({ device, line: new Mutex(), misses: [] }));
   }
 
   get stepsLeft(): number {
     return [...this.#drafts.keys()].reduce((sum, draft) => sum + draft.stepsLeft, 0);
   }
 
-  add(draft: LagrangeDraft): void {
-    const report = (error: Error): void => {
-      if (!this.closing.aborted)
-        this.warn?.(`Lagrange bases were not made. The next proof tries again. ${error.message}`);
-    };
-    const ended = this.#finish(draft).catch(report);
-    this.#drafts.set(
-      draft,
-      ended.finally(() => this.#drafts.delete(draft)),
-    );
+  /** Call it while the proof still has its device and its bases. */
+  afterProof(space: Workspace, powersOfTau: Bases): void {
+    if (!lacksLagrangeBases(space)) return;
+    const workshop = this.#workshops.find(({ device }) => device.memory === space.shards[0].memory)!;
+    const { logN } = space.domain;
+    const misses = (workshop.misses[logN] = (workshop.misses[logN] ?? 0) + 1);
+    if (!Number.isInteger(Math.log2(misses)) && misses % LONGEST_PAUSE !== 0) return;
+
+    const draft = new LagrangeDraft(space, powersOfTau);
+    const ended = this.#finish(workshop, draft)
+      .catch((error: Error) => {
+        if (!this.closing.aborted)
+          this.warn(`Lagrange bases were not made. A later proof tries again. ${error.message}`);
+      })
+      .finally(() => this.#drafts.delete(draft));
+    this.#drafts.set(draft, ended);
   }
 
-  /** Resolves once the drafts added so far are finished or given up. */
+  /** Resolves once the drafts begun so far are finished or given up. */
   async settled(): Promise<void> {
     await Promise.all(this.#drafts.values());
   }
 
-  async #finish(draft: LagrangeDraft): Promise<void> {
-    const device = this.devices.find(({ memory }) => memory === draft.space.shards[0].memory)!;
-    const leave = await this.#lines.get(device)!.acquire(this.closing);
+  async #finish({ device, line }: Workshop, draft: LagrangeDraft): Promise<void> {
+    const leave = await line.acquire(this.closing);
     try {
       while (draft.stepsLeft) await this.#takeTurn(device, draft);
     } finally {

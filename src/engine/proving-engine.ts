@@ -9,7 +9,6 @@ import { Scope } from '../gpu/scope.js';
 import { assign } from '../plonk/assignment.js';
 import { DeviceCircuit } from '../plonk/device-circuit.js';
 import { HostCircuit, type CircuitSize } from '../plonk/host-circuit.js';
-import { LagrangeDraft } from '../plonk/lagrange-bases.js';
 import { prove } from '../plonk/prove.js';
 import { makeKey, prepare } from '../plonk/setup.js';
 import type { Srs } from '../plonk/srs.js';
@@ -198,8 +197,7 @@ export class ProvingEngine implements Api.Engine {
       watch.enter('setup');
       const bases = await this.srs.hold(scope, space);
       const made = await prove(new DeviceCircuit(space, warm.host), bases, values, watch);
-      const draft = LagrangeDraft.begin(space, bases);
-      if (draft) this.lagrange.add(draft);
+      this.lagrange.afterProof(space, bases);
       return made;
     });
     watch.enter('verify');

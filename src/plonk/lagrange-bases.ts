@@ -47,30 +47,34 @@ export function holdLagrangeBases(scope: Scope, space: Workspace): LagrangeBases
   };
 }
 
+/** Whether the plan has them, and they are neither finished nor begun. */
+export function lacksLagrangeBases(space: Workspace): boolean {
+  using scope = new Scope();
+  const shapes = space.plan.lagrange;
+  return shapes !== undefined && !space.find(scope, idOf(space, shapes.byRow));
+}
+
 /** Lagrange bases in the making. Their slot holds the points, their multiples, then their running sums. */
 export class LagrangeDraft {
   readonly #stages: Stage[];
+  readonly #shape: MsmShape;
+  readonly #all: DeviceBuffer;
   #first = 0;
 
-  private constructor(
+  /** For a workspace that lacks them. Its device must be held. */
+  constructor(
     readonly space: Workspace,
-    private readonly shape: MsmShape,
-    private readonly all: DeviceBuffer,
+    powersOfTau: Bases,
   ) {
+    using scope = new Scope();
+    const shape = (this.#shape = space.plan.lagrange!.byRow);
+    const { column, keep } = space.reserve(scope, idOf(space, shape), (shape.copies + 1) * space.length, Bytes.point);
+    [this.#all] = column;
+    reversePoints(this.#copy(0), powersOfTau.points[0]);
+    keep();
     const levels = Array.from({ length: space.domain.logN }, (_, level) => this.#level(level));
     const copies = Array.from({ length: shape.copies - 1 }, (_, copy) => this.#copyAfter(copy));
     this.#stages = [...levels, ...copies, this.#sums()];
-  }
-
-  /** Gives nothing if the plan has no such bases, or they have been begun. */
-  static begin(space: Workspace, powersOfTau: Bases): LagrangeDraft | undefined {
-    using scope = new Scope();
-    const shape = space.plan.lagrange?.byRow;
-    if (!shape || space.find(scope, idOf(space, shape))) return undefined;
-    const { column, keep } = space.reserve(scope, idOf(space, shape), (shape.copies + 1) * space.length, Bytes.point);
-    reversePoints(column[0].range(0, space.length), powersOfTau.points[0]);
-    keep();
-    return new LagrangeDraft(space, shape, column[0]);
   }
 
   get stepsLeft(): number {
@@ -83,12 +87,15 @@ export class LagrangeDraft {
   /** Queues the next step. If the slot has been dropped meanwhile, the draft ends. */
   step(): void {
     using scope = new Scope();
-    if (this.space.find(scope, idOf(this.space, this.shape))?.[0] !== this.all) return void this.#stages.splice(0);
+    if (this.space.find(scope, idOf(this.space, this.#shape))?.[0] !== this.#all) {
+      this.#stages.length = 0;
+      return;
+    }
     const [{ elements, perStep, queue }] = this.#stages;
     queue(scope, this.#first, perStep);
     this.#first = (this.#first + perStep) % elements;
     if (this.#first === 0) this.#stages.shift();
-    if (this.#stages.length === 0) finished.add(this.all);
+    if (this.#stages.length === 0) finished.add(this.#all);
   }
 
   /** L_i = Σ ω^(−ij)·τ^j / n */
@@ -103,13 +110,13 @@ export class LagrangeDraft {
   #copyAfter(copy: number): Stage {
     return this.#stage(this.space.length, POINTS_PER_BUTTERFLY, (scope, first, count) => {
       const [source, out] = [copy, copy + 1].map((which) => this.#copy(which).range(first, count));
-      nextCopy(out, source, this.shape, this.#pointScratch(scope, count));
+      nextCopy(out, source, this.#shape, this.#pointScratch(scope, count));
     });
   }
 
   #sums(): Stage {
     const { space } = this;
-    const sums = this.#copy(this.shape.copies);
+    const sums = this.#copy(this.#shape.copies);
     return this.#stage(space.length, POINTS_PER_BUTTERFLY, (scope, first, count) => {
       const [scratch] = space.temporary(scope, runningSumsScratchBytes(space.library, count), Bytes.u8);
       const before = first ? sums.range(first - 1, 1) : undefined;
@@ -124,7 +131,7 @@ export class LagrangeDraft {
   }
 
   #copy(index: number): DeviceBuffer {
-    return this.all.range(index * this.space.length, this.space.length);
+    return this.#all.range(index * this.space.length, this.space.length);
   }
 
   #pointScratch(scope: Scope, count: number): DeviceBuffer {

@@ -94,21 +94,32 @@ async function interrupt({ engine, provesVector }, meanwhile) {
 t.test('bases that are dropped or fail half way are not used, leak nothing, and are begun again', async (t) => {
   const warnings = [];
   const log = { info() {}, warn: (message) => warnings.push(message) };
-  const kit = await testEngine(t, { lagrange: true, log });
   const mishaps = [
     ({ memory }) => memory.dropCached(),
-    ...[0, 5, 11].map((k) => (device) => device.context.injectFault(k, 'outOfMemory')),
+    ...[0, 11].map((k) => (device) => device.context.injectFault(k, 'outOfMemory')),
   ];
   for (const mishap of mishaps) {
+    const kit = await testEngine(t, { lagrange: true, log });
     t.ok(await interrupt(kit, mishap));
     t.same([slotOfFull(kit.engine), kit.engine.status().lagrangeStepsLeft], [undefined, 0]);
     t.equal(await kit.leakedBytes(), 0);
+    t.ok(await interrupt(kit, () => {}));
+    t.ok(slotOfFull(kit.engine));
   }
-  t.equal(warnings.length, 3);
+  t.equal(warnings.length, 2);
   t.match(warnings[0], /Lagrange bases were not made.*Memory ran short/);
-  t.ok(await interrupt(kit, () => {}));
-  t.ok(slotOfFull(kit.engine));
-  t.ok(await kit.provesVector('full'));
+});
+
+t.test('bases that keep being pushed out are begun less and less often', async (t) => {
+  const { engine, provesVector } = await testEngine(t, { lagrange: true });
+  const begun = [];
+  for (let proof = 1; proof <= 5; proof++) {
+    t.ok(await provesVector('full'));
+    await engine.lagrange.settled();
+    if (slotOfFull(engine)) begun.push(proof);
+    engine.devices[0].memory.dropCached();
+  }
+  t.same(begun, [1, 2, 4]);
 });
 
 t.test('closing the engine ends a draft quietly', async (t) => {

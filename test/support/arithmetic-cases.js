@@ -50,8 +50,8 @@ const MSM_INPUTS = {
   'random and edge values, some points at infinity': (kit, n) => [kit.scalars(n + 3), kit.scalars(n + 3)],
   'equal scalars and equal points': (kit, n) => [repeat(n, kit.scalar()), repeat(n, kit.scalar())],
   'opposite points': (kit, n) => [repeat(n, R - 1n), range(n).map((i) => (i % 2 ? 5n : neg(5n)))],
-  'scalars near 0 and near half of r, on both sides': (kit, n) => [
-    range(n).map((i) => add(i % 2 ? 0n : (R - 1n) / 2n, add(BigInt(kit.below(9)), neg(4n)))),
+  'negative scalars, on both sides of where they count as small': (kit, n) => [
+    range(n).map((i) => add(neg([0n, 2n ** 192n, 2n ** 224n][i % 3]), add(BigInt(kit.below(9)), neg(4n)))),
     kit.scalars(n),
   ],
   'zero scalars': (kit, n) => [repeat(n, 0n), kit.scalars(n)],
