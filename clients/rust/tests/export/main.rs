@@ -18,7 +18,8 @@ use replay::{replay, sections, words};
 
 type Assembly = TrivialAssembly<Bn256, Params, Plain>;
 
-const VECTORS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../test/fixtures/vectors");
+/// From the package's folder, where cargo runs tests. An absolute path would go stale in a shared target folder.
+const VECTORS: &str = "../../test/fixtures/vectors";
 
 fn bytes(file: Result<Plka, Error>) -> Vec<u8> {
     let file = file.unwrap();
