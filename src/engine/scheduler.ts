@@ -25,8 +25,8 @@ export class Scheduler {
     readonly devices: readonly Device[],
     private readonly options: Pick<EngineOptions, 'split' | 'precompute' | 'lagrange'>,
   ) {
-    // On a CPU, making the multiples of the bases takes longer than they save in dozens of proofs.
     const onGpu = devices[0].context.library.backend === 'cuda';
+    // On a CPU, making either takes longer than it saves in dozens of proofs.
     const { precompute = onGpu, lagrange = onGpu && precompute } = options;
     this.#extras = { precompute, lagrange };
   }

@@ -29,16 +29,12 @@ const POINTS_PER_BUTTERFLY = 16;
 
 const finished = new WeakSet<DeviceBuffer>();
 
-const idOf = (space: Workspace, { windowBits, copies }: MsmShape): SlotId => ({
-  owner: space.sharedOwner,
-  name: copies > 1 ? `${copies} Lagrange copies for ${windowBits} bits` : 'Lagrange points',
-  form: 'bases',
-});
+const idOf = (space: Workspace): SlotId => ({ owner: space.lagrangeOwner, name: 'Lagrange', form: 'bases' });
 
 /** Holds them, if the plan has them and they are finished. */
 export function holdLagrangeBases(scope: Scope, space: Workspace): LagrangeBases | undefined {
   const shapes = space.plan.lagrange;
-  const all = shapes && space.find(scope, idOf(space, shapes.byRow))?.[0];
+  const all = shapes && space.find(scope, idOf(space))?.[0];
   if (!all || !finished.has(all)) return undefined;
   const sumsStart = all.length - space.length;
   return {
@@ -50,8 +46,7 @@ export function holdLagrangeBases(scope: Scope, space: Workspace): LagrangeBases
 /** Whether the plan has them, and they are neither finished nor begun. */
 export function lacksLagrangeBases(space: Workspace): boolean {
   using scope = new Scope();
-  const shapes = space.plan.lagrange;
-  return shapes !== undefined && !space.find(scope, idOf(space, shapes.byRow));
+  return space.plan.lagrange !== undefined && !space.find(scope, idOf(space));
 }
 
 /** Lagrange bases in the making. Their slot holds the points, their multiples, then their running sums. */
@@ -68,7 +63,7 @@ export class LagrangeDraft {
   ) {
     using scope = new Scope();
     const shape = (this.#shape = space.plan.lagrange!.byRow);
-    const { column, keep } = space.reserve(scope, idOf(space, shape), (shape.copies + 1) * space.length, Bytes.point);
+    const { column, keep } = space.reserve(scope, idOf(space), (shape.copies + 1) * space.length, Bytes.point);
     [this.#all] = column;
     reversePoints(this.#copy(0), powersOfTau.points[0]);
     keep();
@@ -87,7 +82,7 @@ export class LagrangeDraft {
   /** Queues the next step. If the slot has been dropped meanwhile, the draft ends. */
   step(): void {
     using scope = new Scope();
-    if (this.space.find(scope, idOf(this.space, this.#shape))?.[0] !== this.#all) {
+    if (this.space.find(scope, idOf(this.space))?.[0] !== this.#all) {
       this.#stages.length = 0;
       return;
     }

@@ -48,6 +48,8 @@ export class Workspace {
   readonly library: NativeLibrary;
   /** Owns what all circuits of this size share. */
   readonly sharedOwner: string;
+  /** Each shape is an owner, so that those which only another circuit's plan uses go before this one's caches. */
+  readonly lagrangeOwner: string;
 
   constructor(
     readonly domain: Domain,
@@ -59,7 +61,9 @@ export class Workspace {
     this.shards = managers.map((memory, index) => ({ index, firstRow: index * this.length, memory }));
     this.library = managers[0].context.library;
     this.sharedOwner = `2^${domain.logN} rows on ${managers.length}`;
-    for (const memory of managers) memory.workFor([circuitId, this.sharedOwner]);
+    const { copies = 0, windowBits = 0 } = plan.lagrange?.byRow ?? {};
+    this.lagrangeOwner = `${this.sharedOwner}, ${copies} copies${copies > 1 ? ` for ${windowBits} bits` : ''}`;
+    for (const memory of managers) memory.workFor([circuitId, this.sharedOwner, this.lagrangeOwner]);
   }
 
   temporary(scope: Scope, length: number = this.length, elementBytes: number = Bytes.scalar): Column {

@@ -2,8 +2,11 @@ import { Readable } from 'node:stream';
 import t from 'tap';
 import { NativeLibrary } from '../../dist/gpu/library.js';
 import { PagePool } from '../../dist/gpu/page-pool.js';
+import { Scope } from '../../dist/gpu/scope.js';
+import { domainOf } from '../../dist/plonk/domain.js';
 import { HostCircuit } from '../../dist/plonk/host-circuit.js';
 import { Planner } from '../../dist/plonk/plan.js';
+import { Workspace } from '../../dist/plonk/workspace.js';
 import { testEngine } from '../support/engine.js';
 import { devVectors, vectorFile } from '../support/fixtures.js';
 
@@ -17,7 +20,7 @@ async function plannerOf(name, extras = EXTRAS, shards = 1) {
 
 /** Where the bases of the vector `full` are, without multiples. */
 const slotOfFull = ({ devices: [{ memory }] }) =>
-  memory.find({ owner: '2^5 rows on 1', name: 'Lagrange points 0/1', form: 'bases' });
+  memory.find({ owner: '2^5 rows on 1, 1 copies', name: 'Lagrange 0/1', form: 'bases' });
 
 t.test('every vector has the same bytes over Lagrange bases', async (t) => {
   const { engine, provesVector } = await testEngine(t, { lagrange: true });
@@ -53,6 +56,21 @@ t.test('they take the memory that a plan has left, with as many multiples as fit
     t.ok(peak <= plans[i].peak && plans[i].peak <= deviceMemory, `the measured peak, ${peak}, is within the plan's`);
   }
   t.notOk((await plannerOf('four-tables', EXTRAS, 2)).plan(2 * planner.best).lagrange, 'a divided proof has none');
+});
+
+t.test("bases that only another plan uses make room before a circuit's own caches", async (t) => {
+  const { engine, provesVector } = await testEngine(t, { lagrange: true, deviceMemory: 2 ** 24 });
+  t.ok(await provesVector('full'));
+  await engine.lagrange.settled();
+  const [{ memory }] = engine.devices;
+  const plan = (await plannerOf('full', { precompute: false })).plan(2 ** 24);
+  const [space, scope] = [new Workspace(domainOf(5), plan, [memory], 'other'), new Scope()];
+  const cached = { owner: 'other', name: 'column', form: 'coset' };
+  space.cached(scope, cached, () => {});
+  scope[Symbol.dispose]();
+  space.temporary(scope, 2 ** 24 - memory.cachedBytes(space.sharedOwner) - 2 ** 12, 1);
+  t.notOk(slotOfFull(engine));
+  t.ok(space.find(scope, cached));
 });
 
 t.test('a proof over corrupted bases is withheld, in either part, and they are made again', async (t) => {
