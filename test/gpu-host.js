@@ -9,10 +9,8 @@ import { openWorkload } from '../dist/bench/workloads.js';
 import { circuitFromBytes, witnessFromBytes } from '../dist/engine/from-bytes.js';
 import { openEngine } from '../dist/engine/index.js';
 import { encodeProof } from '../dist/formats/proofs.js';
-import { arithmeticCases, msmCases } from './support/arithmetic-cases.js';
-import { circuitCases } from './support/circuit-cases.js';
-import { lagrangeCases } from './support/lagrange-cases.js';
 import { devVectors, needsRealData, realPath, vectorFile, vectorPath } from './support/fixtures.js';
+import { operationCases } from './support/operation-cases.js';
 import { openContext, runCase } from './support/operation-kit.js';
 
 const tally = { passed: 0, failed: 0 };
@@ -25,8 +23,7 @@ async function check(name, holds) {
 
 async function operations() {
   const contexts = [await openContext('cuda'), await openContext('cpu')];
-  const cases = Object.entries({ ...arithmeticCases, ...msmCases, ...lagrangeCases, ...circuitCases });
-  for (const [name, operationCase] of cases) {
+  for (const [name, operationCase] of operationCases) {
     // An NTT has one more pass from 2^9 and another from 2^18.
     for (const size of name.startsWith('NTT') ? [2, 8, 512, 2 ** 13, 2 ** 18] : [8, 2 ** 13]) {
       await check(`${name}, ${size} elements`, async () => {

@@ -1,22 +1,11 @@
-import { Readable } from 'node:stream';
 import t from 'tap';
-import { NativeLibrary } from '../../dist/gpu/library.js';
-import { PagePool } from '../../dist/gpu/page-pool.js';
 import { Scope } from '../../dist/gpu/scope.js';
 import { domainOf } from '../../dist/plonk/domain.js';
-import { HostCircuit } from '../../dist/plonk/host-circuit.js';
-import { Planner } from '../../dist/plonk/plan.js';
 import { Workspace } from '../../dist/plonk/workspace.js';
-import { testEngine } from '../support/engine.js';
-import { devVectors, vectorFile } from '../support/fixtures.js';
+import { plannerOf, testEngine } from '../support/engine.js';
+import { devVectors } from '../support/fixtures.js';
 
-const library = await NativeLibrary.load('cpu');
 const EXTRAS = { precompute: true, lagrange: true };
-
-async function plannerOf(name, extras = EXTRAS, shards = 1) {
-  const file = Readable.from([vectorFile(name, 'circuit.plka')]);
-  return new Planner(library, await HostCircuit.read(name, file, new PagePool(library, 0)), shards, extras);
-}
 
 /** Where the bases of the vector `full` are, without multiples. */
 const slotOfFull = ({ devices: [{ memory }] }) =>
@@ -42,7 +31,10 @@ t.test('a proof that comes while they are half made does without them', async (t
 });
 
 t.test('they take the memory that a plan has left, with as many multiples as fit', async (t) => {
-  const [planner, without] = [await plannerOf('four-tables'), await plannerOf('four-tables', { precompute: true })];
+  const [planner, without] = [
+    await plannerOf('four-tables', EXTRAS),
+    await plannerOf('four-tables', { precompute: true }),
+  ];
   t.notOk(planner.plan(without.best).lagrange);
   const budgets = [planner.best, planner.best - 256];
   const plans = budgets.map((budget) => planner.plan(budget));
@@ -55,7 +47,8 @@ t.test('they take the memory that a plan has left, with as many multiples as fit
     const { peak } = engine.devices[0].context.usage();
     t.ok(peak <= plans[i].peak && plans[i].peak <= deviceMemory, `the measured peak, ${peak}, is within the plan's`);
   }
-  t.notOk((await plannerOf('four-tables', EXTRAS, 2)).plan(2 * planner.best).lagrange, 'a divided proof has none');
+  const divided = await plannerOf('four-tables', { ...EXTRAS, shards: 2 });
+  t.notOk(divided.plan(2 * planner.best).lagrange, 'a divided proof has none');
 });
 
 t.test("bases that only another plan uses make room before a circuit's own caches", async (t) => {
@@ -63,7 +56,7 @@ t.test("bases that only another plan uses make room before a circuit's own cache
   t.ok(await provesVector('full'));
   await engine.lagrange.settled();
   const [{ memory }] = engine.devices;
-  const plan = (await plannerOf('full', { precompute: false })).plan(2 ** 24);
+  const plan = (await plannerOf('full')).plan(2 ** 24);
   const [space, scope] = [new Workspace(domainOf(5), plan, [memory], 'other'), new Scope()];
   const cached = { owner: 'other', name: 'column', form: 'coset' };
   space.cached(scope, cached, () => {});

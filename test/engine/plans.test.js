@@ -1,31 +1,16 @@
-import { Readable } from 'node:stream';
 import t from 'tap';
 import { encodeKey } from '../../dist/formats/keys.js';
 import { encodeProof } from '../../dist/formats/proofs.js';
-import { NativeLibrary } from '../../dist/gpu/library.js';
-import { PagePool } from '../../dist/gpu/page-pool.js';
-import { HostCircuit } from '../../dist/plonk/host-circuit.js';
-import { Planner } from '../../dist/plonk/plan.js';
-import { testEngine } from '../support/engine.js';
+import { plannerOf, testEngine } from '../support/engine.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../support/fixtures.js';
 
-const library = await NativeLibrary.load('cpu');
 const roundUp = (bytes) => Math.ceil(bytes / 256) * 256;
-
-async function plannerOf(name, shards, precompute) {
-  const circuit = await HostCircuit.read(
-    name,
-    Readable.from([vectorFile(name, 'circuit.plka')]),
-    new PagePool(library, 0),
-  );
-  return new Planner(library, circuit, shards, { precompute, lagrange: false });
-}
 
 for (const name of [...devVectors, 'ignition']) {
   t.test(`${name} has the same bytes under every plan`, name === 'ignition' ? needsRealData : {}, async (t) => {
     const srs = name === 'ignition' ? realPath('ignition/ignition-15.key') : 'dev';
     for (const shards of [1, 2]) {
-      const planner = await plannerOf(name, shards, true);
+      const planner = await plannerOf(name, { precompute: true, shards });
       const budgets = {
         tightest: planner.least,
         middle: roundUp((planner.least + planner.best) / 2),
@@ -64,7 +49,7 @@ for (const name of [...devVectors, 'ignition']) {
 }
 
 t.test('a circuit that cannot fit is refused with the memory that it needs, before any work', async (t) => {
-  const { least } = await plannerOf('hot-variable', 1, false);
+  const { least } = await plannerOf('hot-variable');
   const { engine, setup } = await testEngine(t, { deviceMemory: least - 256 });
   const error = await setup(vectorFile('hot-variable', 'circuit.plka')).catch((error) => error);
   t.match(error, {
@@ -76,7 +61,7 @@ t.test('a circuit that cannot fit is refused with the memory that it needs, befo
 });
 
 t.test('two devices prove what neither can alone', async (t) => {
-  const [alone, together] = [await plannerOf('hot-variable', 1, false), await plannerOf('hot-variable', 2, false)];
+  const [alone, together] = [await plannerOf('hot-variable'), await plannerOf('hot-variable', { shards: 2 })];
   t.ok(together.least < alone.least);
   const options = { devices: [0, 1], deviceMemory: together.least };
   const divided = await testEngine(t, options);

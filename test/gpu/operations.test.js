@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import t from 'tap';
-import { arithmeticCases, msmCases } from '../support/arithmetic-cases.js';
-import { circuitCases } from '../support/circuit-cases.js';
-import { lagrangeCases } from '../support/lagrange-cases.js';
+import { operationCases } from '../support/operation-cases.js';
 import { needsGpu, openContext, runCase } from '../support/operation-kit.js';
 
 // The larger sizes reach a scan's third level, and an NTT's upper levels.
@@ -13,12 +11,7 @@ for (const [backend, options] of Object.entries({ cpu: {}, cuda: needsGpu })) {
   t.test(`each operation on ${backend} agrees with plain bigint code`, options, async (t) => {
     const context = await openContext(backend);
     t.teardown(() => context.close());
-    for (const [name, operationCase] of Object.entries({
-      ...arithmeticCases,
-      ...msmCases,
-      ...lagrangeCases,
-      ...circuitCases,
-    })) {
+    for (const [name, operationCase] of operationCases) {
       for (const size of [...SIZES, ...(MORE_SIZES[name] ?? [])]) {
         const { actual, expected } = await runCase(context, name, operationCase, size);
         t.ok(isDeepStrictEqual(actual, expected()), `${name}, ${size} elements`);

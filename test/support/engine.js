@@ -1,7 +1,20 @@
+import { Readable } from 'node:stream';
 import { circuitFromBytes, witnessFromBytes } from '../../dist/engine/from-bytes.js';
 import { openEngine } from '../../dist/engine/index.js';
 import { encodeProof } from '../../dist/formats/proofs.js';
+import { NativeLibrary } from '../../dist/gpu/library.js';
+import { PagePool } from '../../dist/gpu/page-pool.js';
+import { HostCircuit } from '../../dist/plonk/host-circuit.js';
+import { Planner } from '../../dist/plonk/plan.js';
 import { vectorFile } from './fixtures.js';
+
+/** The CPU back end's planner for a vector. */
+export async function plannerOf(name, { shards = 1, precompute = false, lagrange = false } = {}) {
+  const library = await NativeLibrary.load('cpu');
+  const file = Readable.from([vectorFile(name, 'circuit.plka')]);
+  const circuit = await HostCircuit.read(name, file, new PagePool(library, 0));
+  return new Planner(library, circuit, shards, { precompute, lagrange });
+}
 
 /** A CPU engine that takes files as bytes, and is closed when the test ends. */
 export async function testEngine(t, options = {}) {

@@ -1,0 +1,6 @@
+import { arithmeticCases, msmCases } from './arithmetic-cases.js';
+import { circuitCases } from './circuit-cases.js';
+import { lagrangeCases } from './lagrange-cases.js';
+
+/** Every operation's case, with its name. */
+export const operationCases = Object.entries({ ...arithmeticCases, ...msmCases, ...lagrangeCases, ...circuitCases });
