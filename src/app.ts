@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import type { Config } from './config.js';
 import type { Engine } from './engine/types.js';
-import { PlonkdError } from './errors.js';
+import { PlonkdError } from './util/errors.js';
 import type { JobWorker } from './jobs/types.js';
 import { createHttp, type LogStream } from './routes/http.js';
 import { addRoutes } from './routes/index.js';
@@ -15,7 +15,7 @@ import { Metrics } from './service/metrics.js';
 import { preload } from './service/preload.js';
 import { openServices, type Services } from './service/services.js';
 import type { Log } from './service/types.js';
-import { version } from './service/version.js';
+import { version } from './util/version.js';
 
 /** How long the errors of aborted requests get to reach their clients. */
 const LAST_ANSWERS_MS = 1000;
@@ -30,7 +30,7 @@ export interface Server {
   readonly ready: Promise<void>;
   /** Resolves once the server has stopped, with the failure if it was one that stopped it. */
   readonly stopped: Promise<Error | undefined>;
-  /** Stops intake, lets work in progress finish or requeues it, and frees everything. */
+  /** Stops taking requests, lets work in progress finish or requeues it, and frees everything. */
   close(): Promise<void>;
 }
 
@@ -49,7 +49,7 @@ async function listen(app: FastifyInstance, { host, port }: Config): Promise<str
 
 /** Proves on each device, preloads, and only then takes jobs. */
 async function warmUp(services: Services, log: Log, signal: AbortSignal): Promise<JobWorker | undefined> {
-  const { engine, local, config, access, fleet, desk, metrics } = services;
+  const { engine, local, config, access, fleet, jobService, metrics } = services;
   if (!engine || !local) return undefined;
   await engine.warmUp();
   const callers = access.tenants.map((tenant) => ({ tenant, signal }));
@@ -59,7 +59,7 @@ async function warmUp(services: Services, log: Log, signal: AbortSignal): Promis
   }
   signal.throwIfAborted();
   const devices = engine.status().devices.length;
-  return desk?.jobs.work(jobRunner(local), { devices, onEnded: (job) => metrics.jobEnded(job) });
+  return jobService?.jobs.work(jobRunner(local), { devices, onEnded: (job) => metrics.jobEnded(job) });
 }
 
 async function shutDown(
@@ -101,7 +101,7 @@ export async function startServer(config: Config, { logStream }: { logStream?: L
   const stopRequested = new Promise<Error | undefined>((resolve) => (requestStop = resolve));
 
   const services = await openServices(config, { log, metrics, onBroken: requestStop });
-  services.desk?.jobs.ready.catch(requestStop);
+  services.jobService?.jobs.ready.catch(requestStop);
   let url: string;
   try {
     await addRoutes(app, services);

@@ -2,12 +2,26 @@ import { isIP } from 'node:net';
 import { totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import type { EngineOptions } from './engine/types.js';
-import { PlonkdError } from './errors.js';
+import { PlonkdError } from './util/errors.js';
 import { LIMITS } from './formats/plka/limits.js';
-import type { Limits } from './service/types.js';
-import { parseBytes, parseDuration } from './service/units.js';
+import { parseBytes, parseDuration } from './util/units.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** docs/settings.md describes each. Those that start with `key` apply to every API key on its own. */
+export interface Limits {
+  readonly uploadBytes: number;
+  readonly requests: number;
+  readonly witnessMemory: number;
+  readonly keyRequests: number;
+  readonly keyRequestsPerMinute?: number;
+  readonly keyOpenJobs: number;
+  readonly keyStoredBytes?: number;
+  readonly deviceWaitMs: number;
+  readonly jobWaitMs: number;
+  readonly stallMs: number;
+  readonly uploadMs: number;
+}
 
 export interface Config {
   readonly host: string;

@@ -39,7 +39,7 @@ t.test('preloading, and a request that arrives before the server is ready', asyn
   t.equal(await second.metric('plonkd_cache_hits_total{tier="device"}'), hits + 1);
 });
 
-t.test('SIGTERM stops intake, finishes what is open, and exits', async (t) => {
+t.test('SIGTERM stops taking requests, finishes what is open, and exits', async (t) => {
   const server = await spawnServer(t);
   const open = await startUpload(server.url, '/v1/prove', full.assembly, 100);
   await until(() => server.metric('plonkd_requests_in_flight'));

@@ -8,7 +8,7 @@ import { BenchServer } from '../dist/bench/server.js';
 import { openWorkload } from '../dist/bench/workloads.js';
 import { circuitFromBytes, witnessFromBytes } from '../dist/engine/from-bytes.js';
 import { openEngine } from '../dist/engine/index.js';
-import { encodeProof } from '../dist/formats/proofs.js';
+import { encodeProof } from '../dist/systems/plonk/proofs.js';
 import { devVectors, needsRealData, realPath, vectorFile, vectorPath } from './support/fixtures.js';
 import { operationCases } from './support/operation-cases.js';
 import { openContext, runCase } from './support/operation-kit.js';

@@ -22,15 +22,15 @@ struct Workspace {
   u16* fineKeys;
   u32 fineBits, coarseBins, tile = LARGE_TILE;
 
-  Workspace(Carver& carver, u64 digits, u64 buckets) {
+  Workspace(Arena& arena, u64 digits, u64 buckets) {
     fineBits = (ceilLog2(buckets) + 1) / 2;
     coarseBins = ceilDiv(buckets, 1 << fineBits);
-    coarseCursors = carver.take<u32>(BINS + (coarseBins << fineBits));
+    coarseCursors = arena.take<u32>(BINS + (coarseBins << fineBits));
     fineCursors = coarseCursors + BINS;
-    coarseStarts = carver.take<u32>(BINS + 1);
-    firstTiles = carver.take<u32>(BINS + 1);
-    coarseEntries = carver.take<u32>(digits);
-    fineKeys = carver.take<u16>(digits);
+    coarseStarts = arena.take<u32>(BINS + 1);
+    firstTiles = arena.take<u32>(BINS + 1);
+    coarseEntries = arena.take<u32>(digits);
+    fineKeys = arena.take<u16>(digits);
   }
 };
 
@@ -211,15 +211,15 @@ void scatter(Launcher& run, dim3 tiles, const BucketSort& sort, const Workspace&
 }  // namespace
 
 u64 bucketSortScratchBytes(u64 digits, u64 buckets) {
-  Carver carver;
-  Workspace measured(carver, digits, buckets);
-  return carver.used;
+  Arena arena;
+  Workspace measured(arena, digits, buckets);
+  return arena.used;
 }
 
 void sortIntoBuckets(Launcher& run, const BucketSort& sort) {
   u64 digits = u64(sort.sets) * sort.digitsPerSet;
-  Carver carver{reinterpret_cast<uintptr_t>(sort.scratch)};
-  Workspace work(carver, digits, sort.buckets);
+  Arena arena{reinterpret_cast<uintptr_t>(sort.scratch)};
+  Workspace work(arena, digits, sort.buckets);
   if (Stage::bytesFor(LARGE_TILE) > run.mostSharedBytes) work.tile /= 2;
   run.fill(work.coarseCursors, 0, (BINS + (work.coarseBins << work.fineBits)) * sizeof(u32));
 

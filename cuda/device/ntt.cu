@@ -1,7 +1,7 @@
 // A pass runs up to nine levels on a patch of 1,024 elements in shared memory.
 #include <cuda_pipeline.h>
 
-#include "ops/ntt.hpp"
+#include "ops/poly/ntt.hpp"
 
 namespace plonkd {
 namespace {

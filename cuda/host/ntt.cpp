@@ -1,4 +1,4 @@
-#include "ops/ntt.hpp"
+#include "ops/poly/ntt.hpp"
 
 namespace plonkd {
 namespace {

@@ -200,9 +200,9 @@ void plonkd_build_permutation(plonkd_context*, plonkd_span cells, uint64_t varia
 void plonkd_permutation_values(plonkd_context*, plonkd_span out, plonkd_span targets, uint64_t column,
                                uint64_t first_row, plonkd_span roots);
 
-/* verdicts (u8): 0, or 1 + the first gate that fails of main, Rescue and lookup. `failing` (u32) counts the rows that
+/* statuses (u8): 0, or 1 + the first gate that fails of main, Rescue and lookup. `failing` (u32) counts the rows that
  * fail, and `counts` (u32) each table row's lookups. d_after is d in the row after this share, if there is one. */
-void plonkd_check_rows(plonkd_context*, plonkd_span verdicts, const plonkd_span* rows, const plonkd_span wires[4],
+void plonkd_check_rows(plonkd_context*, plonkd_span statuses, const plonkd_span* rows, const plonkd_span wires[4],
                        plonkd_span d_after, plonkd_span coefficients, const plonkd_span* tables, uint64_t first_row,
                        uint64_t inputs, plonkd_span counts, plonkd_span failing);
 /* In place: lookups of each table row become where its run starts in the sorted column. */

@@ -78,7 +78,7 @@ inline u32 exactLog2(u64 count) {
 }
 
 // Cuts scratch memory into arrays. From a null base, it only adds up their size.
-struct Carver {
+struct Arena {
   uintptr_t base = 0;
   u64 used = 0;
 

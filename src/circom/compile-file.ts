@@ -1,9 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import type { CircuitHeader } from '../formats/types.js';
-import type { Source } from './program.js';
+import type { CircomOrigin } from './program.js';
 
 export interface CompilePaths {
   readonly r1cs: string;
@@ -16,7 +16,7 @@ export interface CompilePaths {
 
 export interface CompileResult {
   readonly header: CircuitHeader;
-  readonly source: Source;
+  readonly source: CircomOrigin;
 }
 
 export type WorkerReply = { result: CompileResult } | { refusal: ConstructorParameters<typeof PlonkdError> };

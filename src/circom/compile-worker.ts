@@ -1,7 +1,7 @@
 // The thread that `compileFile` starts.
 import { writeFile } from 'node:fs/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import { openRandomAccess } from '../formats/circom/container.js';
 import { readR1cs } from '../formats/circom/r1cs.js';
 import { writeCircuit } from '../formats/plka/writer.js';

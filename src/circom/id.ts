@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ByteSource } from '../formats/types.js';
+import type { ByteSource } from '../util/types.js';
 
 /**
  * The id of a circom circuit is the SHA-256 of its `.r1cs` file, not a hash of the compiled rows. So a client can tell

@@ -1,21 +1,21 @@
 // What a compiled circuit needs beside its rows, and the file that stores it. A stored circuit is never compiled again,
 // so this format, unlike the compiler, has to stay readable.
 //
-// `PLKR`, then u32s: the version, the five fields of `Source`, and the numbers of coefficients, added variables and
+// `PLKR`, then u32s: the version, the five fields of `CircomOrigin`, and the numbers of coefficients, added variables and
 // terms. Then the derivation's coefficients, ends and terms, and `rowEnds`. Everything is little-endian.
 import type { Derivation } from '../engine/types.js';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import type { R1csHeader } from '../formats/circom/r1cs.js';
 import { Cursor } from '../formats/plka/cursor.js';
-import type { ByteSource } from '../formats/types.js';
+import type { ByteSource } from '../util/types.js';
 
 /** The R1CS that a circuit came from, and the version of the compiler that made its rows. */
-export interface Source extends R1csHeader {
+export interface CircomOrigin extends R1csHeader {
   readonly compiler: number;
 }
 
 export interface Program {
-  readonly source: Source;
+  readonly source: CircomOrigin;
   /** Computes the variables that the compiler added after circom's wires. */
   readonly derivation: Derivation;
   /** For each constraint, the number of rows up to and including its own. */

@@ -1,7 +1,7 @@
 // Lays equations out on rows of the main gate:
 //   q_a·a + q_b·b + q_c·c + q_d·d + q_ab·a·b + q_ac·a·c + q_const + q_dnext·d′ = 0, where d′ is the next row's d.
 // An equation too long for one row hands its running sum down through d′, so each further row takes three more terms.
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import { MAX_LOG_N } from '../formats/plka/limits.js';
 import { MINUS_ONE, ONE, ZERO, type Coefficient } from './coefficients.js';
 import type { Equation } from './equation.js';

@@ -1,9 +1,9 @@
 import type { CheckResult, Witness } from '../engine/types.js';
-import { malformed, PlonkdError } from '../errors.js';
+import { malformed, PlonkdError } from '../util/errors.js';
 import { readWitnessJson } from '../formats/circom/witness-json.js';
 import { readWtns } from '../formats/circom/wtns.js';
 import { describeBytes, sniff } from '../formats/sniff.js';
-import type { ByteSource } from '../formats/types.js';
+import type { ByteSource } from '../util/types.js';
 import { constraintOfRow, type Program } from './program.js';
 
 /**

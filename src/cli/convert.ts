@@ -4,11 +4,11 @@ import type { Witness } from '../engine/types.js';
 import { BLOCK_BYTES } from '../formats/plka/layout.js';
 import { fileHeader, sectionHeader } from '../formats/plka/writer.js';
 import { sniff } from '../formats/sniff.js';
-import type { ByteSource } from '../formats/types.js';
-import { withCircuit, withCircuitAndWitness } from '../service/intake/index.js';
-import { CIRCUIT_FILE, type Circuit, type Intake } from '../service/intake/types.js';
-import { peek } from '../service/intake/upload.js';
-import { readChunks } from '../storage/files.js';
+import type { ByteSource } from '../util/types.js';
+import { withCircuit, withCircuitAndWitness } from '../inputs/index.js';
+import { CIRCUIT_FILE, type Circuit, type InputOptions } from '../inputs/types.js';
+import { peek } from '../inputs/upload.js';
+import { readChunks } from '../util/files.js';
 import { assertWritable, keyAs, openInputs, proofAs, readKeyOrProof, writeOutput, type ProofFormat } from './files.js';
 import { parseKeyOrProof } from './key-or-proof.js';
 import { usageError, type Action, type Session } from './run.js';
@@ -40,22 +40,22 @@ async function toPlka(files: readonly string[], to: PlkaForm, output: string, se
   const isCircom = sniff(head) === 'r1cs';
   if (isCircom) session.terminal.note(NOT_ZERO_KNOWLEDGE);
 
-  const write = (intake: Intake): Promise<void> => {
+  const write = (inputOptions: InputOptions): Promise<void> => {
     if (to === 'circuit') {
-      return withCircuit(uploads, intake, async (circuit) =>
+      return withCircuit(uploads, inputOptions, async (circuit) =>
         writeOutput(output, await circuit.open(CIRCUIT_FILE), session),
       );
     }
-    return withCircuitAndWitness(uploads, intake, async (circuit, witness) => {
+    return withCircuitAndWitness(uploads, inputOptions, async (circuit, witness) => {
       const chunks = withValues(to === 'assembly' ? circuit : undefined, await witness.valuesFor(circuit));
       await writeOutput(output, chunks, session, { secret: true });
     });
   };
-  if (!isCircom || to === 'circuit') return write(diskIntake(session));
+  if (!isCircom || to === 'circuit') return write(diskInputOptions(session));
   // Native code computes the variables that the compiler adds.
-  const { withEngine } = await import('./local-prover.js');
-  return withEngine({ backend: 'cpu', srs: 'dev' }, session, (_, intake) =>
-    write({ ...intake, checkHeader: undefined }),
+  const { withEngine } = await import('./local-runner.js');
+  return withEngine({ backend: 'cpu', srs: 'dev' }, session, (_, inputOptions) =>
+    write({ ...inputOptions, checkHeader: undefined }),
   );
 }
 
@@ -77,8 +77,8 @@ async function* withValues(circuit: Circuit | undefined, values: Witness): ByteS
 }
 
 /** Keeps values in a temporary file, so that `.plka` files convert with no native library. */
-export function diskIntake({ tempPath, signal }: Session): Intake {
-  async function allocate(byteLength: number): ReturnType<NonNullable<Intake['allocate']>> {
+export function diskInputOptions({ tempPath, signal }: Session): InputOptions {
+  async function allocate(byteLength: number): ReturnType<NonNullable<InputOptions['allocate']>> {
     const path = tempPath();
     const append = (bytes: Uint8Array): Promise<void> => appendFile(path, bytes);
     await append(new Uint8Array());

@@ -1,9 +1,9 @@
 import { loadConfig } from '../config.js';
 import type { Backend } from '../engine/diagnose.js';
-import { formatBytes } from '../engine/format-bytes.js';
+import { formatBytes } from '../util/format-bytes.js';
 import type { EngineOptions } from '../engine/types.js';
 import { MIN_LOG_N } from '../formats/plka/limits.js';
-import { version } from '../service/version.js';
+import { version } from '../util/version.js';
 import { describeError, type Action, type Session } from './run.js';
 import { engineOptions, withFlags, type SettingFlags } from './settings.js';
 import { INSECURE, table } from './text.js';

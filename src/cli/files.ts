@@ -3,13 +3,14 @@ import { createWriteStream, type Stats } from 'node:fs';
 import { access, constants, realpath, rename, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { malformed } from '../errors.js';
-import { keyToJson, encodeKey } from '../formats/keys.js';
-import { encodeProof, proofToCalldata, proofToJson } from '../formats/proofs.js';
+import { malformed } from '../util/errors.js';
+import { keyToJson, encodeKey } from '../systems/plonk/keys.js';
+import { encodeProof, proofToCalldata, proofToJson } from '../systems/plonk/proofs.js';
 import { describeBytes } from '../formats/sniff.js';
-import type { ByteSource, Proof, VerificationKey } from '../formats/types.js';
-import { fileUpload, type Upload } from '../service/intake/upload.js';
-import { VERIFY_FILE_BYTES } from '../service/intake/verify-files.js';
+import type { ByteSource } from '../util/types.js';
+import type { Proof, VerificationKey } from '../systems/plonk/types.js';
+import { fileUpload, type Upload } from '../inputs/upload.js';
+import { VERIFY_FILE_BYTES } from '../inputs/verify-files.js';
 import { usageError, type Session } from './run.js';
 
 export type ProofFormat = 'binary' | 'json' | 'calldata';
@@ -18,7 +19,7 @@ const STANDARD_OUTPUT = '-';
 
 const statIfAny = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
 
-/** A file as the server's intake takes it: inflated, and read with progress. */
+/** A file as the server takes an upload: inflated, and read with progress. */
 export async function openInput(path: string, session: Session, name?: string): Promise<Upload> {
   if ((await stat(path)).isDirectory()) throw malformed(`${path} is a directory. Give a file.`);
   const upload = await fileUpload(path, name);

@@ -3,9 +3,9 @@ import type { SetupResult } from '../engine/types.js';
 import { MAIN_GATE_ON, RESCUE_GATE_ON, SCALAR_BYTES, TABLE_ROW_BYTES } from '../formats/plka/layout.js';
 import { readPlka } from '../formats/plka/reader.js';
 import type { CircuitHeader } from '../formats/types.js';
-import { CanonicalCircuit } from '../service/circuit-id.js';
-import type { CircuitManifest } from '../service/intake/types.js';
-import type { Upload } from '../service/intake/upload.js';
+import { CanonicalCircuit } from '../inputs/circuit-id.js';
+import type { CircuitManifest } from '../inputs/types.js';
+import type { Upload } from '../inputs/upload.js';
 import type { Report, Session } from './run.js';
 import { counted, describeMemory, LOADING, table } from './text.js';
 

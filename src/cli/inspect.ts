@@ -1,16 +1,16 @@
 import { hexWord } from '../bn254/bytes.js';
 import { NOT_ZERO_KNOWLEDGE } from '../circom/notice.js';
 import { readWires } from '../circom/witness.js';
-import { malformed, PlonkdError } from '../errors.js';
+import { malformed, PlonkdError } from '../util/errors.js';
 import { COEFFICIENT_COLUMNS } from '../formats/plka/layout.js';
 import { decodeText, sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
-import type { Proof, VerificationKey } from '../formats/types.js';
-import { withCircuit } from '../service/intake/index.js';
-import { CIRCUIT_FILE } from '../service/intake/types.js';
-import { peek, type Upload } from '../service/intake/upload.js';
-import { isOnDevelopmentSrs } from '../solidity/index.js';
-import { readChunks, writeChunks } from '../storage/files.js';
-import { diskIntake } from './convert.js';
+import type { Proof, VerificationKey } from '../systems/plonk/types.js';
+import { withCircuit } from '../inputs/index.js';
+import { CIRCUIT_FILE } from '../inputs/types.js';
+import { peek, type Upload } from '../inputs/upload.js';
+import { isOnDevelopmentSrs } from '../systems/plonk/solidity/index.js';
+import { readChunks, writeChunks } from '../util/files.js';
+import { diskInputOptions } from './convert.js';
 import { openInput, readSmall } from './files.js';
 import { inspectPlka } from './inspect-plka.js';
 import { parseKeyOrProof } from './key-or-proof.js';
@@ -39,7 +39,7 @@ function formOf(kind: FileKind): string {
 
 function inspectR1cs(upload: Upload, session: Session): Promise<Report> {
   session.terminal.note(NOT_ZERO_KNOWLEDGE);
-  return withCircuit([upload], diskIntake(session), async (circuit) =>
+  return withCircuit([upload], diskInputOptions(session), async (circuit) =>
     inspectPlka({ bytes: await circuit.open(CIRCUIT_FILE) }, session, circuit.manifest),
   );
 }

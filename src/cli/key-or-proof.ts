@@ -1,8 +1,8 @@
-import { malformed } from '../errors.js';
-import { parseKey } from '../formats/keys.js';
-import { parseProof } from '../formats/proofs.js';
+import { malformed } from '../util/errors.js';
+import { parseKey } from '../systems/plonk/keys.js';
+import { parseProof } from '../systems/plonk/proofs.js';
 import { describeBytes, sniff } from '../formats/sniff.js';
-import type { Proof, VerificationKey } from '../formats/types.js';
+import type { Proof, VerificationKey } from '../systems/plonk/types.js';
 
 export type KeyOrProof = { readonly key: VerificationKey } | { readonly proof: Proof };
 

@@ -1,7 +1,7 @@
 // The commands and their help. Each loads its code only when it runs, so that most never load the native library.
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { MAX_LOG_N, MIN_LOG_N } from '../formats/plka/limits.js';
-import { version } from '../service/version.js';
+import { version } from '../util/version.js';
 import { run, USAGE_STATUS, type Action } from './run.js';
 import { withFlags, type SettingFlags } from './settings.js';
 

@@ -1,14 +1,14 @@
 // The commands that run here or on a server.
 import { hexWord } from '../bn254/bytes.js';
-import { isOnDevelopmentSrs } from '../solidity/index.js';
+import { isOnDevelopmentSrs } from '../systems/plonk/solidity/index.js';
 import { assertWritable, keyAs, proofAs, writeOutput, type ProofFormat } from './files.js';
-import { chooseProver, type ProverFlags } from './prover.js';
+import { chooseRunner, type RunnerFlags } from './runner.js';
 import type { Action } from './run.js';
 import { counted, describeMemory, INSECURE, table } from './text.js';
 
 const PROOF_FILES = { binary: 'proof.bin', json: 'proof.json', calldata: 'calldata.json' } as const;
 
-interface Flags extends ProverFlags {
+interface Flags extends RunnerFlags {
   readonly output?: string;
   readonly format: ProofFormat;
   readonly vk?: string;
@@ -22,15 +22,15 @@ export const prove: Action<Flags> = async ([circuit, witness], flags, session) =
   await assertWritable(output, inputs);
   if (vk) await assertWritable(vk, [...inputs, output]);
 
-  const prover = await chooseProver(flags, session);
-  const { circuitId, proof, key, timings, insecure } = await prover.prove(circuit, witness, { key: vk !== undefined });
+  const runner = await chooseRunner(flags, session);
+  const { circuitId, proof, key, timings, insecure } = await runner.prove(circuit, witness, { key: vk !== undefined });
   await writeOutput(output, proofAs(format, proof), session);
   if (vk) await writeOutput(vk, keyAs(format, key!), session);
   if (insecure) session.terminal.note(INSECURE);
   const files = vk ? `${output} and ${vk}` : output;
   return {
     json: { output, vk, circuitId, inputs: proof.inputs.map(hexWord), timings, insecure },
-    text: `Proved 2^${Math.log2(proof.size)} rows in ${timings.prove?.toFixed(0)} ms. Wrote ${files}.`,
+    text: `ProofOutput 2^${Math.log2(proof.size)} rows in ${timings.prove?.toFixed(0)} ms. Wrote ${files}.`,
   };
 };
 
@@ -38,7 +38,7 @@ export const setup: Action<Flags> = async ([circuit], flags, session) => {
   const { format, output = format === 'json' ? 'vk.json' : 'vk.bin' } = flags;
   await assertWritable(output, [circuit, srsPath(flags)]);
 
-  const { id, rows, key, memory } = await (await chooseProver(flags, session)).setup(circuit);
+  const { id, rows, key, memory } = await (await chooseRunner(flags, session)).setup(circuit);
   await writeOutput(output, keyAs(format, key), session);
   const [logN, insecure] = [Math.log2(key.size), isOnDevelopmentSrs(key)];
   if (insecure) session.terminal.note(INSECURE);
@@ -53,8 +53,8 @@ export const setup: Action<Flags> = async ([circuit], flags, session) => {
   };
 };
 
-export const check: Action<ProverFlags> = async ([circuit, witness], flags, session) => {
-  const result = await (await chooseProver(flags, session)).check(circuit, witness);
+export const check: Action<RunnerFlags> = async ([circuit, witness], flags, session) => {
+  const result = await (await chooseRunner(flags, session)).check(circuit, witness);
   const { satisfied, failures, failingRows } = result;
   if (satisfied) return { json: result, text: 'The witness satisfies the circuit.' };
   const lines = failures.map(

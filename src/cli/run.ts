@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import { Terminal } from './terminal.js';
 
 export const USAGE_STATUS = 2;

@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
-import { malformed } from '../errors.js';
+import { malformed } from '../util/errors.js';
 import { MAX_LOG_N, MIN_LOG_N } from '../formats/plka/limits.js';
 import { openSrsFile, trimSrs } from '../formats/srs.js';
-import { isOnDevelopmentSrs } from '../solidity/index.js';
+import { isOnDevelopmentSrs } from '../systems/plonk/solidity/index.js';
 import { assertWritable } from './files.js';
 import { usageError, type Action, type Report } from './run.js';
 import { engineOptions, type SettingFlags } from './settings.js';

@@ -1,4 +1,4 @@
-import { formatBytes } from '../engine/format-bytes.js';
+import { formatBytes } from '../util/format-bytes.js';
 
 const BAR_CELLS = 24;
 const REDRAW_MS = 100;

@@ -1,5 +1,5 @@
 // How results are put into words.
-import { formatBytes } from '../engine/format-bytes.js';
+import { formatBytes } from '../util/format-bytes.js';
 import type { SetupResult } from '../engine/types.js';
 
 export const INSECURE = 'The development SRS is insecure: anyone can forge proofs on it. Use a real one in production.';

@@ -1,8 +1,8 @@
 import { hexWord } from '../bn254/bytes.js';
-import { parseKey } from '../formats/keys.js';
-import { parseProof } from '../formats/proofs.js';
-import { verifyFiles } from '../plonk/verify.js';
-import { generateVerifier, isOnDevelopmentSrs } from '../solidity/index.js';
+import { parseKey } from '../systems/plonk/keys.js';
+import { parseProof } from '../systems/plonk/proofs.js';
+import { verifyFiles } from '../systems/plonk/verify.js';
+import { generateVerifier, isOnDevelopmentSrs } from '../systems/plonk/solidity/index.js';
 import { assertWritable, readKeyOrProof, writeOutput } from './files.js';
 import type { Action } from './run.js';
 import { inputRows, INSECURE, table } from './text.js';

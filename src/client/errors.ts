@@ -1,4 +1,4 @@
-import { PlonkdError, type ErrorFacts, type ErrorKind } from '../errors.js';
+import { PlonkdError, type ErrorFacts, type ErrorKind } from '../util/errors.js';
 import type { Problem } from './types.js';
 
 const KINDS: Readonly<Record<number, ErrorKind>> = {

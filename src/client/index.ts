@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import createClient, { type Client as OpenApiClient } from 'openapi-fetch';
-import { malformed } from '../errors.js';
+import { malformed } from '../util/errors.js';
 import { errorOf, ServerError } from './errors.js';
 import { httpFetch } from './http-fetch.js';
 import { unexpectedAnswer, withRetries, type Answer, type RetryOptions } from './retry.js';
 import type { paths } from './schema.js';
-import { idOf, openSource, reported, witnessIn, type Source } from './source.js';
+import { idOf, openInputFile, reported, witnessIn, type InputFile } from './input-file.js';
 import type { CallOptions, CheckResult, Circuit, ClientOptions, Input, Job, Proved } from './types.js';
 
 const ACCEPTED = 202;
@@ -49,7 +49,7 @@ export class Client {
   /** Uploads a circuit and sets it up, unless the server has it. Given an id, it only fetches the description. */
   async register(circuit: Input | Stored, call: CallOptions = {}): Promise<Circuit> {
     if (isStored(circuit)) return this.#describe(circuit.id, call);
-    const source = await openSource(circuit, 'circuit');
+    const source = await openInputFile(circuit, 'circuit');
     if (!source.readsOnce) {
       try {
         const known = await this.#describe(await idOf(source, call), call);
@@ -68,7 +68,7 @@ export class Client {
     if (witness === undefined) {
       answer = await this.#upload('/v1/prove', '', await assemblyOf(circuit), call);
     } else {
-      const source = await openSource(witness, 'witness');
+      const source = await openInputFile(witness, 'witness');
       answer = await this.#upload('/v1/circuits/{id}/proofs', await this.#idFor(circuit, call), source, call);
     }
     if (answer.response.status === ACCEPTED) {
@@ -88,7 +88,8 @@ export class Client {
 
   /** Finds the rows that a witness fails, without proving. An assembly is given alone. */
   async check(circuit: Input | Stored, witness?: Input, call: CallOptions = {}): Promise<CheckResult> {
-    const source = witness === undefined ? witnessIn(await assemblyOf(circuit)) : await openSource(witness, 'witness');
+    const source =
+      witness === undefined ? witnessIn(await assemblyOf(circuit)) : await openInputFile(witness, 'witness');
     const answer = await this.#upload('/v1/circuits/{id}/check', await this.#idFor(circuit, call), source, call);
     return answer.response.status === ACCEPTED ? (await this.#follow(answer, call)).check! : jsonOf(answer);
   }
@@ -112,7 +113,7 @@ export class Client {
     return data;
   }
 
-  #upload(path: UploadPath, id: string, source: Source, call: CallOptions): Promise<Bytes> {
+  #upload(path: UploadPath, id: string, source: InputFile, call: CallOptions): Promise<Bytes> {
     const { job, priority, idempotencyKey = randomUUID(), signal } = call;
     const header = { Prefer: job ? 'respond-async' : undefined, 'Idempotency-Key': idempotencyKey };
     let started = false;
@@ -166,9 +167,9 @@ export class Client {
   }
 }
 
-function assemblyOf(circuit: Input | Stored): Promise<Source> {
+function assemblyOf(circuit: Input | Stored): Promise<InputFile> {
   if (isStored(circuit)) throw malformed('A stored circuit has no values. Give a witness too.');
-  return openSource(circuit, 'circuit');
+  return openInputFile(circuit, 'circuit');
 }
 
 function bodyOf({ data, response }: Bytes, type: string): Buffer {

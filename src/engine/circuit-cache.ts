@@ -1,7 +1,7 @@
-import type { VerificationKey } from '../formats/types.js';
-import { Mutex } from '../gpu/mutex.js';
-import type { Scope } from '../gpu/scope.js';
-import type { HostCircuit } from '../plonk/host-circuit.js';
+import type { VerificationKey } from '../systems/plonk/types.js';
+import { Mutex } from '../util/mutex.js';
+import type { Scope } from '../util/scope.js';
+import type { HostCircuit } from '../circuit/host-circuit.js';
 import type { Placement } from './scheduler.js';
 
 /** A circuit that has been checked and set up. */

@@ -1,12 +1,12 @@
 import { DeviceError, Status } from '../gpu/library.js';
-import { Scope } from '../gpu/scope.js';
-import { domainOf } from '../plonk/domain.js';
-import { Workspace } from '../plonk/workspace.js';
+import { Scope } from '../util/scope.js';
+import { domainOf } from '../poly/domain.js';
+import { Workspace } from '../poly/workspace.js';
 import type { Device } from './device.js';
 import type { Placement, Scheduler } from './scheduler.js';
-import type { Stopwatch } from './stopwatch.js';
+import type { Run } from './run.js';
 
-export interface Job {
+export interface DeviceTask {
   readonly circuitId: string;
   readonly logN: number;
   readonly placements: readonly Placement[];
@@ -21,14 +21,14 @@ export class DeviceWork {
     private readonly onBroken?: (error: Error) => void,
   ) {}
 
-  async run<T>(job: Job, watch: Stopwatch, work: (space: Workspace, scope: Scope) => Promise<T>): Promise<T> {
-    watch.enter('wait');
-    const { devices, plan, release } = await this.scheduler.lease(job.placements, job.circuitId, watch.options);
+  async run<T>(task: DeviceTask, run: Run, work: (space: Workspace, scope: Scope) => Promise<T>): Promise<T> {
+    run.enter('wait');
+    const { devices, plan, release } = await this.scheduler.lease(task.placements, task.circuitId, run.options);
     try {
       if (this.#broken) throw this.#broken;
       using scope = new Scope();
       const managers = devices.map((device) => device.memory);
-      return await work(new Workspace(domainOf(job.logN), plan, managers, job.circuitId), scope);
+      return await work(new Workspace(domainOf(task.logN), plan, managers, task.circuitId), scope);
     } finally {
       await this.#settle(devices).finally(release);
     }

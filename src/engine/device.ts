@@ -1,6 +1,6 @@
 import type { GpuContext } from '../gpu/context.js';
 import { MemoryManager } from '../gpu/memory-manager.js';
-import { Mutex, type Release } from '../gpu/mutex.js';
+import { Mutex, type Release } from '../util/mutex.js';
 import type { DeviceStatus } from './types.js';
 
 /** A context, its memory, and the turn to use them. */

@@ -1,14 +1,14 @@
 // What the command line asks of the native library beside proofs.
 import type { Backend } from '../gpu/build.js';
 import { NativeLibrary } from '../gpu/library.js';
-import type { CircuitSize } from '../plonk/host-circuit.js';
-import { Planner } from '../plonk/plan.js';
-import { Srs } from '../plonk/srs.js';
+import type { CircuitSize } from '../circuit/host-circuit.js';
+import { Planner } from '../systems/plonk/plan.js';
+import { Srs } from '../kzg/srs.js';
 import { DeviceWork } from './device-work.js';
 import { openEngine } from './index.js';
 import { openDevices } from './open-devices.js';
 import { ProvingEngine } from './proving-engine.js';
-import { Stopwatch } from './stopwatch.js';
+import { Run } from './run.js';
 import type { DeviceStatus, EngineOptions, SetupResult } from './types.js';
 
 export { findCompiler } from '../gpu/build.js';
@@ -45,8 +45,8 @@ export async function checkSrs(options: EngineOptions, logN: number): Promise<vo
     const header = { logN, rows: 0, inputs: 0, auxVariables: 0, mainGate: 'plain', rescue: false } as const;
     engine.assertFits(header);
     const placements = engine.scheduler.placements({ header, coefficients: 1, tables: 0, tableRows: 0 });
-    const job = { circuitId: '', logN, placements };
-    await new DeviceWork(engine.scheduler).run(job, new Stopwatch({}), (space, scope) => srs.hold(scope, space));
+    const task = { circuitId: '', logN, placements };
+    await new DeviceWork(engine.scheduler).run(task, new Run({}), (space, scope) => srs.hold(scope, space));
   } finally {
     await (engine ?? srs).close();
   }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
-import { malformed } from '../errors.js';
+import { malformed } from '../util/errors.js';
 import { readPlka } from '../formats/plka/reader.js';
-import type { ByteSource } from '../formats/types.js';
+import type { ByteSource } from '../util/types.js';
 import type { CircuitSource, Engine, Witness } from './types.js';
 
 const sourceOf = (bytes: Uint8Array): ByteSource => Readable.from([bytes]);

@@ -1,4 +1,4 @@
-import { Srs } from '../plonk/srs.js';
+import { Srs } from '../kzg/srs.js';
 import { openDevices } from './open-devices.js';
 import { ProvingEngine } from './proving-engine.js';
 import type { EngineOptions } from './types.js';

@@ -1,7 +1,7 @@
-import { Mutex } from '../gpu/mutex.js';
-import type { Bases } from '../plonk/commitments.js';
-import { lacksLagrangeBases, LagrangeDraft } from '../plonk/lagrange-bases.js';
-import type { Workspace } from '../plonk/workspace.js';
+import { Mutex } from '../util/mutex.js';
+import type { Bases } from '../kzg/commitments.js';
+import { lacksLagrangeBases, LagrangeDraft } from '../kzg/lagrange-bases.js';
+import type { Workspace } from '../poly/workspace.js';
 import type { DeviceWork } from './device-work.js';
 import type { Device } from './device.js';
 
@@ -10,7 +10,7 @@ const BUSY_SHARE = 0.1;
 /** In proofs. Bases that other circuits keep pushing out are begun after pauses that double, up to this. */
 const LONGEST_PAUSE = 1024;
 
-interface Workshop {
+interface DeviceQueue {
   readonly device: Device;
   /** One draft at a time, so that a device gives its share once. */
   readonly line: Mutex;
@@ -21,7 +21,7 @@ interface Workshop {
 /** Makes Lagrange bases between requests: in all of a device's idle time, and in a small share of the rest. */
 export class LagrangeMaker {
   readonly #drafts = new Map<LagrangeDraft, Promise<unknown>>();
-  readonly #workshops: readonly Workshop[];
+  readonly #queues: readonly DeviceQueue[];
 
   constructor(
     devices: readonly Device[],
@@ -29,7 +29,7 @@ export class LagrangeMaker {
     private readonly closing: AbortSignal,
     private readonly warn: (message: string) => void,
   ) {
-    this.#workshops = devices.map((device) => ({ device, line: new Mutex(), misses: [] }));
+    this.#queues = devices.map((device) => ({ device, line: new Mutex(), misses: [] }));
   }
 
   get stepsLeft(): number {
@@ -39,13 +39,13 @@ export class LagrangeMaker {
   /** Call it while the proof still has its device and its bases. */
   afterProof(space: Workspace, powersOfTau: Bases): void {
     if (!lacksLagrangeBases(space)) return;
-    const workshop = this.#workshops.find(({ device }) => device.memory === space.shards[0].memory)!;
+    const queue = this.#queues.find(({ device }) => device.memory === space.shards[0].memory)!;
     const { logN } = space.domain;
-    const misses = (workshop.misses[logN] = (workshop.misses[logN] ?? 0) + 1);
+    const misses = (queue.misses[logN] = (queue.misses[logN] ?? 0) + 1);
     if (!Number.isInteger(Math.log2(misses)) && misses % LONGEST_PAUSE !== 0) return;
 
     const draft = new LagrangeDraft(space, powersOfTau);
-    const ended = this.#finish(workshop, draft)
+    const ended = this.#finish(queue, draft)
       .catch((error: Error) => {
         if (!this.closing.aborted)
           this.warn(`Lagrange bases were not made. A later proof tries again. ${error.message}`);
@@ -59,7 +59,7 @@ export class LagrangeMaker {
     await Promise.all(this.#drafts.values());
   }
 
-  async #finish({ device, line }: Workshop, draft: LagrangeDraft): Promise<void> {
+  async #finish({ device, line }: DeviceQueue, draft: LagrangeDraft): Promise<void> {
     const leave = await line.acquire(this.closing);
     try {
       while (draft.stepsLeft) await this.#takeTurn(device, draft);

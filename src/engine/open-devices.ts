@@ -3,7 +3,7 @@ import { countDevices, describeDevice, type DeviceInfo } from '../gpu/devices.js
 import { hasCudaDriver, NativeLibrary } from '../gpu/library.js';
 import { hostMemory, PagePool } from '../gpu/page-pool.js';
 import { Device } from './device.js';
-import { formatBytes } from './format-bytes.js';
+import { formatBytes } from '../util/format-bytes.js';
 import type { EngineOptions } from './types.js';
 
 /** Left free on a card, for the code and stacks that the driver loads as kernels first run. */

@@ -1,27 +1,27 @@
 import { setMaxListeners } from 'node:events';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import { SCALAR_BYTES } from '../formats/plka/layout.js';
 import { MIN_LOG_N } from '../formats/plka/limits.js';
 import type { CircuitHeader } from '../formats/types.js';
 import type { HostBuffer } from '../gpu/host-buffer.js';
 import { hostMemory, type PagePool } from '../gpu/page-pool.js';
-import { Scope } from '../gpu/scope.js';
-import { assign } from '../plonk/assignment.js';
-import { DeviceCircuit } from '../plonk/device-circuit.js';
-import { HostCircuit, type CircuitSize } from '../plonk/host-circuit.js';
-import { prove } from '../plonk/prove.js';
-import { makeKey, prepare } from '../plonk/setup.js';
-import type { Srs } from '../plonk/srs.js';
-import { VerifierPool } from '../plonk/verify-pool.js';
+import { Scope } from '../util/scope.js';
+import { assign } from '../circuit/assignment.js';
+import { DeviceCircuit } from '../circuit/device-circuit.js';
+import { HostCircuit, type CircuitSize } from '../circuit/host-circuit.js';
+import { prove } from '../systems/plonk/prove.js';
+import { makeKey, prepare } from '../systems/plonk/setup.js';
+import type { Srs } from '../kzg/srs.js';
+import { VerifierPool } from '../systems/verifier-pool.js';
 import { CircuitCache, type WarmCircuit } from './circuit-cache.js';
-import { DeviceWork, type Job } from './device-work.js';
+import { DeviceWork, type DeviceTask } from './device-work.js';
 import type { Device } from './device.js';
 import { circuitFromBytes, witnessFromBytes } from './from-bytes.js';
 import { LagrangeMaker } from './lagrange-maker.js';
 import { Scheduler, type Placement } from './scheduler.js';
-import { Stopwatch } from './stopwatch.js';
+import { Run } from './run.js';
 import type * as Api from './types.js';
-import { warmUpAssembly } from './warm-up-circuit.js';
+import { warmUpAssembly } from '../systems/plonk/warm-up-circuit.js';
 import { PinnedWitness } from './witness.js';
 
 /** The largest size whose bases are loaded before they are asked for. */
@@ -30,7 +30,7 @@ const PRELOADED_LOG_N = 24;
 /** Idle threads cost nothing and warm ones are several times faster, so all engines of a process share them. */
 const verifiers = new VerifierPool();
 
-const jobOf = ({ host, placements }: Omit<WarmCircuit, 'key'>): Job => ({
+const taskOf = ({ host, placements }: Omit<WarmCircuit, 'key'>): DeviceTask => ({
   circuitId: host.id,
   logN: host.header.logN,
   placements,
@@ -93,22 +93,22 @@ export class ProvingEngine implements Api.Engine {
   }
 
   setup(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<Api.SetupResult> {
-    return this.#withCircuit(source, options, async ({ host, key }, watch) => {
+    return this.#withCircuit(source, options, async ({ host, key }, run) => {
       const { lookupRows, tables, tableRows } = host;
-      return { key, lookupRows, tables, tableRows, memory: this.scheduler.memoryNeeds(host), timings: watch.stop() };
+      return { key, lookupRows, tables, tableRows, memory: this.scheduler.memoryNeeds(host), timings: run.stop() };
     });
   }
 
   async prove(source: Api.CircuitSource, witness: Api.Witness, options: Api.RunOptions = {}): Promise<Api.ProveResult> {
     const values = valuesFor(source.header, witness);
-    return this.#withCircuit(source, options, (warm, watch) => this.#prove(warm, values, watch));
+    return this.#withCircuit(source, options, (warm, run) => this.#prove(warm, values, run));
   }
 
   async check(source: Api.CircuitSource, witness: Api.Witness, options: Api.RunOptions = {}): Promise<Api.CheckResult> {
     const values = valuesFor(source.header, witness);
-    return this.#withCircuit(source, options, (warm, watch) =>
-      this.#work.run(jobOf(warm), watch, async (space, scope) => {
-        watch.enter('witness');
+    return this.#withCircuit(source, options, (warm, run) =>
+      this.#work.run(taskOf(warm), run, async (space, scope) => {
+        run.enter('witness');
         const { failures, failingRows } = await assign(scope, new DeviceCircuit(space, warm.host), values);
         return { satisfied: failingRows === 0, failures, failingRows };
       }),
@@ -123,11 +123,11 @@ export class ProvingEngine implements Api.Engine {
     const assembly = warmUpAssembly();
     const [source, witness] = [await circuitFromBytes(assembly), await witnessFromBytes(this, assembly)];
     try {
-      await this.#withCircuit(source, {}, async (warm, watch) => {
+      await this.#withCircuit(source, {}, async (warm, run) => {
         for (const placement of warm.placements) {
-          await this.#prove({ ...warm, placements: [placement] }, valuesFor(source.header, witness), watch);
+          await this.#prove({ ...warm, placements: [placement] }, valuesFor(source.header, witness), run);
         }
-        if (this.srs.file && this.#pages.library.backend === 'cuda') await this.#preloadBases(source.header, watch);
+        if (this.srs.file && this.#pages.library.backend === 'cuda') await this.#preloadBases(source.header, run);
       });
     } finally {
       witness.free();
@@ -152,35 +152,35 @@ export class ProvingEngine implements Api.Engine {
   async #withCircuit<T>(
     source: Api.CircuitSource,
     options: Api.RunOptions,
-    use: (warm: WarmCircuit, watch: Stopwatch) => Promise<T>,
+    use: (warm: WarmCircuit, run: Run) => Promise<T>,
   ): Promise<T> {
-    const run = async (): Promise<T> => {
+    const start = async (): Promise<T> => {
       using scope = new Scope();
-      const watch = new Stopwatch({ ...options, signal: either(scope, options.signal, this.#closing.signal) });
+      const run = new Run({ ...options, signal: either(scope, options.signal, this.#closing.signal) });
       const entry = this.#cache.use(scope, source.id);
-      const release = await entry.loading.acquire(watch.signal);
+      const release = await entry.loading.acquire(run.signal);
       try {
         const onDevice = this.devices.some(({ memory }) => memory.cachedBytes(source.id) > 0);
         if (entry.warm || source.key) this.#cacheHits[!entry.warm ? 'disk' : onDevice ? 'device' : 'host']++;
-        entry.warm ??= await this.#load(source, watch);
+        entry.warm ??= await this.#load(source, run);
       } finally {
         release();
       }
-      return await use(entry.warm, watch);
+      return await use(entry.warm, run);
     };
-    const running = run();
+    const running = start();
     this.#running.add(running);
     return running.finally(() => this.#running.delete(running));
   }
 
-  async #load(source: Api.CircuitSource, watch: Stopwatch): Promise<WarmCircuit> {
+  async #load(source: Api.CircuitSource, run: Run): Promise<WarmCircuit> {
     this.assertFits(source.header);
-    watch.enter('load');
-    const host = await HostCircuit.read(source.id, await source.open(), this.#pages, watch.signal);
+    run.enter('load');
+    const host = await HostCircuit.read(source.id, await source.open(), this.#pages, run.signal);
     try {
       const placements = this.scheduler.placements(host);
-      return await this.#work.run(jobOf({ host, placements }), watch, async (space, scope) => {
-        watch.enter('setup');
+      return await this.#work.run(taskOf({ host, placements }), run, async (space, scope) => {
+        run.enter('setup');
         const circuit = new DeviceCircuit(space, host);
         await prepare(circuit);
         const key = source.key ?? (await makeKey(circuit, await this.srs.hold(scope, space), this.srs.g2));
@@ -192,15 +192,15 @@ export class ProvingEngine implements Api.Engine {
     }
   }
 
-  async #prove(warm: WarmCircuit, values: HostBuffer, watch: Stopwatch): Promise<Api.ProveResult> {
-    const proof = await this.#work.run(jobOf(warm), watch, async (space, scope) => {
-      watch.enter('setup');
+  async #prove(warm: WarmCircuit, values: HostBuffer, run: Run): Promise<Api.ProveResult> {
+    const proof = await this.#work.run(taskOf(warm), run, async (space, scope) => {
+      run.enter('setup');
       const bases = await this.srs.hold(scope, space);
-      const made = await prove(new DeviceCircuit(space, warm.host), bases, values, watch);
+      const made = await prove(new DeviceCircuit(space, warm.host), bases, values, run);
       this.lagrange.afterProof(space, bases);
       return made;
     });
-    watch.enter('verify');
+    run.enter('verify');
     const verdict = await verifiers.verify(warm.key, proof);
     if (!verdict.valid) {
       // Anything that was cached may be the cause.
@@ -209,11 +209,11 @@ export class ProvingEngine implements Api.Engine {
       const message = `The proof failed its own verification and was withheld: ${verdict.reason} Try again.`;
       throw new PlonkdError('internal', 'proof-invalid', message);
     }
-    return { proof, key: warm.key, timings: watch.stop() };
+    return { proof, key: warm.key, timings: run.stop() };
   }
 
   /** A file is most likely as large as the circuits that it is for, so that size's bases are made resident. */
-  async #preloadBases(small: CircuitHeader, watch: Stopwatch): Promise<void> {
+  async #preloadBases(small: CircuitHeader, run: Run): Promise<void> {
     const logN = Math.max(MIN_LOG_N, Math.min(PRELOADED_LOG_N, Math.floor(Math.log2(this.srs.points))));
     let placements: Placement[];
     try {
@@ -222,7 +222,7 @@ export class ProvingEngine implements Api.Engine {
       return;
     }
     const load = (placement: Placement): Promise<unknown> =>
-      this.#work.run({ circuitId: '', logN, placements: [placement] }, watch, (space, scope) =>
+      this.#work.run({ circuitId: '', logN, placements: [placement] }, run, (space, scope) =>
         this.srs.hold(scope, space),
       );
     await Promise.all(placements.map(load));

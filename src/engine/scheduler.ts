@@ -1,9 +1,9 @@
-import { PlonkdError } from '../errors.js';
-import type { Release } from '../gpu/mutex.js';
-import type { CircuitSize } from '../plonk/host-circuit.js';
-import { Planner, type Extras, type Plan } from '../plonk/plan.js';
+import { PlonkdError } from '../util/errors.js';
+import type { Release } from '../util/mutex.js';
+import type { CircuitSize } from '../circuit/host-circuit.js';
+import { Planner, type Extras, type Plan } from '../systems/plonk/plan.js';
 import type { Device } from './device.js';
-import { formatBytes } from './format-bytes.js';
+import { formatBytes } from '../util/format-bytes.js';
 import type { EngineOptions, RunOptions, SetupResult } from './types.js';
 
 /** One device, or two that divide a proof, with the plan that fits them. */

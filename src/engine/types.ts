@@ -1,6 +1,8 @@
-import type { ByteSource, CircuitHeader, Proof, VerificationKey } from '../formats/types.js';
-import type { Derivation } from '../gpu/derive.js';
-import type { RowFailure } from '../plonk/assignment.js';
+import type { CircuitHeader } from '../formats/types.js';
+import type { ByteSource } from '../util/types.js';
+import type { Proof, VerificationKey } from '../systems/plonk/types.js';
+import type { Derivation } from '../solver/derive.js';
+import type { RowFailure } from '../circuit/assignment.js';
 
 export type { Derivation, RowFailure };
 
@@ -73,7 +75,8 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   /** How long to wait for a device before failing with the code `busy`; without it, for ever. */
   readonly waitMs?: number;
-  readonly onStage?: (stage: Stage) => void;
+  /** `done` is from 0 to 1, and never goes back. */
+  readonly onStage?: (stage: Stage, done: number) => void;
 }
 
 export interface SetupResult {

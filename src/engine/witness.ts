@@ -1,4 +1,4 @@
-import { deriveVariables, type Derivation } from '../gpu/derive.js';
+import { deriveVariables, type Derivation } from '../solver/derive.js';
 import { HostBuffer } from '../gpu/host-buffer.js';
 import { PAGE_BYTES, type PagePool } from '../gpu/page-pool.js';
 import type { Witness } from './types.js';

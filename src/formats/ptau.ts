@@ -3,7 +3,7 @@
 import { readLE } from '../bn254/bytes.js';
 import { fromMontgomery, G2_GENERATOR, isInG2, Q } from '../bn254/curve.js';
 import type { G2Point } from '../bn254/types.js';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import {
   damaged,
   indexSections,

@@ -4,7 +4,7 @@ import { rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { readLE, WORD_BYTES, writeBE } from '../bn254/bytes.js';
 import { fromMontgomery } from '../bn254/curve.js';
-import { malformed, PlonkdError } from '../errors.js';
+import { malformed, PlonkdError } from '../util/errors.js';
 import { writeStruct } from './serde/binary.js';
 import type { SrsFile } from './types.js';
 

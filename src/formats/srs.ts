@@ -2,7 +2,7 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { isInG2, isOnCurve } from '../bn254/curve.js';
 import type { G1Point, G2Point } from '../bn254/types.js';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import { openPtau } from './ptau.js';
 import { decodePoint } from './serde/binary.js';
 import { describeBytes, sniff, SNIFF_BYTES } from './sniff.js';

@@ -118,9 +118,10 @@ export async function buildLibrary(backend: Backend): Promise<string> {
   const tools = toolchain(backend);
   const units: { source: string; object: string }[] = [];
   for (const folder of ['ops', tools.folder, 'runtime']) {
-    for (const name of (await readdir(join(SOURCES, folder))).filter((file) => /\.(cpp|cu)$/.test(file)).sort()) {
+    const names = await readdir(join(SOURCES, folder), { recursive: true });
+    for (const name of names.filter((file) => /\.(cpp|cu)$/.test(file)).sort()) {
       const source = join(folder, name);
-      units.push({ source, object: `${folder}-${name}-${await fingerprint(source, tools)}.o` });
+      units.push({ source, object: `${source.replaceAll('/', '-')}-${await fingerprint(source, tools)}.o` });
     }
   }
   const recipe = [...tools.link, ...units.map(({ object }) => object)].join('\n');

@@ -1,5 +1,5 @@
 import koffi from 'koffi';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import { buildLibrary, type Backend } from './build.js';
 
 /** The address of a native object. */

@@ -2,7 +2,7 @@ import type { GpuContext } from './context.js';
 import type { DeviceBuffer } from './device-buffer.js';
 import { HostBuffer } from './host-buffer.js';
 import { DeviceError, Status } from './library.js';
-import type { Scope } from './scope.js';
+import type { Scope } from '../util/scope.js';
 
 const ALIGNMENT = 256;
 

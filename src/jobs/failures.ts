@@ -1,4 +1,4 @@
-import { PlonkdError, type ErrorKind } from '../errors.js';
+import { PlonkdError, type ErrorKind } from '../util/errors.js';
 import type { JobError } from './types.js';
 
 const WORKER_FAULTS: readonly ErrorKind[] = ['unavailable', 'storage-full', 'timeout', 'rate-limited', 'internal'];

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { malformed, PlonkdError } from '../errors.js';
+import { malformed, PlonkdError } from '../util/errors.js';
 import type { Claim } from '../storage/claim.js';
 import { Changes } from './changes.js';
 import { withDeadline } from './deadline.js';
 import { isUnavailable, jobNotFound } from './failures.js';
-import { Intake } from './intake.js';
+import { Submitter } from './submitter.js';
 import { Ledger } from './ledger.js';
 import { lockDirectory } from './lock.js';
 import { QueueClient } from './queue/client.js';
@@ -23,7 +23,7 @@ export class JobQueue implements Jobs {
   readonly #options: JobsOptions;
   readonly #ledger: Ledger;
   readonly #queue: QueueClient;
-  readonly #intake: Intake;
+  readonly #submitter: Submitter;
   readonly #sweeper: Sweeper;
   readonly #changes = new Changes();
   readonly #closing = new AbortController();
@@ -37,19 +37,19 @@ export class JobQueue implements Jobs {
     this.#queue = new QueueClient({ redisUrl, databaseDir, leaseMs, retentionMs }, log);
     this.ready = this.#start(resolve(dataDir, 'queue', 'owners'));
     this.ready.catch(() => {});
-    this.#intake = new Intake(this.#ledger, this.#queue, this.ready);
-    this.#sweeper = new Sweeper({ ledger: this.#ledger, queue: this.#queue, arriving: this.#intake.arriving, log });
+    this.#submitter = new Submitter(this.#ledger, this.#queue, this.ready);
+    this.#sweeper = new Sweeper({ ledger: this.#ledger, queue: this.#queue, arriving: this.#submitter.arriving, log });
     this.#queue.on('up', () => this.#sweeper.sweepSoon());
     this.#queue.on('changed', (id, ended) => this.#changes.announce(id, ended));
   }
 
   async submit(request: JobRequest): Promise<{ job: JobStatus; replayed: boolean }> {
-    const { record, replayed } = await this.#intake.submit(request);
+    const { record, replayed } = await this.#submitter.submit(request);
     return { job: replayed ? await this.#status(record) : openStatus(record), replayed };
   }
 
   knows(tenant: string, idempotencyKey: string): Promise<boolean> {
-    return this.#intake.knows(tenant, idempotencyKey);
+    return this.#submitter.knows(tenant, idempotencyKey);
   }
 
   async get(tenant: string, id: string): Promise<JobStatus> {
@@ -87,7 +87,7 @@ export class JobQueue implements Jobs {
       let record = await this.#find(tenant, id);
       while (!hasEnded(record) && Date.now() < deadline && !news.over) {
         await news.next(deadline - Date.now());
-        record = await this.#find(tenant, id).catch(outlasting(record));
+        record = await this.#find(tenant, id).catch(fallBackTo(record));
       }
       return await this.#status(record);
     } finally {
@@ -104,7 +104,7 @@ export class JobQueue implements Jobs {
         await news.next();
         if (news.over) return;
         const before: JobStatus = status;
-        status = await this.get(tenant, id).catch(outlasting(before));
+        status = await this.get(tenant, id).catch(fallBackTo(before));
         if (JSON.stringify(status) !== JSON.stringify(before)) yield status;
       }
     } finally {
@@ -178,7 +178,7 @@ export class JobQueue implements Jobs {
   /** The store alone decides, so this works while the queue is away. */
   async #cancel(record: JobRecord): Promise<EndedRecord> {
     if (hasEnded(record)) return record;
-    const { attempts, startedAt, timings } = await this.#status(record).catch(outlasting(openStatus(record)));
+    const { attempts, startedAt, timings } = await this.#status(record).catch(fallBackTo(openStatus(record)));
     const outcome = { state: 'cancelled', attempts, startedAt, timings, endedAt: Date.now() } as const;
     const ended = await this.#ledger.end(record, outcome).catch(async (error: unknown) => {
       if (!(error instanceof PlonkdError && error.kind === 'storage-full')) throw error;
@@ -199,7 +199,7 @@ export class JobQueue implements Jobs {
 }
 
 /** A wait that has begun rides out an outage on what it last knew. */
-function outlasting<Known>(known: Known): (error: unknown) => Known {
+function fallBackTo<Known>(known: Known): (error: unknown) => Known {
   return (error) => {
     if (!isUnavailable(error)) throw error;
     return known;

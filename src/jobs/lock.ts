@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import { Claim } from '../storage/claim.js';
-import { failOnDisk } from '../storage/files.js';
+import { failOnDisk } from '../util/files.js';
 
 /** An owner in another container counts as dead after this long without a heartbeat. */
 const SILENCE_MS = 10_000;

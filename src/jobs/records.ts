@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { Timings } from '../engine/types.js';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import type { Activity } from './queue/protocol.js';
-import type { InputName, JobError, JobKind, JobStatus } from './types.js';
+import type { InputName, JobError, JobKind, JobStatus, StageTimings } from './types.js';
 
 const FORMAT = 1;
 /** Ticks within a millisecond keep one process's jobs in order. */
@@ -29,7 +28,7 @@ export interface JobRecord extends JobRef {
 export interface Outcome {
   readonly state: 'succeeded' | 'failed' | 'cancelled';
   readonly attempts: number;
-  readonly timings: Timings;
+  readonly timings: StageTimings;
   readonly startedAt?: number;
   readonly endedAt: number;
   readonly result?: object;

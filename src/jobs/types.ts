@@ -1,11 +1,13 @@
-import type { Stage, Timings } from '../engine/types.js';
-import type { ErrorFacts, ErrorKind } from '../errors.js';
-import type { ByteSource } from '../formats/types.js';
+import type { ErrorFacts, ErrorKind } from '../util/errors.js';
+import type { ByteSource } from '../util/types.js';
 import type { BlobStore } from '../storage/types.js';
 
 export type JobKind = 'prove' | 'register' | 'check';
 export type JobState = 'queued' | 'running' | 'succeeded' | 'failed' | 'cancelled';
 export type InputName = 'circuit' | 'witness';
+
+/** Milliseconds by the runner's own names for its stages. */
+export type StageTimings = Readonly<Record<string, number | undefined>>;
 
 export interface JobsLog {
   info(fields: object, message: string): void;
@@ -60,11 +62,11 @@ export interface JobStatus {
   readonly priority: number;
   readonly state: JobState;
   /** Only while running. */
-  readonly stage?: Stage;
+  readonly stage?: string;
   /** From 0 to 1. */
   readonly progress: number;
   /** The stages so far while running; the runner's own figures once it has succeeded. */
-  readonly timings: Timings;
+  readonly timings: StageTimings;
   /** How many times a worker has started it. */
   readonly attempts: number;
   /** Milliseconds since the epoch. */
@@ -89,7 +91,8 @@ export interface RunningJob {
   readonly open: (input: InputName) => Promise<ByteSource>;
   /** Aborted on cancellation, and when the worker must stop. Pass it, and `onStage`, to the engine. */
   readonly signal: AbortSignal;
-  readonly onStage: (stage: Stage) => void;
+  /** `done` is from 0 to 1. */
+  readonly onStage: (stage: string, done: number) => void;
 }
 
 export interface JobProduct {
@@ -97,7 +100,7 @@ export interface JobProduct {
   readonly result?: object;
   /** The proof's bytes, which `output` gives back. */
   readonly output?: Uint8Array;
-  readonly timings: Timings;
+  readonly timings: StageTimings;
 }
 
 /**

@@ -1,13 +1,13 @@
-import { PlonkdError } from '../errors.js';
-import type { ByteSource } from '../formats/types.js';
+import { PlonkdError } from '../util/errors.js';
+import type { ByteSource } from '../util/types.js';
+import { Stopwatch } from '../util/stopwatch.js';
 import type { Changes } from './changes.js';
 import { withDeadline } from './deadline.js';
 import { isWorkerFault, toJobError, workerLost } from './failures.js';
 import { inputKey, type Ledger } from './ledger.js';
 import type { QueueClient } from './queue/client.js';
-import type { Delivery, Verdict } from './queue/protocol.js';
+import type { Delivery, Disposition } from './queue/protocol.js';
 import { endedStatus, hasEnded, type EndedRecord, type JobRecord, type Outcome } from './records.js';
-import { StageClock } from './stage-clock.js';
 import type { JobProduct, JobRunner, JobsLog, JobWorker, WorkerOptions } from './types.js';
 
 /** A job whose worker died this often may be the cause. */
@@ -32,13 +32,13 @@ export interface WorkerParts {
 interface Run {
   readonly delivery: Delivery;
   readonly startedAt: number;
-  readonly clock: StageClock;
+  readonly watch: Stopwatch;
   readonly abort: AbortController;
 }
 
 type Ending = Pick<Outcome, 'state' | 'timings' | 'result' | 'error'>;
 
-function verdictOn(ended: EndedRecord | undefined): Verdict {
+function dispositionOf(ended: EndedRecord | undefined): Disposition {
   const { state = 'cancelled', timings = {}, error } = ended?.outcome ?? {};
   return { type: 'ended', state, timings, reason: error && `${error.code}: ${error.message}` };
 }
@@ -73,7 +73,7 @@ export class QueueWorker implements JobWorker {
   async #drain(graceMs: number): Promise<void> {
     const drained = this.#parts.queue.stopConsuming();
     // A job that has not reached a device loses nothing by going to another worker now.
-    for (const { clock, abort } of this.#runs) if ((clock.stage ?? 'wait') === 'wait') abort.abort(STOPPING);
+    for (const { watch, abort } of this.#runs) if ((watch.stage ?? 'wait') === 'wait') abort.abort(STOPPING);
     if (this.#runs.size > 0) {
       await withDeadline(new Promise<void>((resolve) => (this.#onIdle = resolve)), graceMs).catch(() => {});
     }
@@ -82,13 +82,13 @@ export class QueueWorker implements JobWorker {
     await withDeadline(drained, UNWIND_MS).catch(() => {});
   }
 
-  async #take(delivery: Delivery): Promise<Verdict> {
+  async #take(delivery: Delivery): Promise<Disposition> {
     if (this.#stopped) return { type: 'requeue' };
     // Two suspects never share a worker, or the one that kills it would use up the other's attempts too.
     const isSuspect = ({ stalls }: Delivery): boolean => stalls >= SUSPECT_STALLS;
     if (isSuspect(delivery) && [...this.#runs].some((run) => isSuspect(run.delivery))) return { type: 'postpone' };
 
-    const run = { delivery, startedAt: Date.now(), clock: new StageClock(), abort: new AbortController() };
+    const run = { delivery, startedAt: Date.now(), watch: new Stopwatch(), abort: new AbortController() };
     this.#runs.add(run);
     void this.#abortWhenEnded(run);
     try {
@@ -103,14 +103,14 @@ export class QueueWorker implements JobWorker {
     }
   }
 
-  async #settle(run: Run): Promise<Verdict> {
+  async #settle(run: Run): Promise<Disposition> {
     const { ledger, attempts, log } = this.#parts;
-    const { delivery, clock, abort } = run;
+    const { delivery, watch, abort } = run;
     const record = await ledger.find(delivery);
     if (!record || hasEnded(record)) {
       if (!record) log?.warn({ jobId: delivery.id }, NO_RECORD);
       await ledger.release(delivery);
-      return verdictOn(record);
+      return dispositionOf(record);
     }
     const attempt = delivery.faults + delivery.stalls + 1;
     if (attempt > attempts)
@@ -126,23 +126,26 @@ export class QueueWorker implements JobWorker {
         log?.info(fields, 'job requeued');
         return { type: 'requeue' };
       }
-      if (abort.signal.aborted) return verdictOn(await ledger.findEnded(record));
+      if (abort.signal.aborted) return dispositionOf(await ledger.findEnded(record));
       const failure = toJobError(error);
       if (isWorkerFault(error)) {
         log?.warn({ ...fields, err: error }, 'job attempt failed');
         if (attempt < attempts) return { type: 'fault', reason: `${failure.code}: ${failure.message}` };
       }
-      return this.#end(run, record, { state: 'failed', timings: clock.timings, error: failure });
+      return this.#end(run, record, { state: 'failed', timings: watch.timings, error: failure });
     }
     const { timings, result, output } = product;
     return this.#end(run, record, { state: 'succeeded', timings, result }, output);
   }
 
-  #run({ delivery, clock, abort: { signal } }: Run, record: JobRecord): Promise<JobProduct> {
+  #run({ delivery, watch, abort: { signal } }: Run, record: JobRecord): Promise<JobProduct> {
     const { ledger, queue } = this.#parts;
     const { id, tenant, kind, params, requestId, inputs } = record;
     signal.throwIfAborted();
-    if (delivery.starts > 1) void queue.send('report', id, clock.progress);
+    let progress = 0;
+    const report = (): void =>
+      void queue.send('report', id, { stage: watch.stage, progress, timings: { ...watch.timings } });
+    if (delivery.starts > 1) report();
     return this.#runner({
       id,
       tenant,
@@ -152,15 +155,21 @@ export class QueueWorker implements JobWorker {
       inputs,
       signal,
       open: async (input) => untilAborted(await ledger.store.read(inputKey(record, input)), signal),
-      onStage: (stage) => {
+      onStage: (stage, done) => {
         if (signal.aborted) return;
-        clock.enter(stage);
-        void queue.send('report', id, structuredClone(clock.progress));
+        watch.enter(stage);
+        progress = Math.max(progress, Math.round(100 * done));
+        report();
       },
     });
   }
 
-  async #end({ delivery, startedAt }: Run, record: JobRecord, ending: Ending, output?: Uint8Array): Promise<Verdict> {
+  async #end(
+    { delivery, startedAt }: Run,
+    record: JobRecord,
+    ending: Ending,
+    output?: Uint8Array,
+  ): Promise<Disposition> {
     const { ledger, changes, log } = this.#parts;
     const outcome = { ...ending, attempts: delivery.starts, startedAt, endedAt: Date.now() };
     const ended = await ledger.end(record, outcome, output);
@@ -170,7 +179,7 @@ export class QueueWorker implements JobWorker {
       log?.info({ jobId, requestId, kind, state: outcome.state, code: outcome.error?.code }, 'job ended');
       this.#options.onEnded?.(endedStatus(ended, ledger.retentionMs));
     }
-    return verdictOn(ended);
+    return dispositionOf(ended);
   }
 
   /** A cancellation from any process shows as the job's end in the store. So does a second worker's finishing it. */

@@ -1,4 +1,4 @@
-import type { JobOrder } from '../service/job-desk.js';
+import type { JobOrder } from '../service/job-service.js';
 import type { Exchange } from './route.js';
 import { jobView } from './views.js';
 
@@ -8,9 +8,10 @@ import { jobView } from './views.js';
  */
 export async function acceptAsJob(exchange: Exchange, order: JobOrder): Promise<object | undefined> {
   const { services, request, reply, caller, uploads } = exchange;
-  if (!services.desk || !/(^|,)\s*respond-async\s*([,;]|$)/i.test(String(request.headers.prefer))) return undefined;
+  if (!services.jobService || !/(^|,)\s*respond-async\s*([,;]|$)/i.test(String(request.headers.prefer)))
+    return undefined;
   const idempotencyKey = request.headers['idempotency-key'] as string | undefined;
-  const { job, replayed } = await services.desk.submit(caller, { ...order, idempotencyKey }, uploads);
+  const { job, replayed } = await services.jobService.submit(caller, { ...order, idempotencyKey }, uploads);
   request.log.info({ jobId: job.id, kind: job.kind, replayed }, 'job accepted');
   reply.code(202).header('location', `/v1/jobs/${job.id}`).header('preference-applied', 'respond-async');
   if (replayed) reply.header('idempotent-replayed', 'true');

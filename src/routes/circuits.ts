@@ -1,6 +1,6 @@
-import { decodeKey, keyToJson } from '../formats/keys.js';
+import { decodeKey, keyToJson } from '../systems/plonk/keys.js';
 import { assertSameSrs } from '../service/circuits.js';
-import { generateVerifier } from '../solidity/index.js';
+import { generateVerifier } from '../systems/plonk/solidity/index.js';
 import { acceptAsJob } from './async.js';
 import type { ApiRoute, Exchange } from './route.js';
 import {

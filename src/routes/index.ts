@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { isLoopback } from '../config.js';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import { queueBoard } from '../jobs/board.js';
 import type { Services } from '../service/services.js';
 import { docs } from './docs.js';
@@ -73,9 +73,9 @@ export async function addRoutes(app: FastifyInstance, services: Services): Promi
   });
   if (role === 'worker') return;
   await app.register(docs);
-  if (services.desk) {
+  if (services.jobService) {
     await app.register(queueBoard, {
-      jobs: services.desk.jobs,
+      jobs: services.jobService.jobs,
       adminKey,
       open: apiKeys.length === 0 && isLoopback(host),
     });

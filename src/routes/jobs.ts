@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
-import { PlonkdError } from '../errors.js';
-import type { JobDesk } from '../service/job-desk.js';
+import { PlonkdError } from '../util/errors.js';
+import type { JobService } from '../service/job-service.js';
 import { problemOfThrown } from './problems.js';
 import type { ApiRoute, Exchange } from './route.js';
 import { jobId, json, paging, proofAnswer, proofFormat } from './spec/parts.js';
@@ -20,15 +20,15 @@ const wait: Parameter = {
   schema: { type: 'number', minimum: 0, maximum: 3600, default: 0 },
 };
 
-function deskOf({ services }: Exchange): JobDesk {
-  if (services.desk) return services.desk;
+function jobServiceOf({ services }: Exchange): JobService {
+  if (services.jobService) return services.jobService;
   const message = 'This server has no jobs, since PLONKD_QUEUE is off. Its requests are all synchronous.';
   throw new PlonkdError('not-found', 'queue-off', message);
 }
 
-function awaitedJob(exchange: Exchange): ReturnType<JobDesk['jobs']['get']> {
+function awaitedJob(exchange: Exchange): ReturnType<JobService['jobs']['get']> {
   const { caller, id, query } = exchange;
-  const { jobs } = deskOf(exchange);
+  const { jobs } = jobServiceOf(exchange);
   if (query.wait === 0) return jobs.get(caller.tenant, id);
   return jobs.wait(caller.tenant, id, { timeoutMs: Math.ceil(query.wait * 1000), signal: caller.signal });
 }
@@ -37,7 +37,7 @@ async function streamEvents(exchange: Exchange, events: PassThrough): Promise<vo
   const { caller, id, request } = exchange;
   const heartbeat = setInterval(() => events.write(':\n\n'), HEARTBEAT_MS);
   try {
-    for await (const job of deskOf(exchange).jobs.watch(caller.tenant, id, caller.signal)) {
+    for await (const job of jobServiceOf(exchange).jobs.watch(caller.tenant, id, caller.signal)) {
       events.write(`data: ${JSON.stringify(jobView(job))}\n\n`);
     }
   } catch (err) {
@@ -62,7 +62,7 @@ export const jobRoutes: readonly ApiRoute[] = [
       errors: [404],
     },
     async handle(exchange) {
-      const { jobs, next } = await deskOf(exchange).jobs.list(exchange.caller.tenant, exchange.query);
+      const { jobs, next } = await jobServiceOf(exchange).jobs.list(exchange.caller.tenant, exchange.query);
       return { jobs: jobs.map(jobView), next };
     },
   },
@@ -89,7 +89,7 @@ export const jobRoutes: readonly ApiRoute[] = [
       parameters: [jobId],
       responses: { 200: { description: 'The job. One that had ended stays as it was.', content: json('Job') } },
     },
-    handle: async (exchange) => jobView(await deskOf(exchange).jobs.cancel(exchange.caller.tenant, exchange.id)),
+    handle: async (exchange) => jobView(await jobServiceOf(exchange).jobs.cancel(exchange.caller.tenant, exchange.id)),
   },
   {
     method: 'GET',
@@ -105,7 +105,7 @@ export const jobRoutes: readonly ApiRoute[] = [
       errors: [409, 413, 422, 507],
     },
     async handle(exchange) {
-      const proved = await deskOf(exchange).proofOf(exchange.caller.tenant, await awaitedJob(exchange));
+      const proved = await jobServiceOf(exchange).proofOf(exchange.caller.tenant, await awaitedJob(exchange));
       return proofBody(exchange.reply, proved, exchange.query.format);
     },
   },
@@ -127,7 +127,7 @@ export const jobRoutes: readonly ApiRoute[] = [
     },
     async handle(exchange) {
       // An unknown job must get its 404 before the stream's 200 has gone out.
-      await deskOf(exchange).jobs.get(exchange.caller.tenant, exchange.id);
+      await jobServiceOf(exchange).jobs.get(exchange.caller.tenant, exchange.id);
       const events = new PassThrough();
       void streamEvents(exchange, events);
       exchange.reply.type('text/event-stream').header('cache-control', 'no-store').header('x-accel-buffering', 'no');

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply } from 'fastify';
-import { PlonkdError, type ErrorFacts, type ErrorKind } from '../errors.js';
+import { PlonkdError, type ErrorFacts, type ErrorKind } from '../util/errors.js';
 import type { JobError } from '../jobs/types.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';

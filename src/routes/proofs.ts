@@ -1,4 +1,4 @@
-import { readVerifyFiles } from '../service/intake/verify-files.js';
+import { readVerifyFiles } from '../inputs/verify-files.js';
 import { acceptAsJob } from './async.js';
 import type { ApiRoute, Exchange } from './route.js';
 import { circuitId, form, jobAccepted, jobOptions, json, proofAnswer, proofFormat, upload } from './spec/parts.js';

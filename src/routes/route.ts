@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Uploads } from '../service/intake/upload.js';
+import type { Uploads } from '../inputs/upload.js';
 import type { Services } from '../service/services.js';
 import type { Caller } from '../service/types.js';
 import type { Operation } from './spec/types.js';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS, MAX_LOG_N } from '../formats/plka/limits.js';
 import type { Jobs } from '../jobs/types.js';
-import { VERIFY_FILE_BYTES } from '../service/intake/verify-files.js';
+import { VERIFY_FILE_BYTES } from '../inputs/verify-files.js';
 import type { Snapshot } from '../service/metrics.js';
 import type { Services } from '../service/services.js';
-import { version } from '../service/version.js';
+import { version } from '../util/version.js';
 import { problemOf, sendProblem } from './problems.js';
 import type { Route } from './route.js';
 import { json } from './spec/parts.js';
@@ -80,9 +80,9 @@ export const serverRoutes: readonly Route[] = [
       errors: [503],
     },
     async handle({ services, reply }) {
-      const { obstacle } = services.lifecycle;
+      const { notReadyReason } = services.lifecycle;
       // Not thrown: a probe's answer is no failure to count or log.
-      return obstacle ? sendProblem(reply, problemOf(obstacle)) : { status: 'ok' };
+      return notReadyReason ? sendProblem(reply, problemOf(notReadyReason)) : { status: 'ok' };
     },
   },
   {
@@ -98,11 +98,11 @@ export const serverRoutes: readonly Route[] = [
       },
     },
     async handle({ services, reply }) {
-      const { metrics, lifecycle, admission, witnessMemory, engine, desk } = services;
-      const queue = desk && (await queueDepth(desk.jobs));
+      const { metrics, lifecycle, admission, witnessMemory, engine, jobService } = services;
+      const queue = jobService && (await queueDepth(jobService.jobs));
       reply.type(metrics.contentType);
       return metrics.render({
-        ready: !lifecycle.obstacle,
+        ready: !lifecycle.notReadyReason,
         inFlight: admission.inFlight,
         witnessBytes: witnessMemory?.reserved ?? 0,
         engine: engine?.status(),

@@ -1,11 +1,11 @@
 // What the service knows, in the shapes of spec/schemas.ts and as headers.
 import type { FastifyReply } from 'fastify';
 import { NOT_ZERO_KNOWLEDGE } from '../circom/notice.js';
-import { decodeProof, proofToCalldata, proofToJson } from '../formats/proofs.js';
+import { decodeProof, proofToCalldata, proofToJson } from '../systems/plonk/proofs.js';
 import type { JobStatus } from '../jobs/types.js';
 import type { CircuitRecord } from '../service/circuits.js';
 import type { JobParams, JobResult } from '../service/job-runner.js';
-import type { Proved, RequestTimings, SrsIdentity } from '../service/types.js';
+import type { ProofResponse, RequestTimings, SrsIdentity } from '../service/types.js';
 import { problemOf } from './problems.js';
 import type { Query } from './route.js';
 
@@ -42,7 +42,7 @@ export function jobView(job: JobStatus): object {
     state,
     stage,
     progress,
-    timings: Object.fromEntries(Object.entries(timings).map(([name, ms]) => [name, Number(ms.toFixed(3))])),
+    timings: Object.fromEntries(Object.entries(timings).map(([name, ms = 0]) => [name, Number(ms.toFixed(3))])),
     priority,
     attempts,
     createdAt: isoTime(job.createdAt),
@@ -65,7 +65,7 @@ export function setServerTiming(reply: FastifyReply, timings: RequestTimings): v
   reply.header('server-timing', entries.join(', '));
 }
 
-export function proofBody(reply: FastifyReply, proved: Proved, format: Query['format']): unknown {
+export function proofBody(reply: FastifyReply, proved: ProofResponse, format: Query['format']): unknown {
   setSrsHeaders(reply, proved.srs);
   setServerTiming(reply, proved.timings);
   reply.header('plonkd-circuit-id', proved.circuitId);

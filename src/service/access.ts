@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 
 /** Owns everything on a server that has no keys. */
 const ANONYMOUS = 'anonymous';

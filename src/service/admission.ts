@@ -1,5 +1,5 @@
-import { PlonkdError } from '../errors.js';
-import type { Limits } from './types.js';
+import { PlonkdError } from '../util/errors.js';
+import type { Limits } from '../config.js';
 
 /** Bounds the requests that hold an upload. One too many is refused at once, before its body is read. */
 export class Admission {

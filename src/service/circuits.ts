@@ -1,11 +1,11 @@
 import type { SetupResult } from '../engine/types.js';
-import { PlonkdError } from '../errors.js';
-import { encodeKey } from '../formats/keys.js';
+import { PlonkdError } from '../util/errors.js';
+import { encodeKey } from '../systems/plonk/keys.js';
 import { listAll } from '../storage/index.js';
 import { Turns } from '../storage/turns.js';
 import type { BlobStore } from '../storage/types.js';
-import { isCircuitId } from './circuit-id.js';
-import type { Circuit, CircuitManifest, StagedCircuit } from './intake/types.js';
+import { isCircuitId } from '../inputs/circuit-id.js';
+import type { Circuit, CircuitManifest, StagedCircuit } from '../inputs/types.js';
 import type { SrsIdentity } from './types.js';
 
 const RECORD_VERSION = 1;

@@ -1,9 +1,9 @@
 // What a job's parameters and result hold, and how a worker turns the one into the other.
 import type { CheckResult } from '../engine/types.js';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import type { JobProduct, JobRunner, RunningJob } from '../jobs/types.js';
 import type { CircuitRecord } from './circuits.js';
-import type { Upload } from './intake/upload.js';
+import type { Upload } from '../inputs/upload.js';
 import type { LocalProver } from './local-prover.js';
 import type { Caller, SrsIdentity } from './types.js';
 

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 
 const notReady = (): PlonkdError =>
   new PlonkdError('unavailable', 'not-ready', 'The server is still warming up. Try again shortly.');
@@ -16,7 +16,7 @@ export class Lifecycle {
   readonly #events = new EventEmitter().setMaxListeners(0);
 
   /** Why the server is not ready, if it is not. */
-  get obstacle(): PlonkdError | undefined {
+  get notReadyReason(): PlonkdError | undefined {
     return this.#stopReason ?? (this.#ready ? undefined : notReady());
   }
 
@@ -32,8 +32,8 @@ export class Lifecycle {
   /** A platform that starts a container for a request sends it at once, so it waits for the warm-up. */
   async untilReady(waitMs: number): Promise<void> {
     if (!this.#ready && !this.#stopReason) await this.#event('state', waitMs);
-    const { obstacle } = this;
-    if (obstacle) throw obstacle;
+    const { notReadyReason } = this;
+    if (notReadyReason) throw notReadyReason;
   }
 
   /** Counts a request as open until the function that this returns is called. */

@@ -2,16 +2,22 @@ import { COMPILER_VERSION } from '../circom/compile.js';
 import type { Program } from '../circom/program.js';
 import { inR1csTerms, withConstraints } from '../circom/witness.js';
 import type { CheckResult, CircuitSource, Engine, RunOptions } from '../engine/types.js';
-import { decodeKey } from '../formats/keys.js';
-import { encodeProof } from '../formats/proofs.js';
-import type { VerificationKey } from '../formats/types.js';
+import { decodeKey } from '../systems/plonk/keys.js';
+import { encodeProof } from '../systems/plonk/proofs.js';
+import type { VerificationKey } from '../systems/plonk/types.js';
 import { assertSameSrs, type CircuitRecord, type CircuitStore } from './circuits.js';
-import { withCircuit, withCircuitAndWitness, withWitness } from './intake/index.js';
-import { CIRCUIT_FILE, type Circuit, type Intake, type ReceivedWitness, type StagedCircuit } from './intake/types.js';
-import type { Uploads } from './intake/upload.js';
+import { withCircuit, withCircuitAndWitness, withWitness } from '../inputs/index.js';
+import {
+  CIRCUIT_FILE,
+  type Circuit,
+  type InputOptions,
+  type ReceivedWitness,
+  type StagedCircuit,
+} from '../inputs/types.js';
+import type { Uploads } from '../inputs/upload.js';
 import { Programs } from './programs.js';
 import type { Quota } from './quota.js';
-import type { Caller, Proved, Prover, Registered, RequestTimings, SrsIdentity } from './types.js';
+import type { Caller, ProofResponse, Prover, Registered, RequestTimings, SrsIdentity } from './types.js';
 import type { WitnessMemory } from './witness-memory.js';
 
 const DECODED_KEYS = 256;
@@ -47,7 +53,7 @@ export class LocalProver implements Prover {
   /** `paidBytes` are on the tenant's quota already, as a job's input is. `shared` is for preloading. */
   register(caller: Caller, uploads: Uploads, { paidBytes = 0, shared = false } = {}): Promise<Registered> {
     const started = performance.now();
-    return withCircuit(uploads, this.#intake(caller), async (staged) => {
+    return withCircuit(uploads, this.#inputOptions(caller), async (staged) => {
       const upload = performance.now() - started;
       const { id, files } = staged.manifest;
       if (shared) this.#shared.add(id);
@@ -64,9 +70,9 @@ export class LocalProver implements Prover {
     });
   }
 
-  async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<Proved> {
+  async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<ProofResponse> {
     const started = performance.now();
-    const run = async (circuit: Circuit, witness: ReceivedWitness, key?: VerificationKey): Promise<Proved> => {
+    const run = async (circuit: Circuit, witness: ReceivedWitness, key?: VerificationKey): Promise<ProofResponse> => {
       const values = await witness.valuesFor(circuit);
       const upload = performance.now() - started;
       const source = this.#source(caller.tenant, circuit, key);
@@ -83,14 +89,14 @@ export class LocalProver implements Prover {
         timings: { upload, ...timings },
       };
     };
-    if (circuitId === undefined) return withCircuitAndWitness(uploads, this.#intake(caller), run);
+    if (circuitId === undefined) return withCircuitAndWitness(uploads, this.#inputOptions(caller), run);
     const { circuit, key } = await this.#stored(caller.tenant, circuitId);
-    return withWitness(uploads, this.#intake(caller), circuit.manifest, (witness) => run(circuit, witness, key));
+    return withWitness(uploads, this.#inputOptions(caller), circuit.manifest, (witness) => run(circuit, witness, key));
   }
 
   async check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult> {
     const { circuit, key } = await this.#stored(caller.tenant, circuitId);
-    return withWitness(uploads, this.#intake(caller), circuit.manifest, async (witness) => {
+    return withWitness(uploads, this.#inputOptions(caller), circuit.manifest, async (witness) => {
       const values = await witness.valuesFor(circuit);
       const result = await this.parts.engine.check(
         this.#source(caller.tenant, circuit, key),
@@ -152,7 +158,7 @@ export class LocalProver implements Prover {
     return this.#programs.get(this.#source(tenant, circuit).id, circuit);
   }
 
-  #intake(caller: Caller): Intake {
+  #inputOptions(caller: Caller): InputOptions {
     const { engine, circuits, witnessMemory, tempPath } = this.parts;
     return {
       tempPath,

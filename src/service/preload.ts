@@ -1,6 +1,6 @@
-import { PlonkdError } from '../errors.js';
-import { isCircuitId } from './circuit-id.js';
-import { fileUpload } from './intake/upload.js';
+import { PlonkdError } from '../util/errors.js';
+import { isCircuitId } from '../inputs/circuit-id.js';
+import { fileUpload } from '../inputs/upload.js';
 import type { LocalProver } from './local-prover.js';
 import type { Caller, Log } from './types.js';
 

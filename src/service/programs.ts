@@ -1,6 +1,6 @@
 import { programBytes, type Program } from '../circom/program.js';
-import { programOf } from './intake/circom-witness.js';
-import type { Circuit } from './intake/types.js';
+import { programOf } from '../inputs/circom-witness.js';
+import type { Circuit } from '../inputs/types.js';
 
 /** Enough for about ten million constraints. The program used last stays whatever its size. */
 const CACHE_BYTES = 2 ** 29;

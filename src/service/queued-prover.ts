@@ -1,14 +1,14 @@
 import type { CheckResult } from '../engine/types.js';
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import type { JobStatus } from '../jobs/types.js';
 import type { CircuitStore } from './circuits.js';
 import type { Fleet } from './fleet.js';
-import type { Uploads } from './intake/upload.js';
-import { resultOf, type JobDesk, type Submitted } from './job-desk.js';
-import type { Caller, Log, Proved, Prover, Registered } from './types.js';
+import type { Uploads } from '../inputs/upload.js';
+import { resultOf, type JobService, type Submitted } from './job-service.js';
+import type { Caller, Log, ProofResponse, Prover, Registered } from './types.js';
 
 export interface QueuedProverParts {
-  readonly desk: JobDesk;
+  readonly jobService: JobService;
   readonly circuits: CircuitStore;
   readonly fleet: Fleet;
   readonly waitMs: number;
@@ -20,9 +20,9 @@ export class QueuedProver implements Prover {
   constructor(private readonly parts: QueuedProverParts) {}
 
   register(caller: Caller, uploads: Uploads): Promise<Registered> {
-    const { desk, circuits, fleet } = this.parts;
+    const { jobService, circuits, fleet } = this.parts;
     const started = performance.now();
-    return desk.receive(caller, { kind: 'register' }, uploads, async (circuitId, submit) => {
+    return jobService.receive(caller, { kind: 'register' }, uploads, async (circuitId, submit) => {
       const upload = performance.now() - started;
       const known = await circuits.findUsable(caller.tenant, circuitId, await fleet.srs());
       if (known) return { circuit: known, created: false, timings: { upload } };
@@ -33,25 +33,25 @@ export class QueuedProver implements Prover {
     });
   }
 
-  async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<Proved> {
-    const { desk } = this.parts;
+  async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<ProofResponse> {
+    const { jobService } = this.parts;
     const started = performance.now();
-    const submitted = await desk.submit(caller, { kind: 'prove', circuitId }, uploads);
+    const submitted = await jobService.submit(caller, { kind: 'prove', circuitId }, uploads);
     const upload = performance.now() - started;
-    const proved = await this.#await(caller, submitted, (job) => desk.proofOf(caller.tenant, job));
+    const proved = await this.#await(caller, submitted, (job) => jobService.proofOf(caller.tenant, job));
     return { ...proved, timings: { ...proved.timings, upload } };
   }
 
   async check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult> {
-    const submitted = await this.parts.desk.submit(caller, { kind: 'check', circuitId }, uploads);
+    const submitted = await this.parts.jobService.submit(caller, { kind: 'check', circuitId }, uploads);
     return this.#await(caller, submitted, async (job) => resultOf(job).check!);
   }
 
   async #await<T>(caller: Caller, { job: { id } }: Submitted, collect: (job: JobStatus) => Promise<T>): Promise<T> {
-    const { desk, waitMs, log } = this.parts;
+    const { jobService, waitMs, log } = this.parts;
     const { tenant, signal, requestId } = caller;
     try {
-      const job = await desk.jobs.wait(tenant, id, { timeoutMs: waitMs, signal });
+      const job = await jobService.jobs.wait(tenant, id, { timeoutMs: waitMs, signal });
       signal?.throwIfAborted();
       if (job.state === 'queued' || job.state === 'running') {
         const message =
@@ -61,7 +61,7 @@ export class QueuedProver implements Prover {
       }
       return await collect(job);
     } finally {
-      await desk.jobs.remove(tenant, id).catch((err: unknown) => {
+      await jobService.jobs.remove(tenant, id).catch((err: unknown) => {
         log.warn({ err, jobId: id, requestId }, 'could not remove the job of a synchronous request; it will expire');
       });
     }

@@ -1,7 +1,7 @@
-import { PlonkdError } from '../errors.js';
+import { PlonkdError } from '../util/errors.js';
 import type { Jobs } from '../jobs/types.js';
 import type { CircuitStore } from './circuits.js';
-import type { Limits } from './types.js';
+import type { Limits } from '../config.js';
 
 interface Usage {
   readonly jobs: number;

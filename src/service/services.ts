@@ -1,14 +1,14 @@
 import { assertSrsAllowed, type Config } from '../config.js';
 import type { Engine } from '../engine/types.js';
 import { openJobs } from '../jobs/index.js';
-import { VerifierPool } from '../plonk/verify-pool.js';
+import { VerifierPool } from '../systems/verifier-pool.js';
 import { openStore } from '../storage/index.js';
 import type { BlobStore } from '../storage/types.js';
 import { Access } from './access.js';
 import { Admission } from './admission.js';
 import { CircuitStore } from './circuits.js';
 import { Fleet } from './fleet.js';
-import { JobDesk } from './job-desk.js';
+import { JobService } from './job-service.js';
 import { Lifecycle } from './lifecycle.js';
 import { LocalProver } from './local-prover.js';
 import type { Metrics } from './metrics.js';
@@ -30,7 +30,7 @@ export interface Services {
   /** For synchronous requests. */
   readonly prover: Prover;
   /** Absent when the queue is off. */
-  readonly desk?: JobDesk;
+  readonly jobService?: JobService;
   /** These three are absent in the `api` role. */
   readonly engine?: Engine;
   readonly local?: LocalProver;
@@ -60,8 +60,8 @@ function assemble(config: Config, hooks: ServiceHooks, store: BlobStore, engine:
   const fleet = new Fleet(store, engine);
   const quota = new Quota(limits, circuits, jobs);
   const verifier = new VerifierPool();
-  const intake = { tempPath, checkHeader: engine?.assertFits.bind(engine) };
-  const desk = jobs && new JobDesk({ jobs, circuits, quota, intake });
+  const inputOptions = { tempPath, checkHeader: engine?.assertFits.bind(engine) };
+  const jobService = jobs && new JobService({ jobs, circuits, quota, inputOptions });
   const witnessMemory = engine && new WitnessMemory(limits.witnessMemory, () => engine.createWitness());
   const onTimings = metrics.ran.bind(metrics);
   const local =
@@ -76,8 +76,8 @@ function assemble(config: Config, hooks: ServiceHooks, store: BlobStore, engine:
     fleet,
     verifier,
     // The settings allow no `api` role without a queue.
-    prover: local ?? new QueuedProver({ desk: desk!, circuits, fleet, waitMs: limits.jobWaitMs, log }),
-    desk,
+    prover: local ?? new QueuedProver({ jobService: jobService!, circuits, fleet, waitMs: limits.jobWaitMs, log }),
+    jobService,
     engine,
     local,
     witnessMemory,

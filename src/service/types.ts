@@ -1,21 +1,6 @@
 import type { CheckResult, RunOptions, Timings } from '../engine/types.js';
 import type { CircuitRecord } from './circuits.js';
-import type { Uploads } from './intake/upload.js';
-
-/** docs/settings.md describes each. Those that start with `key` apply to every API key on its own. */
-export interface Limits {
-  readonly uploadBytes: number;
-  readonly requests: number;
-  readonly witnessMemory: number;
-  readonly keyRequests: number;
-  readonly keyRequestsPerMinute?: number;
-  readonly keyOpenJobs: number;
-  readonly keyStoredBytes?: number;
-  readonly deviceWaitMs: number;
-  readonly jobWaitMs: number;
-  readonly stallMs: number;
-  readonly uploadMs: number;
-}
+import type { Uploads } from '../inputs/upload.js';
 
 export interface Log {
   info(fields: object, message: string): void;
@@ -45,7 +30,7 @@ export interface Registered {
   readonly timings: RequestTimings;
 }
 
-export interface Proved {
+export interface ProofResponse {
   /** In bellman's binary form. */
   readonly proof: Uint8Array;
   readonly circuitId: string;
@@ -57,6 +42,6 @@ export interface Proved {
 export interface Prover {
   register(caller: Caller, uploads: Uploads): Promise<Registered>;
   /** Without `circuitId` the circuit is among the uploads, and is not kept. */
-  prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<Proved>;
+  prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<ProofResponse>;
   check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult>;
 }

@@ -1,6 +1,6 @@
 import type { RunOptions, Witness } from '../engine/types.js';
-import { PlonkdError } from '../errors.js';
-import type { WitnessLease } from './intake/types.js';
+import { PlonkdError } from '../util/errors.js';
+import type { WitnessLease } from '../inputs/types.js';
 
 /** Shares out the host memory for witnesses, first come first served. An upload that waits here is not read. */
 export class WitnessMemory {

@@ -1,8 +1,8 @@
 import { link, mkdir, readdir, readFile, rename, rm, rmdir, stat, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { ByteSource } from '../formats/types.js';
-import { blobNotFound, diskError, errorCode } from './errors.js';
-import { failOnDisk, readChunks, sealFile, syncDirectory, writeChunks } from './files.js';
+import type { ByteSource } from '../util/types.js';
+import { blobNotFound, diskError, errorCode } from '../util/disk-errors.js';
+import { failOnDisk, readChunks, sealFile, syncDirectory, writeChunks } from '../util/files.js';
 import { assertKey, assertPrefix, pageLimit } from './keys.js';
 import type { Scratch } from './scratch.js';
 import type { BlobInfo, BlobPage, BlobStore, ListOptions } from './types.js';

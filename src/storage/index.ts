@@ -1,13 +1,13 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { DiskStore } from './disk.js';
-import { failOnDisk } from './files.js';
+import { failOnDisk } from '../util/files.js';
 import { parseS3Url } from './s3-url.js';
 import { S3Store } from './s3.js';
 import { openScratch } from './scratch.js';
 import type { BlobInfo, BlobStore, StoreOptions } from './types.js';
 
-export { storageError } from './errors.js';
+export { storageError } from '../util/disk-errors.js';
 
 /** Makes no request to S3, so a server starts, and says what is wrong, while its store is down. */
 export async function openStore({ dataDir, s3Url }: StoreOptions): Promise<BlobStore> {

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { S3 } from '@aws-sdk/client-s3';
-import { blobNotFound } from './errors.js';
+import { blobNotFound } from '../util/disk-errors.js';
 import { ignoreMissing, s3Error } from './s3-errors.js';
 
 const TRIES_WITHOUT_PROGRESS = 2;

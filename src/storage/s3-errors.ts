@@ -1,5 +1,5 @@
-import { PlonkdError } from '../errors.js';
-import { errorCode } from './errors.js';
+import { PlonkdError } from '../util/errors.js';
+import { errorCode } from '../util/disk-errors.js';
 
 const FULL = /Quota|StorageFull|InsufficientStorage/;
 

@@ -1,4 +1,4 @@
-import { malformed } from '../errors.js';
+import { malformed } from '../util/errors.js';
 
 export interface S3Location {
   /** Absent on AWS, where the SDK finds it. */

@@ -1,9 +1,9 @@
 import { readFile, rm, stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import type { S3 } from '@aws-sdk/client-s3';
-import type { ByteSource } from '../formats/types.js';
-import { blobNotFound } from './errors.js';
-import { failOnDisk, readChunks } from './files.js';
+import type { ByteSource } from '../util/types.js';
+import { blobNotFound } from '../util/disk-errors.js';
+import { failOnDisk, readChunks } from '../util/files.js';
 import { assertKey, assertPrefix, pageLimit } from './keys.js';
 import { download } from './s3-download.js';
 import { ignoreMissing, s3Error, statusOf } from './s3-errors.js';

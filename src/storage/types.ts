@@ -1,4 +1,4 @@
-import type { ByteSource } from '../formats/types.js';
+import type { ByteSource } from '../util/types.js';
 
 /** The options of `openStore(options): Promise<BlobStore>`, in `index.ts`. */
 export interface StoreOptions {

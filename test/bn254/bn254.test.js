@@ -2,7 +2,7 @@ import t from 'tap';
 import { readBE, readLE, writeBE, writeLE } from '../../dist/bn254/bytes.js';
 import * as curve from '../../dist/bn254/curve.js';
 import { add, inv, mul, neg, pow, R, reduce, rootOfUnity, sub } from '../../dist/bn254/fr.js';
-import { decodeKey } from '../../dist/formats/keys.js';
+import { decodeKey } from '../../dist/systems/plonk/keys.js';
 import { vectorFile } from '../support/fixtures.js';
 import { seeded } from '../support/seeded.js';
 

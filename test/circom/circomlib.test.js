@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import t from 'tap';
-import { decodeProof, proofToCalldata } from '../../dist/formats/proofs.js';
+import { decodeProof, proofToCalldata } from '../../dist/systems/plonk/proofs.js';
 import { buildCircuit, eddsaInput, makePtau, needsSlowTools, snarkjs, snarkjsRows } from '../support/circom.js';
 import { deployVerifier } from '../support/evm.js';
 import { form, startServer } from '../support/server.js';

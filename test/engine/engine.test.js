@@ -5,7 +5,7 @@ import { R } from '../../dist/bn254/fr.js';
 import { circuitFromBytes, witnessFromBytes } from '../../dist/engine/from-bytes.js';
 import { CircuitBuilder } from '../../dist/formats/plka/builder.js';
 import { encodeScalars } from '../../dist/formats/plka/writer.js';
-import { encodeProof } from '../../dist/formats/proofs.js';
+import { encodeProof } from '../../dist/systems/plonk/proofs.js';
 import { testEngine } from '../support/engine.js';
 import { needsRealData, realPath, vectorFile } from '../support/fixtures.js';
 

@@ -1,7 +1,7 @@
 import t from 'tap';
-import { Scope } from '../../dist/gpu/scope.js';
-import { domainOf } from '../../dist/plonk/domain.js';
-import { Workspace } from '../../dist/plonk/workspace.js';
+import { Scope } from '../../dist/util/scope.js';
+import { domainOf } from '../../dist/poly/domain.js';
+import { Workspace } from '../../dist/poly/workspace.js';
 import { plannerOf, testEngine } from '../support/engine.js';
 import { devVectors } from '../support/fixtures.js';
 

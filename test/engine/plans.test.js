@@ -1,6 +1,6 @@
 import t from 'tap';
-import { encodeKey } from '../../dist/formats/keys.js';
-import { encodeProof } from '../../dist/formats/proofs.js';
+import { encodeKey } from '../../dist/systems/plonk/keys.js';
+import { encodeProof } from '../../dist/systems/plonk/proofs.js';
 import { plannerOf, testEngine } from '../support/engine.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../support/fixtures.js';
 

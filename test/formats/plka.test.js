@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { readLE } from '../../dist/bn254/bytes.js';
 import { R } from '../../dist/bn254/fr.js';
-import { PlonkdError } from '../../dist/errors.js';
+import { PlonkdError } from '../../dist/util/errors.js';
 import { CircuitBuilder } from '../../dist/formats/plka/builder.js';
 import { COEFFICIENT_COLUMNS } from '../../dist/formats/plka/layout.js';
 import { LIMITS } from '../../dist/formats/plka/limits.js';

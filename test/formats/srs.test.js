@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { G1_GENERATOR, g1Combine, G2_GENERATOR, g2Multiply, Q } from '../../dist/bn254/curve.js';
-import { parseKey } from '../../dist/formats/keys.js';
+import { parseKey } from '../../dist/systems/plonk/keys.js';
 import { describeBytes, sniff } from '../../dist/formats/sniff.js';
 import { openSrsFile, trimSrs } from '../../dist/formats/srs.js';
 import { needsRealData, realPath, vectorFile } from '../support/fixtures.js';

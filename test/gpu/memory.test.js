@@ -2,9 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 import t from 'tap';
 import { HostBuffer } from '../../dist/gpu/host-buffer.js';
 import { MemoryManager } from '../../dist/gpu/memory-manager.js';
-import { Mutex } from '../../dist/gpu/mutex.js';
+import { Mutex } from '../../dist/util/mutex.js';
 import { PAGE_BYTES } from '../../dist/gpu/page-pool.js';
-import { Scope } from '../../dist/gpu/scope.js';
+import { Scope } from '../../dist/util/scope.js';
 import { AccessLog } from '../../dist/gpu/stream.js';
 import { Kit, needsGpu, openContext } from '../support/operation-kit.js';
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
-import { PlonkdError } from '../../dist/errors.js';
+import { PlonkdError } from '../../dist/util/errors.js';
 import { keysUnder, openNode } from '../support/jobs.js';
 import { launch, startValkey, temporaryDirectory, until } from '../support/services.js';
 import { contract, notFound } from './contract.js';

@@ -3,9 +3,9 @@ import { writeBE, writeLE } from '../../dist/bn254/bytes.js';
 import { G1_GENERATOR, g1Combine, Q } from '../../dist/bn254/curve.js';
 import { add, inv, mul, neg, pow, R, rootOfUnity } from '../../dist/bn254/fr.js';
 import { encodeScalars } from '../../dist/formats/plka/writer.js';
-import * as ops from '../../dist/gpu/arithmetic.js';
-import * as curve from '../../dist/gpu/msm.js';
-import { makeNttTables, ntt, nttTableBytes } from '../../dist/gpu/ntt.js';
+import * as ops from '../../dist/poly/kernels.js';
+import * as curve from '../../dist/kzg/msm.js';
+import { makeNttTables, ntt, nttTableBytes } from '../../dist/poly/ntt.js';
 
 export const range = (count) => Array.from({ length: count }, (_, i) => i);
 export const sum = (values) => values.reduce(add, 0n);

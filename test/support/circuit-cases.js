@@ -1,8 +1,8 @@
 // Cases for the operations that know the protocol, written from its formulas.
 import { COSET_SHIFTS, mul, pow, R, reduce, rootOfUnity } from '../../dist/bn254/fr.js';
 import { encodeScalars } from '../../dist/formats/plka/writer.js';
-import { NO_FAULT, readWords } from '../../dist/gpu/arithmetic.js';
-import * as ops from '../../dist/gpu/circuit-kernels.js';
+import { NO_FAULT, readWords } from '../../dist/poly/kernels.js';
+import * as ops from '../../dist/circuit/kernels.js';
 import { range, reversed, sum } from './arithmetic-cases.js';
 
 const product = (values) => values.reduce((a, b) => mul(a, reduce(b)), 1n);
@@ -79,11 +79,11 @@ export const circuitCases = {
   'witness check and lookup counts'(kit, n) {
     const wires = columnsOf(kit, 4, n + 1);
     const coefficients = [0n, ...kit.scalars(8)];
-    const [q, gates, lookups, verdicts, counts] = [range(8).map(() => []), [], [], [], [0, 0, 0, 0, 0]];
+    const [q, gates, lookups, statuses, counts] = [range(8).map(() => []), [], [], [], [0, 0, 0, 0, 0]];
     // From the last row up, since a main gate's constant depends on the next row's d.
     for (const i of range(n).reverse()) {
       const [kind, wrong] = [kit.below(3), BigInt(kit.below(4) === 0)];
-      [gates[i], lookups[i], verdicts[i]] = [[1, 2, 0][kind], 0, wrong ? kind + 1 : 0];
+      [gates[i], lookups[i], statuses[i]] = [[1, 2, 0][kind], 0, wrong ? kind + 1 : 0];
       for (const column of q) column[i] = kind === 0 ? kit.below(9) : 0;
       const [a, b, c, d] = wires.map((wire) => wire[i]);
       if (kind === 0) {
@@ -98,7 +98,7 @@ export const circuitCases = {
         if (!wrong) counts[row]++;
       }
     }
-    const out = { verdicts: kit.empty(n, 1), counts: kit.empty(5, 4).fill(0), failing: kit.empty(1, 4).fill(0) };
+    const out = { statuses: kit.empty(n, 1), counts: kit.empty(5, 4).fill(0), failing: kit.empty(1, 4).fill(0) };
     const rows = {
       gates: kit.array(Uint8Array.from(gates)),
       lookups: kit.array(Uint16Array.from(lookups)),
@@ -110,11 +110,11 @@ export const circuitCases = {
       { rows, coefficients: kit.column(coefficients), tables: tablesOf(kit), firstRow: n, inputs: 1 },
     );
     return {
-      actual: Promise.all([out.verdicts.read(), readWords(out.counts), readWords(out.failing)]),
+      actual: Promise.all([out.statuses.read(), readWords(out.counts), readWords(out.failing)]),
       expected: () => [
-        Uint8Array.from(verdicts),
+        Uint8Array.from(statuses),
         Uint32Array.from(counts),
-        Uint32Array.of(verdicts.filter(Boolean).length),
+        Uint32Array.of(statuses.filter(Boolean).length),
       ],
     };
   },

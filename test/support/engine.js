@@ -1,11 +1,11 @@
 import { Readable } from 'node:stream';
 import { circuitFromBytes, witnessFromBytes } from '../../dist/engine/from-bytes.js';
 import { openEngine } from '../../dist/engine/index.js';
-import { encodeProof } from '../../dist/formats/proofs.js';
+import { encodeProof } from '../../dist/systems/plonk/proofs.js';
 import { NativeLibrary } from '../../dist/gpu/library.js';
 import { PagePool } from '../../dist/gpu/page-pool.js';
-import { HostCircuit } from '../../dist/plonk/host-circuit.js';
-import { Planner } from '../../dist/plonk/plan.js';
+import { HostCircuit } from '../../dist/circuit/host-circuit.js';
+import { Planner } from '../../dist/systems/plonk/plan.js';
 import { vectorFile } from './fixtures.js';
 
 /** The CPU back end's planner for a vector. */

@@ -1,6 +1,6 @@
 // The job queue with no prover behind it: a job's params name what its runner does.
 import { once } from 'node:events';
-import { PlonkdError } from '../../dist/errors.js';
+import { PlonkdError } from '../../dist/util/errors.js';
 import { openJobs } from '../../dist/jobs/index.js';
 import { listAll, openStore } from '../../dist/storage/index.js';
 
@@ -61,8 +61,8 @@ function scriptedWorker(jobs, devices) {
     if (failure === 'bug') throw new TypeError('a private detail');
     if (failure) throw new PlonkdError(failure, `${failure}-code`, 'It went wrong.', { row: 7 });
     if (params.hold) {
-      onStage('wait');
-      onStage(params.hold);
+      onStage('wait', 0);
+      onStage(params.hold, 0.75);
       if (!signal.aborted) await Promise.race([once(signal, 'abort'), new Promise((resolve) => held.set(id, resolve))]);
       held.delete(id);
       if (signal.aborted) aborted.push(id);

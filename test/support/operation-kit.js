@@ -2,7 +2,7 @@
 import { createCipheriv, createHash } from 'node:crypto';
 import { readLE } from '../../dist/bn254/bytes.js';
 import { R } from '../../dist/bn254/fr.js';
-import { readScalars, scanScratch, toDeviceForm } from '../../dist/gpu/arithmetic.js';
+import { readScalars, scanScratch, toDeviceForm } from '../../dist/poly/kernels.js';
 import { GpuContext } from '../../dist/gpu/context.js';
 import { describeDevice } from '../../dist/gpu/devices.js';
 import { hasCudaDriver, NativeLibrary } from '../../dist/gpu/library.js';

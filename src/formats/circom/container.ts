@@ -1,7 +1,7 @@
 // The container that iden3's .r1cs, .wtns and .ptau files share: a magic, u32 version and u32 section count, then
 // sections in any order, each a u32 type, a u64 length and the payload. Integers are little-endian.
 import { open } from 'node:fs/promises';
-import { malformed, type PlonkdError } from '../../errors.js';
+import { malformed, type PlonkdError } from '../../util/errors.js';
 import { describeBytes, SNIFF_BYTES } from '../sniff.js';
 
 export const PREAMBLE_BYTES = 12;

@@ -1,6 +1,6 @@
 // Each iden3 header section names its field first: a u32 size in bytes, then the prime.
 import { R } from '../../bn254/fr.js';
-import { PlonkdError } from '../../errors.js';
+import { PlonkdError } from '../../util/errors.js';
 import { damaged, type ContainerFormat } from './container.js';
 
 export const MAX_HEADER_BYTES = 1024;

@@ -1,5 +1,5 @@
 import { R } from '../../bn254/fr.js';
-import { PlonkdError } from '../../errors.js';
+import { PlonkdError } from '../../util/errors.js';
 import { damaged, indexSections, readAt, type ContainerFormat, type RandomAccess, type Section } from './container.js';
 import { assertScalarField, MAX_HEADER_BYTES, parseFieldHeader } from './header.js';
 import { ScalarTable, toLimbs } from './scalar-table.js';

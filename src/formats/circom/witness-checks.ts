@@ -1,5 +1,5 @@
 // What a circom witness must be like in either of its forms.
-import { PlonkdError } from '../../errors.js';
+import { PlonkdError } from '../../util/errors.js';
 
 export function wrongLength(given: number, wires: number, { orMore = false } = {}): PlonkdError {
   return new PlonkdError(

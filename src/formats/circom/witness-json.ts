@@ -3,8 +3,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { writeLE } from '../../bn254/bytes.js';
 import { R } from '../../bn254/fr.js';
-import { malformed, type PlonkdError } from '../../errors.js';
-import type { ByteSource } from '../types.js';
+import { malformed, type PlonkdError } from '../../util/errors.js';
+import type { ByteSource } from '../../util/types.js';
 import { assertStartsWithOne, wrongLength } from './witness-checks.js';
 
 /** How much is parsed before other work gets a turn. */

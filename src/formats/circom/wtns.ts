@@ -1,6 +1,6 @@
 import { readLE } from '../../bn254/bytes.js';
 import { Cursor } from '../plka/cursor.js';
-import type { ByteSource } from '../types.js';
+import type { ByteSource } from '../../util/types.js';
 import {
   cutShort,
   damaged,

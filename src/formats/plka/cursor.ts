@@ -1,4 +1,4 @@
-import type { ByteSource } from '../types.js';
+import type { ByteSource } from '../../util/types.js';
 
 /** Takes bytes from a source in the sizes that a parser wants, whatever sizes they arrive in. */
 export class Cursor {

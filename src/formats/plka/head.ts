@@ -1,4 +1,4 @@
-import { malformed } from '../../errors.js';
+import { malformed } from '../../util/errors.js';
 import type { CircuitHeader } from '../types.js';
 import { MAIN_GATES } from './layout.js';
 import { assertWithin, MAX_LOG_N, MIN_LOG_N } from './limits.js';

@@ -1,4 +1,4 @@
-import { PlonkdError } from '../../errors.js';
+import { PlonkdError } from '../../util/errors.js';
 
 /** What a `.plka` file may hold. The largest circuit, of 2^26 rows, stays within all of them. */
 export const LIMITS = {

@@ -1,6 +1,7 @@
-import { malformed, type PlonkdError } from '../../errors.js';
+import { malformed, type PlonkdError } from '../../util/errors.js';
 import { describeBytes, SNIFF_BYTES } from '../sniff.js';
-import type { ByteSource, PlkaEvent } from '../types.js';
+import type { PlkaEvent } from '../types.js';
+import type { ByteSource } from '../../util/types.js';
 import { Cursor } from './cursor.js';
 import { decodeHead } from './head.js';
 import { BLOCK_BYTES, MAGIC, paddingBytes, VERSION, type PlkaKind } from './layout.js';

@@ -1,4 +1,4 @@
-import { malformed } from '../../errors.js';
+import { malformed } from '../../util/errors.js';
 import type { CircuitHeader, SectionTag } from '../types.js';
 import {
   COEFFICIENT_COLUMNS,

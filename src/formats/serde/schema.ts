@@ -1,5 +1,5 @@
 // bellman's keys and proofs are Rust structs with three encodings. A schema lists a struct's fields once, for all three.
-import { PlonkdError } from '../../errors.js';
+import { PlonkdError } from '../../util/errors.js';
 import type { G1Point, G2Point } from '../../bn254/types.js';
 
 export type Type =

@@ -12,7 +12,7 @@ export type Entry = Job<EntryData, JobState, JobKind>;
 export type EntryQueue = Queue<EntryData, JobState, JobKind, EntryData, JobState, JobKind, IQueueBackend, object>;
 
 /** The only part of the queue that differs between the two deployments. */
-export interface Backend {
+export interface QueueBackend {
   readonly factory: BackendFactory<IQueueBackend, object>;
   readonly options: { readonly connection: object; readonly prefix?: string };
   /** Rejects if a command sent now would only wait. */

@@ -1,9 +1,9 @@
 import { Queue, QueueEvents, type JobType } from 'bullmq';
 import type { BoardPage, QueueDepth } from '../types.js';
-import { QUEUE_NAME, type Backend, type EntryQueue } from './backend.js';
+import { QUEUE_NAME, type QueueBackend, type EntryQueue } from './backend.js';
 import type { Channel } from './channel.js';
 import { consume, UNLIMITED, type Consumer } from './consumer.js';
-import type { Activity, HostCalls, Progress, QueueCalls, QueueSettings, Ticket } from './protocol.js';
+import type { Activity, HostCalls, JobProgress, QueueCalls, QueueSettings, Ticket } from './protocol.js';
 
 const QUEUED: JobType[] = ['waiting', 'prioritized', 'delayed'];
 const OPEN: JobType[] = [...QUEUED, 'active'];
@@ -13,7 +13,7 @@ const WARNING_GAP_MS = 10_000;
 
 /** BullMQ, on either back end. */
 export class BullQueue implements QueueCalls {
-  readonly #backend: Backend;
+  readonly #backend: QueueBackend;
   readonly #settings: QueueSettings;
   readonly #host: Channel<HostCalls>;
   readonly #queue: EntryQueue;
@@ -22,7 +22,7 @@ export class BullQueue implements QueueCalls {
   #board?: Promise<(url: string) => Promise<BoardPage>>;
   #warnedAt = 0;
 
-  constructor(backend: Backend, settings: QueueSettings, host: Channel<HostCalls>) {
+  constructor(backend: QueueBackend, settings: QueueSettings, host: Channel<HostCalls>) {
     this.#backend = backend;
     this.#settings = settings;
     this.#host = host;
@@ -80,7 +80,7 @@ export class BullQueue implements QueueCalls {
       running: state === 'active',
       starts: entry.attemptsStarted,
       startedAt: entry.processedOn,
-      progress: typeof entry.progress === 'object' ? (entry.progress as Progress) : undefined,
+      progress: typeof entry.progress === 'object' ? (entry.progress as JobProgress) : undefined,
     };
   }
 
@@ -99,7 +99,7 @@ export class BullQueue implements QueueCalls {
     return { queued: queued.length, running, oldestQueuedSeconds };
   }
 
-  async report(id: string, progress: Progress): Promise<void> {
+  async report(id: string, progress: JobProgress): Promise<void> {
     await this.#queue.updateJobProgress(id, progress);
   }
 

@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { PlonkdError } from '../../errors.js';
+import { PlonkdError } from '../../util/errors.js';
 import { withDeadline } from '../deadline.js';
 import type { JobsLog } from '../types.js';
 import { Channel, messageOf } from './channel.js';
-import type { Delivery, HostCalls, QueueCalls, QueueSettings, Verdict } from './protocol.js';
+import type { Delivery, HostCalls, QueueCalls, QueueSettings, Disposition } from './protocol.js';
 
 const ANSWER_MS = 5000;
 /** The first visit loads bull-board. */
@@ -22,7 +22,7 @@ interface Thread {
 
 interface Consumer {
   readonly concurrency: number;
-  readonly run: (delivery: Delivery) => Promise<Verdict>;
+  readonly run: (delivery: Delivery) => Promise<Disposition>;
 }
 
 interface Events {
@@ -87,7 +87,7 @@ export class QueueClient extends EventEmitter<Events> {
     this.#startWorker();
   }
 
-  /** Resolves when the queue has the verdict on every job that it has delivered. */
+  /** Resolves when the queue has the disposition on every job that it has delivered. */
   async stopConsuming(): Promise<void> {
     this.#consuming = false;
     if (this.#thread?.running) await this.#thread.channel.call('stopWorker').catch(() => {});

@@ -1,7 +1,7 @@
 import { DelayedError, UnrecoverableError, WaitingError, Worker, type IQueueBackend, type JobProgress } from 'bullmq';
 import type { JobKind, JobState } from '../types.js';
-import { QUEUE_NAME, type Backend, type Entry, type EntryData } from './backend.js';
-import type { Delivery, Verdict } from './protocol.js';
+import { QUEUE_NAME, type QueueBackend, type Entry, type EntryData } from './backend.js';
+import type { Delivery, Disposition } from './protocol.js';
 
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
@@ -14,14 +14,14 @@ export const UNLIMITED = 1_000_000;
 export type Consumer = Worker<EntryData, JobState, JobKind, IQueueBackend, JobProgress, object>;
 
 /** BullMQ takes a job's fate from what its processor returns or throws. */
-async function obey(verdict: Verdict, entry: Entry, token?: string): Promise<JobState> {
-  switch (verdict.type) {
+async function applyDisposition(disposition: Disposition, entry: Entry, token?: string): Promise<JobState> {
+  switch (disposition.type) {
     case 'ended':
-      if (verdict.state !== 'succeeded') throw new UnrecoverableError(verdict.reason ?? verdict.state);
-      await entry.updateProgress({ progress: 100, timings: verdict.timings });
-      return verdict.state;
+      if (disposition.state !== 'succeeded') throw new UnrecoverableError(disposition.reason ?? disposition.state);
+      await entry.updateProgress({ progress: 100, timings: disposition.timings });
+      return disposition.state;
     case 'fault':
-      throw new Error(verdict.reason);
+      throw new Error(disposition.reason);
     case 'postpone':
       await entry.moveToDelayed(Date.now() + POSTPONE_MS, token);
       throw new DelayedError();
@@ -32,13 +32,13 @@ async function obey(verdict: Verdict, entry: Entry, token?: string): Promise<Job
 }
 
 export function consume(
-  backend: Backend,
+  backend: QueueBackend,
   { concurrency, leaseMs }: { concurrency: number; leaseMs: number },
-  run: (delivery: Delivery) => Promise<Verdict>,
+  run: (delivery: Delivery) => Promise<Disposition>,
 ): Consumer {
   const processor = async (entry: Entry, token?: string): Promise<JobState> => {
     const { id = '', data, attemptsStarted: starts, attemptsMade: faults, stalledCounter: stalls } = entry;
-    return obey(await run({ id, tenant: data.tenant, starts, faults, stalls }), entry, token);
+    return applyDisposition(await run({ id, tenant: data.tenant, starts, faults, stalls }), entry, token);
   };
   const options = {
     ...backend.options,

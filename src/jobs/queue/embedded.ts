@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { createPostgresBackend, DEFAULT_SCHEMA, runMigrations } from 'bullmq';
-import type { Backend } from './backend.js';
+import type { QueueBackend } from './backend.js';
 import { PglitePool } from './pglite-pool.js';
 
 const TIDY_MS = 300_000;
@@ -21,7 +21,7 @@ async function createDatabase(directory: string): Promise<void> {
  * The store holds every job and the sweeper refills the queue from it, so a database that does not open is simply
  * made anew. That covers a kill during the first start, a power cut, and the files of another PostgreSQL version.
  */
-export async function openEmbedded(directory: string, onBroken: (error: unknown) => void): Promise<Backend> {
+export async function openEmbedded(directory: string, onBroken: (error: unknown) => void): Promise<QueueBackend> {
   const sound = join(directory, 'plonkd-sound');
   if (existsSync(sound)) await rm(sound);
   else await createDatabase(directory);
@@ -43,7 +43,7 @@ export async function openEmbedded(directory: string, onBroken: (error: unknown)
   };
   const tidier = setInterval(() => void tidy().catch(onBroken), TIDY_MS);
   return {
-    factory: createPostgresBackend as Backend['factory'],
+    factory: createPostgresBackend as QueueBackend['factory'],
     options: { connection: pool },
     async check() {},
     async close() {

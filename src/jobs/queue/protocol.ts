@@ -1,5 +1,4 @@
-import type { Stage, Timings } from '../../engine/types.js';
-import type { BoardPage, JobKind, JobState, QueueDepth } from '../types.js';
+import type { BoardPage, JobKind, JobState, QueueDepth, StageTimings } from '../types.js';
 
 export const BOARD_PATH = '/admin/queues';
 
@@ -29,19 +28,19 @@ export interface Delivery {
   readonly stalls: number;
 }
 
-export type Verdict =
-  | { readonly type: 'ended'; readonly state: JobState; readonly timings: Timings; readonly reason?: string }
+export type Disposition =
+  | { readonly type: 'ended'; readonly state: JobState; readonly timings: StageTimings; readonly reason?: string }
   /** Another attempt follows after a pause. */
   | { readonly type: 'fault'; readonly reason: string }
   /** These two cost the job no attempt. */
   | { readonly type: 'postpone' }
   | { readonly type: 'requeue' };
 
-export interface Progress {
-  readonly stage?: Stage;
+export interface JobProgress {
+  readonly stage?: string;
   /** A percentage, under the name that bull-board draws. */
   readonly progress: number;
-  readonly timings: Timings;
+  readonly timings: StageTimings;
 }
 
 /** What the queue knows of a job that has not ended. */
@@ -49,7 +48,7 @@ export interface Activity {
   readonly running: boolean;
   readonly starts: number;
   readonly startedAt?: number;
-  readonly progress?: Progress;
+  readonly progress?: JobProgress;
 }
 
 /** What the queue's thread does for the main one. */
@@ -63,9 +62,9 @@ export interface QueueCalls {
   activity(id: string): Promise<Activity | undefined>;
   openIds(): Promise<string[]>;
   depth(): Promise<QueueDepth>;
-  report(id: string, progress: Progress): Promise<void>;
+  report(id: string, progress: JobProgress): Promise<void>;
   startWorker(concurrency: number): Promise<void>;
-  /** Resolves when the queue has every verdict. */
+  /** Resolves when the queue has every disposition. */
   stopWorker(): Promise<void>;
   board(url: string): Promise<BoardPage>;
   close(): Promise<void>;
@@ -78,5 +77,5 @@ export interface HostCalls {
   reconnected(): void;
   changed(id: string, ended: boolean): void;
   warn(message: string): void;
-  run(delivery: Delivery): Promise<Verdict>;
+  run(delivery: Delivery): Promise<Disposition>;
 }

@@ -1,7 +1,7 @@
 // The queue's own thread. Loading BullMQ and running PGlite never hold up a request here, and nothing that holds up
 // the main thread can cost a job its lease.
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Backend } from './backend.js';
+import type { QueueBackend } from './backend.js';
 import { BullQueue } from './bull.js';
 import { Channel, messageOf } from './channel.js';
 import type { HostCalls, QueueSettings } from './protocol.js';
@@ -16,7 +16,7 @@ function die(error: unknown): void {
   });
 }
 
-async function openBackend(): Promise<Backend> {
+async function openBackend(): Promise<QueueBackend> {
   if (settings.redisUrl === undefined) return (await import('./embedded.js')).openEmbedded(settings.databaseDir, die);
   return (await import('./redis.js')).connectRedis(settings.redisUrl, () => void host.call('reconnected'));
 }

@@ -1,4 +1,4 @@
-import { version } from '../../service/version.js';
+import { version } from '../../util/version.js';
 import { problem } from '../problems.js';
 import type { Route } from '../route.js';
 import { ref, SCHEMAS } from './schemas.js';

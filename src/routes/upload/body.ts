@@ -1,9 +1,9 @@
 // A request's body as chunks, with no copy, and what becomes of the part that nobody reads.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { PassThrough, type Readable } from 'node:stream';
-import { PlonkdError } from '../../errors.js';
-import { CutShort, uploadTooLarge } from '../../service/intake/upload.js';
-import type { Limits } from '../../service/types.js';
+import { PlonkdError } from '../../util/errors.js';
+import { CutShort, uploadTooLarge } from '../../inputs/upload.js';
+import type { Limits } from '../../config.js';
 
 /** Read ahead of the consumer: enough that a steady upload never pauses its socket. */
 const QUEUE_CHUNKS = 64;

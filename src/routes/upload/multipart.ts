@@ -2,9 +2,9 @@
 import { Readable } from 'node:stream';
 import multipart, { type MultipartFile } from '@fastify/multipart';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { malformed, PlonkdError } from '../../errors.js';
-import type { ByteSource } from '../../formats/types.js';
-import { CutShort } from '../../service/intake/upload.js';
+import { malformed, PlonkdError } from '../../util/errors.js';
+import type { ByteSource } from '../../util/types.js';
+import { CutShort } from '../../inputs/upload.js';
 
 /** A body that has shown no part after this many bytes is no form, and need not be read to its end. */
 const PREAMBLE_BYTES = 2 ** 20;

@@ -1,0 +1,55 @@
+// Checks an uploaded circuit before any kernel trusts its indexes.
+#include "ops/circuit/circuit.hpp"
+
+using namespace plonkd;
+
+void plonkd_validate_rows(plonkd_context* context, const plonkd_span* rows, const plonkd_span wire_indexes[4],
+                          plonkd_span coefficients, uint64_t first_row, uint64_t inputs, uint64_t variables,
+                          uint64_t table_count, uint64_t rescue, plonkd_span report) {
+  context->compute(
+      [=, rowSpans = listOf(rows, PLONKD_ROW_COLUMNS), wireSpans = listOf(wire_indexes, WIRES)](Launcher& run) {
+        Rows share(rowSpans);
+        Array<const u32*, WIRES> wires;
+        for (int j = 0; j < WIRES; j++) wires[j] = atLeast<u32>(wireSpans[j], share.count);
+        View<Fr> values = view<Fr>(coefficients);
+        u32* faults = atLeast<u32>(report, PLONKD_REPORT_WORDS);
+        u32 knownGates = rescue ? MAIN_GATE | RESCUE_GATE : MAIN_GATE;
+
+        run.forEach(share.count, [=] ELEMENT(u32 i) {
+          u32 row = first_row + i, gates = share.gates[i], table = share.tableOf(i);
+          bool input = row < inputs;
+          auto expect = [&](bool holds, int fault) {
+            if (!holds) keepLeast(faults + fault, row);
+          };
+          expect(!(gates & ~knownGates), PLONKD_FAULT_GATE_BITS);
+          expect(table <= table_count, PLONKD_FAULT_TABLE_INDEX);
+          expect(!input || (gates & MAIN_GATE && table == 0), PLONKD_FAULT_INPUT_ROW);
+          if (table) increment(faults, PLONKD_LOOKUP_ROWS);
+          for (int j = 0; j < WIRES; j++) {
+            expect(wires[j][i] <= variables, PLONKD_FAULT_VARIABLE);
+            expect(!input || wires[j][i] == (j ? 0 : row + 1), PLONKD_FAULT_INPUT_ROW);
+          }
+          for (int j = 0; j < COEFFICIENTS; j++) {
+            u32 index = share.coefficientIndex(j, i);
+            expect(index < values.count, PLONKD_FAULT_COEFFICIENT_INDEX);
+            if (index >= values.count) continue;
+            expect(gates & MAIN_GATE || index == 0 || values[index].isZero(), PLONKD_FAULT_IDLE_COEFFICIENT);
+            expect(!input || j != Q_A || values[index] == -Fr::one(), PLONKD_FAULT_INPUT_ROW);
+          }
+        });
+      });
+}
+
+void plonkd_validate_tables(plonkd_context* context, const plonkd_span* tables, plonkd_span report) {
+  context->compute([=, spans = listOf(tables, PLONKD_TABLE_SPANS)](Launcher& run) {
+    Tables all(spans);
+    u32* faults = atLeast<u32>(report, PLONKD_REPORT_WORDS);
+    run.forEach(all.rows.count, [=] ELEMENT(u32 i) {
+      for (const Fr& value : all.rows[i].value) {
+        if (!value.isReduced()) keepLeast(faults + PLONKD_FAULT_TABLE_VALUE, i);
+      }
+      bool first = all.starts[all.tableOf(i)] == i;
+      if (!first && all.rows[i - 1].compare(all.rows[i]) >= 0) keepLeast(faults + PLONKD_FAULT_TABLE_ORDER, i);
+    });
+  });
+}

@@ -1,0 +1,52 @@
+#include "ops/poly/ntt.hpp"
+
+#include "runtime/view.hpp"
+
+using namespace plonkd;
+
+namespace plonkd {
+
+// The twiddle of entry 2^level + block, for the 2^levels points shift·root^i.
+SHARED Fr blockTwiddle(u32 entry, u32 levels, const Fr& root, const Fr& shift) {
+  u32 level = ceilLog2(entry + 1) - 1;
+  return (shift * root.power(reverseBits(entry, level))).power(u64(1) << (levels - 1 - level));
+}
+
+void makeTables(Launcher& run, Twiddle* tables, NttShape shape, Fr root, Fr shift, Fr scale) {
+  Fr tileRoot = root.power(u64(1) << shape.upperLevels);
+  run.forEach(shape.entries(), [=] ELEMENT(u32 i) {
+    Fr value = Fr::one();
+    if (i < shape.lowTwists()) {
+      bool lower = i < shape.upperTable();
+      u32 entry = lower ? i : i - shape.upperTable(), levels = shape.lowerLevels + (lower ? 0 : shape.upperLevels);
+      if (entry) value = blockTwiddle(entry, levels, lower ? tileRoot : root, lower ? value : shift);
+    } else {
+      bool low = i < shape.highTwists();
+      u32 entry = i - (low ? shape.lowTwists() : shape.highTwists());
+      u32 tile = entry >> shape.lowerLevels << (low ? 0 : shape.lowTileBits);
+      Fr ratio = root.power(reverseBits(tile, shape.upperLevels)) * (low ? value : shift);
+      value = ratio.power(entry & ((1u << shape.lowerLevels) - 1)) * (low ? value : scale);
+    }
+    tables[i] = value.prepared();
+  });
+}
+
+}  // namespace plonkd
+
+uint64_t plonkd_ntt_table_bytes(uint64_t log_size) { return NttShape(log_size).entries() * sizeof(Twiddle); }
+
+void plonkd_ntt_tables(plonkd_context* context, plonkd_span tables, uint64_t log_size, plonkd_scalars root,
+                       plonkd_scalars shift, plonkd_scalars scale) {
+  context->compute([=, omega = scalarAt(root), coset = scalarAt(shift), factor = scalarAt(scale)](Launcher& run) {
+    NttShape shape(log_size);
+    makeTables(run, atLeast<Twiddle>(tables, shape.entries()), shape, omega, coset, factor);
+  });
+}
+
+void plonkd_ntt(plonkd_context* context, plonkd_span out, plonkd_span source, plonkd_span tables, uint64_t inverse) {
+  context->compute([=](Launcher& run) {
+    auto [column, count] = view<Fr>(out);
+    NttShape shape(exactLog2(count));
+    transform(run, column, atLeast<Fr>(source, count), shape, atLeast<Twiddle>(tables, shape.entries()), inverse);
+  });
+}

@@ -1,0 +1,120 @@
+// Lays a witness out in the wire columns and checks every row.
+import { setImmediate } from 'node:timers/promises';
+import { malformed } from '../util/errors.js';
+import { gather, NO_FAULT, readWords, toMontgomery } from '../poly/kernels.js';
+import { checkRows, GATES } from './kernels.js';
+import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
+import type { HostBuffer } from '../gpu/host-buffer.js';
+import { Scope } from '../util/scope.js';
+import type { DeviceCircuit } from './device-circuit.js';
+import { during } from '../util/during.js';
+import { WIRES } from './fixed-polynomials.js';
+import { witnessPiece } from '../systems/plonk/plan.js';
+import { sharesOf, type Column, type LiveColumn, type Shard } from '../poly/workspace.js';
+
+export interface RowFailure {
+  readonly row: number;
+  readonly gate: (typeof GATES)[number];
+}
+
+export interface Assignment {
+  /** The values of a, b, c and d by row. */
+  readonly wires: readonly LiveColumn[];
+  /** How often each table row is looked up. */
+  readonly lookupCounts: DeviceBuffer;
+  readonly failingRows: number;
+  /** The first of them, by row. */
+  readonly failures: readonly RowFailure[];
+}
+
+const LISTED_FAILURES = 100;
+const [INVALID_VALUE, FAILING_ROWS] = [0, 1];
+
+/** The result lives as long as `owner`. `meanwhile` queues work for the devices to do while the host reads the result. */
+export async function assign(
+  owner: Scope,
+  circuit: DeviceCircuit,
+  witness: HostBuffer,
+  meanwhile?: (wires: readonly LiveColumn[]) => void,
+): Promise<Assignment> {
+  const { space, host } = circuit;
+  using scope = new Scope();
+  const wires = WIRES.map(() => space.live(owner));
+  const columns = wires.map((wire) => wire.write(scope));
+  const reports = space.temporary(scope, 2, Bytes.u32).map((report) => report.write(Uint32Array.of(NO_FAULT, 0)));
+  await gatherWires(circuit, witness, columns, reports);
+
+  const statuses = space.temporary(scope, space.length, Bytes.u8);
+  let lookupCounts = space.shards[0].memory.temporary(owner, host.tableRows, Bytes.u32).fill(0);
+  for (const shard of space.shards) {
+    lookupCounts = space.bring(owner, shard, lookupCounts);
+    const failing = reports[shard.index].range(FAILING_ROWS);
+    check(circuit, shard, columns, { statuses: statuses[shard.index], counts: lookupCounts, failing });
+  }
+
+  const words = await during(Promise.all(reports.map(readWords)), () => meanwhile?.(wires));
+  const invalid = words[0][INVALID_VALUE];
+  if (invalid !== NO_FAULT) {
+    throw malformed(
+      `The witness's value of variable ${invalid} is not below the field's modulus r. ` +
+        'Scalars must be canonical and little-endian, not in Montgomery form.',
+    );
+  }
+  const failingRows = words.reduce((sum, report) => sum + report[FAILING_ROWS], 0);
+  const failures = failingRows
+    ? listFailures(Buffer.concat(await Promise.all(statuses.map((share) => share.read()))))
+    : [];
+  return { wires, lookupCounts, failingRows, failures };
+}
+
+/** The witness comes in pieces, so that a plan need not hold it whole. */
+async function gatherWires(
+  circuit: DeviceCircuit,
+  witness: HostBuffer,
+  wires: readonly Column[],
+  reports: Column,
+): Promise<void> {
+  const { space, host } = circuit;
+  const most = witnessPiece(host.header, space.length);
+  for (let start = 0; start === 0 || start < host.variables; start += most) {
+    // A tiny circuit may have thousands of pieces, and must not hold the event loop for them.
+    if (start > 0) await setImmediate();
+    for (const shard of space.shards) {
+      using scope = new Scope();
+      const values = shard.memory.temporary(scope, Math.min(most, host.variables - start), Bytes.scalar);
+      values.uploadFrom(witness, start * Bytes.scalar);
+      toMontgomery(values, reports[shard.index].range(INVALID_VALUE, 1), start + 1);
+      for (const j of WIRES) gather(wires[j][shard.index], circuit.wire(scope, shard, j), values, start + 1, start > 0);
+    }
+  }
+}
+
+function check(
+  circuit: DeviceCircuit,
+  shard: Shard,
+  wires: readonly Column[],
+  out: Parameters<typeof checkRows>[0],
+): void {
+  using scope = new Scope();
+  checkRows(
+    out,
+    { wires: sharesOf(wires, shard), dAfter: circuit.space.rowAfter(scope, shard, wires[3]) },
+    {
+      rows: circuit.rowIndexes(scope, shard),
+      coefficients: circuit.coefficients(scope, shard),
+      tables: circuit.host.tables ? circuit.tables(scope, shard) : undefined,
+      firstRow: shard.firstRow,
+      inputs: circuit.host.header.inputs,
+    },
+  );
+}
+
+function listFailures(statuses: Buffer): RowFailure[] {
+  const failures = GATES.flatMap((gate, i) => {
+    const rows: RowFailure[] = [];
+    for (let row = -1; rows.length < LISTED_FAILURES && (row = statuses.indexOf(i + 1, row + 1)) >= 0;)
+      rows.push({ row, gate });
+    return rows;
+  });
+  return failures.sort((one, other) => one.row - other.row).slice(0, LISTED_FAILURES);
+}

@@ -1,0 +1,74 @@
+import { malformed } from '../util/errors.js';
+import { NO_FAULT, readWords, toMontgomery } from '../poly/kernels.js';
+import { FAULTS, validateRows, validateTables } from './kernels.js';
+import { Bytes } from '../gpu/device-buffer.js';
+import { Scope } from '../util/scope.js';
+import type { DeviceCircuit } from './device-circuit.js';
+import { WIRES } from './fixed-polynomials.js';
+import type { HostCircuit } from './host-circuit.js';
+import type { Shard } from '../poly/workspace.js';
+
+const LOOKUP_ROWS = FAULTS.length;
+const INVALID_COEFFICIENT = LOOKUP_ROWS + 1;
+
+/** Checks on the devices all that the file's reader leaves: indexes, scalars and order. Returns the lookup rows. */
+export async function validate(circuit: DeviceCircuit): Promise<number> {
+  const { host, space } = circuit;
+  let lookupRows = 0;
+  for (const shard of space.shards) {
+    const report = await queueReport(circuit, shard);
+    if (report[INVALID_COEFFICIENT] !== NO_FAULT) {
+      throw malformed(`Section COEF: scalar ${report[INVALID_COEFFICIENT]} is not below the field's modulus r.`);
+    }
+    const fault = FAULTS.findIndex((_, i) => report[i] !== NO_FAULT);
+    if (fault >= 0) throw malformed(describe(host, FAULTS[fault], report[fault]));
+    lookupRows += report[LOOKUP_ROWS];
+  }
+  if (lookupRows && lookupRows + host.tableRows >= host.size) {
+    throw malformed(
+      `The circuit's ${lookupRows} lookup rows and ${host.tableRows} table rows must together be fewer than its ` +
+        `2^${host.header.logN} rows. Raise log_n.`,
+    );
+  }
+  return lookupRows;
+}
+
+function queueReport(circuit: DeviceCircuit, shard: Shard): Promise<Uint32Array> {
+  using scope = new Scope();
+  const { header, variables, tables, sections } = circuit.host;
+  const report = shard.memory.temporary(scope, INVALID_COEFFICIENT + 1, Bytes.u32).fill(0xff);
+  report.range(LOOKUP_ROWS, 1).fill(0);
+  const coefficients = shard.memory.temporary(scope, circuit.host.coefficients, Bytes.scalar).uploadFrom(sections.COEF);
+  toMontgomery(coefficients, report.range(INVALID_COEFFICIENT));
+  const wires = WIRES.map((column) => circuit.wire(scope, shard, column));
+  const facts = { firstRow: shard.firstRow, inputs: header.inputs, variables, tables, rescue: header.rescue };
+  validateRows(report, circuit.rowIndexes(scope, shard), wires, coefficients, facts);
+  if (tables && shard.index === 0) validateTables(report, circuit.tables(scope, shard));
+  return readWords(report);
+}
+
+function describe(host: HostCircuit, fault: (typeof FAULTS)[number], row: number): string {
+  const table = host.tableStarts.findLastIndex((start) => start <= row);
+  const tableRow = `Section TABL: row ${row - host.tableStarts[table]} of table ${table + 1}`;
+  switch (fault) {
+    case 'coefficientIndex':
+      return `Section QIDX: row ${row} has an index past the ${host.coefficients} scalars of COEF.`;
+    case 'variable':
+      return `Section WIRE: row ${row} names a variable past the ${host.variables} that HEAD declares.`;
+    case 'gateBits':
+      return `Section GATE: row ${row} switches on a gate that HEAD does not declare.`;
+    case 'tableIndex':
+      return `Section LOOK: row ${row} names a table past the ${host.tables} in the file.`;
+    case 'inputRow':
+      return (
+        `Row ${row} belongs to a public input, so it needs variable ${row + 1} as a, dummies as the other wires, ` +
+        'q_a = −1, the main gate on and no lookup.'
+      );
+    case 'idleCoefficient':
+      return `Section QIDX: row ${row} has its main gate off, so all its coefficients must be 0.`;
+    case 'tableValue':
+      return `${tableRow} has a scalar that is not below the field's modulus r.`;
+    case 'tableOrder':
+      return `${tableRow} does not come after the row before it. A table's rows must be distinct and ascending.`;
+  }
+}

@@ -1,0 +1,135 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { createGunzip } from 'node:zlib';
+import { malformed, PlonkdError } from '../util/errors.js';
+import type { SectionTag } from '../formats/types.js';
+import type { ByteSource } from '../util/types.js';
+
+/** One file on its way in. Its bytes can be read once. */
+export interface Upload {
+  /** The name of its multipart part; a raw body has none. */
+  readonly name?: string;
+  readonly bytes: ByteSource;
+  /** Its size, or a bound on it, where that is known ahead. */
+  readonly size?: number;
+  /** The most that the server takes. */
+  readonly limit?: number;
+}
+
+/** Each file is read to its end before the next is asked for. */
+export type Uploads = AsyncIterable<Upload> | Iterable<Upload>;
+
+/** What carries a file ended early. The file's reader catches this, to say where. */
+export class CutShort extends PlonkdError {
+  constructor(
+    readonly carrier: string,
+    section?: SectionTag,
+  ) {
+    const message = `${carrier} is cut short${section ? ` in section ${section}` : ''}. Send it again, whole.`;
+    super('malformed', 'malformed', message, section ? { section } : {});
+  }
+}
+
+export function inSection(error: unknown, section: SectionTag | undefined): unknown {
+  return error instanceof CutShort ? new CutShort(error.carrier, section) : error;
+}
+
+export function uploadTooLarge(subject: string, limit: number): PlonkdError {
+  const message =
+    `${subject} is larger than this server's limit of ${limit} bytes, which applies after inflating. ` +
+    'Send the circuit and the witness in separate requests, or raise PLONKD_MAX_UPLOAD.';
+  return new PlonkdError('too-large', 'too-large', message, { limit });
+}
+
+export function assertSectionFits(upload: Upload, tag: SectionTag, length: number): void {
+  if (upload.limit !== undefined && length > upload.limit) throw uploadTooLarge(`Section ${tag}`, upload.limit);
+}
+
+/** The first `count` bytes or more (fewer only if that is all), and the same upload, unread. */
+export async function peek(upload: Upload, count: number): Promise<{ head: Buffer; upload: Upload }> {
+  const rest = upload.bytes[Symbol.asyncIterator]();
+  const taken: Uint8Array[] = [];
+  for (let length = 0; length < count;) {
+    const next = await rest.next();
+    if (next.done) break;
+    taken.push(next.value);
+    length += next.value.length;
+  }
+  const head = Buffer.concat(taken);
+  // Not a generator, which would add its own promises to every chunk.
+  const iterator: AsyncIterator<Uint8Array> = {
+    next: () => (taken.length > 0 ? Promise.resolve({ done: false, value: taken.shift()! }) : rest.next()),
+    return: async () => (await rest.return?.()) ?? { done: true, value: undefined },
+  };
+  return { head, upload: { ...upload, bytes: { [Symbol.asyncIterator]: () => iterator } } };
+}
+
+/** Gzip inflates up to a thousandfold, so this bounds what is held at once. */
+const GZIP_SLICE_BYTES = 8192;
+
+async function* gunzip(source: ByteSource, onInflated: (bytes: number) => void): AsyncGenerator<Uint8Array> {
+  const inflater = createGunzip({ chunkSize: 1 << 16 });
+  const output: Buffer[] = [];
+  let failure: NodeJS.ErrnoException | undefined;
+  let wake = (): void => {};
+  inflater.on('data', (chunk: Buffer) => output.push(chunk));
+  inflater.on('error', (error) => (failure = error)).on('close', () => wake());
+
+  // What was inflated before a failure goes out first, so that the reader knows how far the file got.
+  async function* step(start: (done: () => void) => void): AsyncGenerator<Uint8Array> {
+    if (!inflater.destroyed) await new Promise<void>((resolve) => start((wake = resolve)));
+    for (const chunk of output.splice(0)) {
+      onInflated(chunk.length);
+      yield chunk;
+    }
+    if (failure?.code === 'Z_BUF_ERROR') throw new CutShort('The gzip stream');
+    if (failure) throw malformed(`The gzip stream is damaged (${failure.message}). Compress the file again.`);
+  }
+
+  try {
+    for await (const chunk of source) {
+      for (let at = 0; at < chunk.length; at += GZIP_SLICE_BYTES) {
+        yield* step((done) => inflater.write(chunk.subarray(at, at + GZIP_SLICE_BYTES), () => done()));
+      }
+    }
+    yield* step(() => inflater.end());
+  } finally {
+    inflater.destroy();
+  }
+}
+
+/** The upload as it was before gzip, if its bytes say that it is compressed. `onInflated` may throw to stop it. */
+export async function inflate(packed: Upload, onInflated: (bytes: number) => void = () => {}): Promise<Upload> {
+  const { head, upload } = await peek(packed, 3);
+  const isGzip = head[0] === 0x1f && head[1] === 0x8b && head[2] === 8;
+  return isGzip ? { ...upload, bytes: gunzip(upload.bytes, onInflated), size: undefined } : upload;
+}
+
+/** A local file as if it had been uploaded under `name`. */
+export async function fileUpload(path: string, name?: string): Promise<Upload> {
+  const stats = await stat(path);
+  const bytes = createReadStream(path, { highWaterMark: 1 << 20 });
+  return inflate({ name, bytes, size: stats.isFile() ? stats.size : undefined });
+}
+
+/** The uploads by name, each at most once. A raw body takes the first of `names`. */
+export async function* namedUploads<const Name extends string>(
+  uploads: Uploads,
+  names: readonly Name[],
+): AsyncGenerator<readonly [Name, Upload]> {
+  const seen = new Set<Name>();
+  for await (const upload of uploads) {
+    const name = upload.name === undefined ? names[0] : names.find((known) => known === upload.name);
+    if (name === undefined) {
+      const wanted = names.map((known) => `"${known}"`).join(' and ');
+      throw malformed(`The form has a part named ${JSON.stringify(upload.name)}, but this route takes ${wanted}.`);
+    }
+    if (seen.has(name)) throw malformed(`The form has two parts named "${name}". Send one.`);
+    seen.add(name);
+    yield [name, upload];
+  }
+}
+
+export function missingPart(name: string): PlonkdError {
+  return malformed(`The request has no part named "${name}". With curl, add -F ${name}=@FILE.`);
+}

@@ -1,0 +1,49 @@
+import type { G1Point } from '../bn254/types.js';
+import { Bytes } from '../gpu/device-buffer.js';
+import { finishMsm, msm, msmScratchBytes, sumCount, type MsmShape } from './msm.js';
+import { Scope } from '../util/scope.js';
+import { inGroups } from '../poly/polynomials.js';
+import type { Column, LazyColumn, Workspace } from '../poly/workspace.js';
+
+/** Points with their multiples, and the shape of the MSM that they are for. */
+export interface Bases {
+  readonly points: Column;
+  readonly shape: MsmShape;
+}
+
+/** The commitments to polynomials in the form that the bases take. The host waits once, for all of them. */
+export async function commit(space: Workspace, bases: Bases, polynomials: readonly LazyColumn[]): Promise<G1Point[]> {
+  const sums = await Promise.all(queueSums(space, bases, polynomials));
+  const bytes = sumCount(bases.shape) * Bytes.sum;
+  return polynomials.map((_, i) => {
+    const parts = sums.map((ofShard) => ofShard.subarray(i * bytes, (i + 1) * bytes));
+    return finishMsm(space.library, parts, bases.shape);
+  });
+}
+
+/** MSMs go in pairs on two streams if the plan has room: each fills what the other's small kernels leave idle. */
+function queueSums(
+  space: Workspace,
+  { points, shape }: Bases,
+  polynomials: readonly LazyColumn[],
+): Promise<Uint8Array>[] {
+  const count = sumCount(shape);
+  using whole = new Scope();
+  const all = space.temporary(whole, polynomials.length * count, Bytes.sum);
+  for (const group of inGroups([...polynomials.entries()], space.plan.overlaps ? 2 : 1)) {
+    using scope = new Scope();
+    const jobs = group.map(([i, polynomial]) => ({
+      first: i * count,
+      scalars: polynomial(scope),
+      sums: space.temporary(scope, count, Bytes.sum),
+      scratch: space.temporary(scope, msmScratchBytes(space.library, space.length, shape), Bytes.u8),
+    }));
+    for (const { index } of space.shards) {
+      jobs.forEach(({ scalars, sums, scratch }, lane) =>
+        msm(sums[index], scalars[index], points[index], shape, scratch[index], lane ? 'side' : 'compute'),
+      );
+      for (const { first, sums } of jobs) all[index].range(first, count).copyFrom(sums[index]);
+    }
+  }
+  return all.map((buffer) => buffer.read());
+}

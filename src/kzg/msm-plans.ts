@@ -1,0 +1,61 @@
+import { Bytes } from '../gpu/device-buffer.js';
+import type { NativeLibrary } from '../gpu/library.js';
+import { footprint } from '../gpu/memory-manager.js';
+import { bucketSets, msmScratchBytes, PASS_LIMITS, sumCount, windowCount, type MsmShape } from './msm.js';
+
+export interface MsmOption {
+  readonly shape: MsmShape;
+  readonly bases: number;
+  readonly scratch: number;
+}
+
+/** The most commitments that are under way at once: a key's 20, and a copy of one. */
+const MOST_COMMITMENTS = 21;
+
+// Costs in field multiplications. A digit is sorted and added; a bucket is added twice.
+const DIGIT_COST = { cuda: 10, cpu: 7 };
+/** A zero digit is only written and read. */
+const ZERO_COST = 0.4;
+const BUCKET_COST = 30;
+/** A pass ends in a few dozen launches that are too small to fill a GPU. */
+const PASS_COST = { cuda: 20e6, cpu: 1e3 };
+
+const known = new Map<string, MsmOption[]>();
+
+/** The ways to do an MSM of `count` points, fastest first, when at most `nonzero` of the scalars are not zero. */
+export function msmOptions(library: NativeLibrary, count: number, precompute: boolean, nonzero = count): MsmOption[] {
+  const rounded = Math.min(count, 2 ** Math.ceil(Math.log2(nonzero)));
+  const key = `${library.backend} ${count} ${precompute} ${rounded}`;
+  const options = known.get(key) ?? rank(library, count, rounded, [...shapes(count, precompute)]);
+  known.set(key, options);
+  return options;
+}
+
+function* shapes(count: number, precompute: boolean): Generator<MsmShape> {
+  for (let windowBits = 2; 2 ** (windowBits - 1) <= Math.min(PASS_LIMITS.buckets, 2 * count); windowBits++) {
+    for (const copies of precompute ? [1, 2, 3, 4, 6, windowCount(windowBits)] : [1]) {
+      const sets = bucketSets({ windowBits, copies, setsPerPass: 1 });
+      for (const setsPerPass of new Set([1, 2, 3, 4, 7, sets].map((passes) => Math.ceil(sets / passes)).concat(1))) {
+        const fits =
+          setsPerPass * 2 ** (windowBits - 1) <= PASS_LIMITS.buckets &&
+          setsPerPass * copies * count <= PASS_LIMITS.digits;
+        if (fits) yield { windowBits, copies, setsPerPass };
+      }
+    }
+  }
+}
+
+function rank(library: NativeLibrary, count: number, nonzero: number, candidates: MsmShape[]): MsmOption[] {
+  const cost = (shape: MsmShape): number =>
+    (DIGIT_COST[library.backend] * nonzero + ZERO_COST * (count - nonzero)) * windowCount(shape.windowBits) +
+    BUCKET_COST * bucketSets(shape) * 2 ** (shape.windowBits - 1) +
+    PASS_COST[library.backend] * Math.ceil(bucketSets(shape) / shape.setsPerPass);
+  return candidates
+    .sort((one, other) => cost(one) - cost(other))
+    .map((shape) => ({
+      shape,
+      bases: footprint(shape.copies * count * Bytes.point),
+      scratch:
+        footprint(msmScratchBytes(library, count, shape)) + footprint(MOST_COMMITMENTS * sumCount(shape) * Bytes.sum),
+    }));
+}

@@ -1,0 +1,90 @@
+// Multi-scalar multiplication and its bases. cuda/include/plonkd.h says what each operation computes.
+import { readLE, WORD_BYTES } from '../bn254/bytes.js';
+import { fromMontgomery } from '../bn254/curve.js';
+import type { G1Point } from '../bn254/types.js';
+import { scanScratch } from '../poly/kernels.js';
+import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
+import { launch, written } from '../gpu/launch.js';
+import type { NativeLibrary } from '../gpu/library.js';
+
+export interface MsmShape {
+  readonly windowBits: number;
+  /** How many multiples of each base are kept. With one for each window, all windows share a set of buckets. */
+  readonly copies: number;
+  readonly setsPerPass: number;
+}
+
+/** The most buckets and digits that one pass can sort. */
+export const PASS_LIMITS = { buckets: 2 ** 22, digits: 2 ** 30 } as const;
+
+export const windowCount = (windowBits: number): number => Math.ceil(255 / windowBits);
+export const bucketSets = ({ windowBits, copies }: MsmShape): number => Math.ceil(windowCount(windowBits) / copies);
+export const sumCount = (shape: MsmShape): number => bucketSets(shape) * shape.windowBits;
+
+export function msmScratchBytes(library: NativeLibrary, count: number, shape: MsmShape): number {
+  return library.number('msm_scratch_bytes', count, shape.windowBits, shape.copies, shape.setsPerPass);
+}
+
+export function msm(
+  sums: DeviceBuffer,
+  scalars: DeviceBuffer,
+  bases: DeviceBuffer,
+  { windowBits, copies, setsPerPass }: MsmShape,
+  scratch: DeviceBuffer,
+  stream: 'compute' | 'side' = 'compute',
+): void {
+  launch('msm', sums.context[stream], scalars, bases, written(sums), windowBits, copies, setsPerPass, written(scratch));
+}
+
+/** The total of the MSMs whose sums these are. */
+export function finishMsm(library: NativeLibrary, parts: readonly Uint8Array[], shape: MsmShape): G1Point {
+  const point = new Uint8Array(Bytes.point);
+  library.call('msm_finish', point, Buffer.concat(parts), parts.length, shape.windowBits, shape.copies);
+  return affine(readLE(point), readLE(point, WORD_BYTES));
+}
+
+export async function readPoint(points: DeviceBuffer, index: number): Promise<G1Point> {
+  const bytes = await points.range(index, 1).read();
+  return affine(fromMontgomery(readLE(bytes)), fromMontgomery(readLE(bytes, WORD_BYTES)));
+}
+
+const affine = (x: bigint, y: bigint): G1Point => (y === 0n ? null : { x, y });
+
+/** In scalars, for the functions that make points. */
+export const pointScratch = (library: NativeLibrary, count: number): number => count + scanScratch(library, count);
+
+export const generatorTableBytes = (library: NativeLibrary): number => library.number('generator_table_bytes');
+
+export function multiplyGenerator(
+  out: DeviceBuffer,
+  scalars: DeviceBuffer,
+  table: DeviceBuffer,
+  scratch: DeviceBuffer,
+): void {
+  launch('multiply_generator', written(out), scalars, written(table), written(scratch));
+}
+
+/** Fills the later copies of the bases from the first. */
+export function precomputeCopies(bases: DeviceBuffer, shape: MsmShape, scratch: DeviceBuffer): void {
+  const count = bases.length / shape.copies;
+  for (let start = count; start < bases.length; start += count) {
+    nextCopy(bases.range(start, count), bases.range(start - count, count), shape, scratch);
+  }
+}
+
+export function nextCopy(out: DeviceBuffer, source: DeviceBuffer, shape: MsmShape, scratch: DeviceBuffer): void {
+  launch('double_points', written(out), source, bucketSets(shape) * shape.windowBits, written(scratch));
+}
+
+export function decodePoints(
+  points: DeviceBuffer,
+  montgomery: boolean,
+  firstInvalid: DeviceBuffer,
+  firstIndex: number,
+): void {
+  launch('decode_points', written(points), montgomery, written(firstInvalid), firstIndex);
+}
+
+export function encodePoints(points: DeviceBuffer): void {
+  launch('encode_points', written(points));
+}

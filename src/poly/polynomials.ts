@@ -1,0 +1,126 @@
+// Arithmetic on whole polynomials, on as many devices and with as few columns at once as the plan says.
+import { add, mul, neg, pow } from '../bn254/fr.js';
+import * as kernels from './kernels.js';
+import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
+import { Scope } from '../util/scope.js';
+import { interpolate } from './transforms.js';
+import { sharesOf, type Column, type LiveColumn, type Shard, type LazyColumn, type Workspace } from './workspace.js';
+
+export type Term = readonly [weight: bigint, column: LazyColumn];
+
+export function inGroups<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
+/** A pass that holds no wires has their room for other columns. */
+const groupSize = ({ plan }: Workspace): number => plan.width + 4;
+
+/** A column of coefficients that lives as long as `owner`. */
+export function coefficientsOf(space: Workspace, owner: Scope, values: LazyColumn): LiveColumn {
+  using scope = new Scope();
+  const coefficients = space.live(owner);
+  interpolate(space, coefficients.write(scope), values(scope));
+  return coefficients;
+}
+
+/** A new column Σ weight·column that lives as long as `owner`. */
+export function sumOf(space: Workspace, owner: Scope, terms: readonly Term[]): LiveColumn {
+  const sum = space.live(owner);
+  combineInto(space, sum, terms, false);
+  return sum;
+}
+
+/** Each row's value minus the next one's, on one device. The last row keeps its value. */
+export function stepsOf(space: Workspace, values: LazyColumn): LazyColumn {
+  return (scope) => {
+    const [[steps], [rows]] = [space.temporary(scope), values(scope)];
+    const last = space.length - 1;
+    kernels.combine(steps.range(0, last), [rows, rows.range(1)], [1n, neg(1n)]);
+    steps.range(last).copyFrom(rows.range(last));
+    return [steps];
+  };
+}
+
+export function addTo(space: Workspace, sum: LiveColumn, terms: readonly Term[]): void {
+  combineInto(space, sum, terms, true);
+}
+
+function combineInto(space: Workspace, sum: LiveColumn, terms: readonly Term[], keep: boolean): void {
+  using whole = new Scope();
+  const out = sum.write(whole);
+  for (const [i, group] of inGroups(terms, groupSize(space)).entries()) {
+    using scope = new Scope();
+    const all: Term[] = keep || i > 0 ? [[1n, () => out], ...group] : group;
+    const columns = all.map(([, column]) => column(scope));
+    const weights = all.map(([weight]) => weight);
+    for (const shard of space.shards) kernels.combine(out[shard.index], sharesOf(columns, shard), weights);
+  }
+}
+
+function scratchOn(space: Workspace, scope: Scope, { memory }: Shard, columns = 1): DeviceBuffer {
+  return memory.temporary(
+    scope,
+    Math.ceil(columns / 4) * kernels.scanScratch(space.library, space.length),
+    Bytes.scalar,
+  );
+}
+
+/** Queues the work before it returns, so that several calls need only one wait. */
+export async function evaluateAll(
+  space: Workspace,
+  polynomials: readonly LazyColumn[],
+  point: bigint,
+): Promise<bigint[]> {
+  const [low, high] = await Promise.all(queueEvaluations(space, polynomials, point));
+  const step = pow(point, space.length);
+  return high ? low.map((value, i) => add(value, mul(step, high[i]))) : low;
+}
+
+function queueEvaluations(space: Workspace, polynomials: readonly LazyColumn[], point: bigint): Promise<bigint[]>[] {
+  using whole = new Scope();
+  const results = space.temporary(whole, polynomials.length);
+  for (const [i, group] of inGroups(polynomials, groupSize(space)).entries()) {
+    using scope = new Scope();
+    const columns = group.map((polynomial) => polynomial(scope));
+    for (const shard of space.shards) {
+      const out = results[shard.index].range(i * groupSize(space), group.length);
+      kernels.evaluate(out, sharesOf(columns, shard), point, scratchOn(space, scope, shard, group.length));
+    }
+  }
+  return results.map(kernels.readScalars);
+}
+
+/** Runs a scan over the shards in turn, handing its carry from each to the next. */
+function scan(
+  space: Workspace,
+  shards: readonly Shard[],
+  start: bigint,
+  step: (shard: Shard, carry: DeviceBuffer, scratch: DeviceBuffer) => void,
+): void {
+  using scope = new Scope();
+  let carry = shards[0].memory.temporary(scope, 1, Bytes.scalar).write(kernels.toDeviceForm([start]));
+  for (const shard of shards) {
+    carry = space.bring(scope, shard, carry);
+    step(shard, carry, scratchOn(space, scope, shard));
+  }
+}
+
+/** p becomes (p − p(point)) / (X − point). */
+export function divideByLinear(space: Workspace, polynomial: LiveColumn, point: bigint): void {
+  using scope = new Scope();
+  const column = polynomial.write(scope);
+  scan(space, space.shards.toReversed(), 0n, ({ index }, carry, scratch) =>
+    kernels.divide(column[index], point, carry, scratch),
+  );
+}
+
+/** The denominators become P, with P[0] = 1 and P[i + 1] = P[i]·numerators[i] / denominators[i]. */
+export function grandProduct(space: Workspace, numerators: Column, denominators: Column): void {
+  for (const shard of space.shards) {
+    using scope = new Scope();
+    kernels.batchDivide(denominators[shard.index], numerators[shard.index], scratchOn(space, scope, shard));
+  }
+  scan(space, space.shards, 1n, ({ index }, carry, scratch) =>
+    kernels.prefixProduct(denominators[index], carry, scratch),
+  );
+}

@@ -1,0 +1,116 @@
+// The scalar side of the linearization, which the prover and the verifier share.
+import { add, COSET_SHIFTS, inv, mul, neg, pow, reduce, rootOfUnity, sub } from '../../bn254/fr.js';
+import { COEFFICIENT_COLUMNS } from '../../formats/plka/layout.js';
+import type { MainGate } from '../../formats/types.js';
+import type { Evaluations, Proof } from './types.js';
+
+/** The challenges up to z. The three of the lookup argument are read only when the evaluations have `lookup`. */
+export interface Challenges {
+  readonly eta?: bigint;
+  readonly beta: bigint;
+  readonly gamma: bigint;
+  readonly betaLookup?: bigint;
+  readonly gammaLookup?: bigint;
+  readonly alpha: bigint;
+  readonly z: bigint;
+}
+
+/** The evaluations that ρ is made from. `mainSelector` and `lookup` tell whether the circuit has Rescue and lookups. */
+export type OpenedValues = Omit<Evaluations, 'quotient' | 'linearization'>;
+
+/** ρ is the sum of these weights, each times the polynomial that it is named for. */
+export interface LinearizationWeights {
+  /** Of the q columns, in the key's order. */
+  readonly gateCoefficients: readonly bigint[];
+  /** Of S_rescue. */
+  readonly rescueSelector?: bigint;
+  /** Of Z. */
+  readonly copyProduct: bigint;
+  /** Of σ₃. */
+  readonly lastPermutation: bigint;
+  /** Of s and Y. */
+  readonly lookup?: { readonly sorted: bigint; readonly product: bigint };
+  /** What the quotient's identity has beside ρ and the inputs: h̄_z·(zⁿ − 1) = ρ̄ + S̄_main·PI(z) + remainder. */
+  readonly remainder: bigint;
+}
+
+/**
+ * The weights of the linearization ρ, for a domain of `size` rows. The prover applies them to polynomials and the
+ * verifier to their commitments. z must lie outside the domain.
+ */
+export function linearizationWeights(
+  circuit: { readonly size: number; readonly mainGate: MainGate },
+  challenges: Challenges,
+  at: OpenedValues,
+): LinearizationWeights {
+  const { alpha, beta, gamma, z } = challenges;
+  const [a, b, c, d] = at.wires;
+  const rescue = at.mainSelector !== undefined;
+  // The Rescue gate's three constraints take α, α² and α³; the arguments' terms take the powers that follow.
+  const A = [0, 1, 2, 3, 4].map((i) => pow(alpha, i + (rescue ? 4 : 1)));
+  const first = lagrange(circuit.size, 1n, z);
+
+  const terms = { a, b, c, d, ab: mul(a, b), ac: mul(a, c), constant: 1n, dNext: at.dNext };
+  const sbox = reduce(alpha * (a * a - b + alpha * (b * b - c + alpha * (c * a - d))));
+
+  // A₀·Π (w̄_j + β·k_j·z + γ) over four wires, and A₀·Z̄′·Π (w̄_j + β·σ̄_j + γ) over the first three.
+  const identity = at.wires.reduce((product, w, j) => mul(product, w + beta * COSET_SHIFTS[j] * z + gamma), A[0]);
+  const permuted = at.permutations.reduce(
+    (product, sigma, j) => mul(product, at.wires[j] + beta * sigma + gamma),
+    mul(A[0], at.copyProductNext),
+  );
+
+  const lookup = at.lookup && lookupTerms(circuit.size, challenges, at.wires, at.lookup, A, first);
+  return {
+    gateCoefficients: COEFFICIENT_COLUMNS[circuit.mainGate].map((term) => mul(at.mainSelector ?? 1n, terms[term])),
+    ...(rescue && { rescueSelector: sbox }),
+    copyProduct: add(identity, mul(A[1], first)),
+    lastPermutation: neg(mul(beta, permuted)),
+    ...(lookup && { lookup: { sorted: lookup.sorted, product: lookup.product } }),
+    remainder: reduce((lookup?.remainder ?? 0n) - permuted * (d + gamma) - A[1] * first),
+  };
+}
+
+function lookupTerms(
+  size: number,
+  { eta, betaLookup: beta, gammaLookup: gamma, z }: Challenges,
+  [a, b, c]: readonly bigint[],
+  at: NonNullable<Evaluations['lookup']>,
+  A: readonly bigint[],
+  first: bigint,
+): { sorted: bigint; product: bigint; remainder: bigint } {
+  if (eta === undefined || beta === undefined || gamma === undefined) {
+    throw new TypeError('A circuit with lookups needs the challenges eta, betaLookup and gammaLookup');
+  }
+  const lastRow = inv(rootOfUnity(Math.log2(size)));
+  const last = lagrange(size, lastRow, z);
+  const delta = mul(gamma, 1n + beta);
+  const e = mul(A[2], sub(z, lastRow));
+  const f = mul(at.selector, a + eta * (b + eta * (c + eta * at.tableType)));
+  const sorted = mul(e, at.productNext);
+  return {
+    sorted,
+    product: reduce(
+      A[3] * first + A[4] * last - e * (1n + beta) * (gamma + f) * (delta + at.table + beta * at.tableNext),
+    ),
+    remainder: reduce(sorted * (delta + beta * at.sortedNext) - A[3] * first - A[4] * pow(delta, size - 1) * last),
+  };
+}
+
+/** L_i(z) = ωⁱ·(zⁿ − 1) / (n·(z − ωⁱ)), where `root` is ωⁱ. */
+function lagrange(size: number, root: bigint, z: bigint): bigint {
+  return mul(mul(root, sub(pow(z, size), 1n)), inv(mul(BigInt(size), sub(z, root))));
+}
+
+/** PI(z) = (zⁿ − 1)/n · Σ inputᵢ·ωⁱ/(z − ωⁱ). The sum is kept as a fraction, so it takes one inversion. */
+export function inputsAt({ inputs, size }: Pick<Proof, 'inputs' | 'size'>, z: bigint, vanishing: bigint): bigint {
+  const omega = rootOfUnity(Math.log2(size));
+  let [root, numerator, denominator] = [1n, 0n, 1n];
+  for (const input of inputs) {
+    const distance = sub(z, root);
+    numerator = add(mul(numerator, distance), mul(mul(input, root), denominator));
+    denominator = mul(denominator, distance);
+    root = mul(root, omega);
+  }
+  return mul(mul(numerator, vanishing), inv(mul(denominator, BigInt(size))));
+}

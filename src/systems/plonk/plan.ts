@@ -1,0 +1,152 @@
+// Decides how a proof uses a device's memory. A slot is one device's share of a column of scalars.
+import { COEFFICIENT_COLUMNS, TABLE_ROW_BYTES } from '../../formats/plka/layout.js';
+import type { CircuitHeader } from '../../formats/types.js';
+import { permutationScratchBytes, rootTableLength } from '../../circuit/kernels.js';
+import { Bytes } from '../../gpu/device-buffer.js';
+import type { NativeLibrary } from '../../gpu/library.js';
+import { footprint } from '../../gpu/memory-manager.js';
+import { generatorTableBytes, pointScratch, type MsmShape } from '../../kzg/msm.js';
+import { nttTableBytes } from '../../poly/ntt.js';
+import type { CircuitSize } from '../../circuit/host-circuit.js';
+import { msmOptions, type MsmOption } from '../../kzg/msm-plans.js';
+
+export interface Plan {
+  readonly shards: number;
+  readonly msm: MsmShape;
+  /** How many columns one pass may hold beside the wires: enough to fuse the gates, or few. */
+  readonly width: number;
+  /** No device's pool holds more than this for the circuit at any moment. */
+  readonly peak: number;
+  /** Whether there is room for two MSMs at once, and to find the wires on the cosets while the host is busy. */
+  readonly overlaps: boolean;
+  /** If there is room for Lagrange bases too, the shapes of the MSMs over them. */
+  readonly lagrange?: { readonly byRow: MsmShape; readonly byStep: MsmShape };
+}
+
+/** What spare memory may hold. */
+export interface Extras {
+  readonly precompute: boolean;
+  readonly lagrange: boolean;
+}
+
+const NARROW = 4;
+const WIDE = 10;
+
+/** The witness's own columns: wire values and coefficients, s, t, Z, Y, PI, and the quotient's parts. */
+const LIVE_SLOTS = 15;
+/** Their values on one coset, the sum being made there, and a column on its way from values to coefficients. */
+const COSET_SLOTS = 10;
+/** Beside a pass's own columns: the wires, S_main, the sum, and two slots to remake a fixed column. */
+const PASS_SLOTS = 8;
+/** The wires on all four cosets. */
+const AHEAD_SLOTS = 16;
+/** Copies of the other device's shares. */
+const EXCHANGE_SLOTS = 4;
+/** The plain domain's inverse, and each coset's two. */
+const NTT_TABLES = 9;
+/** Flags, carries, selector tables and the rounding of every small buffer. */
+const SMALL_BUFFER_BYTES = 32 << 10;
+
+/** How many variables go to a device at once: all that the wires can use, or 2 MiB if there are more. */
+export const witnessPiece = ({ inputs, auxVariables }: CircuitHeader, length: number): number =>
+  Math.max(4 * length, Math.min(inputs + auxVariables, 1 << 16));
+
+export class Planner {
+  /** The least pool that can prove the circuit. */
+  readonly least: number;
+  /** The pool past which it gets no faster. */
+  readonly best: number;
+
+  readonly #slot: number;
+  readonly #options: readonly MsmOption[];
+  /** For the sorted column's steps, of which there is one for each table row. Absent without Lagrange bases. */
+  readonly #byStep?: MsmOption;
+  readonly #frugal: MsmOption;
+  readonly #always: number;
+  /** The most that any step holds that is no pass and no MSM. */
+  readonly #otherSteps: number;
+  readonly #keptWithoutCosets: number;
+  readonly #cosets: number;
+
+  constructor(
+    library: NativeLibrary,
+    circuit: CircuitSize,
+    private readonly shards: number,
+    { precompute, lagrange }: Extras,
+  ) {
+    const { logN, rows, mainGate, rescue } = circuit.header;
+    const length = 2 ** logN / shards;
+    const slot = (this.#slot = footprint(length * Bytes.scalar));
+    const indexColumn = footprint(length * Bytes.u32);
+    const nttTable = footprint(nttTableBytes(library, Math.log2(length)));
+
+    this.#options = msmOptions(library, length, precompute);
+    if (lagrange && shards === 1) [this.#byStep] = msmOptions(library, length, false, circuit.tableRows + 1);
+    const circuitTables =
+      footprint(circuit.coefficients * Bytes.scalar) +
+      footprint(circuit.tableRows * (TABLE_ROW_BYTES + 2 * Bytes.u32)) +
+      footprint(circuit.tables * (2 * Bytes.scalar + Bytes.u32));
+    const roots = footprint(rootTableLength(2 ** logN) * Bytes.scalar);
+    this.#always = circuitTables + roots + 2 * nttTable + indexColumn + SMALL_BUFFER_BYTES;
+    this.#otherSteps = Math.max(
+      4 * slot + 4 * indexColumn + footprint(witnessPiece(circuit.header, length) * Bytes.scalar),
+      footprint(4 * rows * Bytes.u32) + footprint(permutationScratchBytes(library, 4 * rows)),
+      footprint(pointScratch(library, length) * Bytes.scalar) + generatorTableBytes(library),
+    );
+
+    const gateColumns = COEFFICIENT_COLUMNS[mainGate].length + (rescue ? 2 : 0) + (circuit.tables ? 2 : 0) + 1;
+    this.#keptWithoutCosets = (gateColumns + 4) * slot + 17 * indexColumn + (NTT_TABLES - 2) * nttTable;
+    this.#cosets = (gateColumns * (rescue || circuit.tables ? 3 : 2) + 4 * 4) * slot;
+
+    const withinPasses = ({ shape, scratch }: MsmOption): boolean =>
+      shape.copies === 1 && slot + scratch <= this.#pass(NARROW);
+    this.#frugal =
+      this.#options.find(withinPasses) ??
+      this.#options.reduce((one, other) => (other.scratch < one.scratch ? other : one));
+    this.least = this.#held(this.#frugal, NARROW);
+    this.best = this.#overlapping(this.#options[0], Infinity).peak;
+  }
+
+  /** For a pool of at least `least` bytes. */
+  plan(pool: number): Plan {
+    const { shards } = this;
+    // A slot gains more as a cached coset than as precomputed bases, so those get only what is left over.
+    const roomy = this.#options.find((option) => this.#everything(option) <= pool);
+    if (roomy) {
+      const plan = this.#overlapping(roomy, pool);
+      return plan.peak <= pool ? plan : { ...plan, overlaps: false, peak: this.#everything(roomy) };
+    }
+    // A wide pass would push cached coefficients out, which costs more than fusing the gates saves.
+    const wide = this.#held(this.#frugal, WIDE) + LIVE_SLOTS * this.#slot + this.#keptWithoutCosets <= pool;
+    return { shards, msm: this.#frugal.shape, width: wide ? WIDE : NARROW, overlaps: false, peak: pool };
+  }
+
+  /** With the fastest Lagrange bases that the rest of the pool holds, if any. */
+  #overlapping(option: MsmOption, pool: number): Plan {
+    const peak = this.#everything(option) + AHEAD_SLOTS * this.#slot + option.scratch;
+    const plan = { shards: this.shards, msm: option.shape, width: WIDE, overlaps: true, peak };
+    const byStep = this.#byStep;
+    if (!byStep) return plan;
+    // The peak has room for two MSMs' scratch. The wires' go in pairs too, and the sorted column's alone.
+    const peakWith = ({ bases, scratch }: MsmOption): number =>
+      peak + bases + byStep.bases + Math.max(0, Math.max(2 * scratch, byStep.scratch) - 2 * option.scratch);
+    const byRow = this.#options.find((other) => peakWith(other) <= pool);
+    return byRow ? { ...plan, peak: peakWith(byRow), lagrange: { byRow: byRow.shape, byStep: byStep.shape } } : plan;
+  }
+
+  #pass(width: number): number {
+    return (PASS_SLOTS + width + (this.shards > 1 ? EXCHANGE_SLOTS : 0)) * this.#slot;
+  }
+
+  /** The most that is held at once, and so cannot be dropped or spilled. */
+  #held({ bases, scratch }: MsmOption, width: number): number {
+    return this.#always + bases + Math.max(this.#pass(width), this.#slot + scratch, this.#otherSteps);
+  }
+
+  /** The peak when nothing is ever dropped or spilled. */
+  #everything(option: MsmOption): number {
+    const passing = (COSET_SLOTS + (this.shards > 1 ? EXCHANGE_SLOTS : 0)) * this.#slot;
+    const lasting = this.#always + option.bases + this.#keptWithoutCosets + this.#cosets + LIVE_SLOTS * this.#slot;
+    return lasting + Math.max(passing, option.scratch, this.#otherSteps);
+  }
+}

@@ -1,0 +1,144 @@
+import type { G1Point } from '../../bn254/types.js';
+import { PlonkdError } from '../../util/errors.js';
+import type { Proof } from './types.js';
+import type { HostBuffer } from '../../gpu/host-buffer.js';
+import { Scope } from '../../util/scope.js';
+import { assign, type Assignment } from '../../circuit/assignment.js';
+import { commit, type Bases } from '../../kzg/commitments.js';
+import type { DeviceCircuit } from '../../circuit/device-circuit.js';
+import { during } from '../../util/during.js';
+import { fixedPolynomials } from '../../circuit/fixed-polynomials.js';
+import { holdLagrangeBases } from '../../kzg/lagrange-bases.js';
+import { coefficientsOf, stepsOf } from '../../poly/polynomials.js';
+import { WireCosets } from './rounds/cosets.js';
+import { evaluate } from './rounds/evaluations.js';
+import { absorbInputs, inputTerm } from './rounds/inputs.js';
+import { openings } from './rounds/openings.js';
+import { copyProduct, lookupProduct } from './rounds/products.js';
+import { quotient } from './rounds/quotient.js';
+import { sortLookups } from './rounds/sorted.js';
+import type { ProofState } from './rounds/state.js';
+import { Transcript } from '../../kzg/transcript.js';
+import { absorbedEvaluations } from './challenges.js';
+import type { LiveColumn, LazyColumn } from '../../poly/workspace.js';
+
+export const ROUNDS = [
+  'witness',
+  'wires',
+  'sorted',
+  'copyProduct',
+  'lookupProduct',
+  'quotient',
+  'evaluations',
+  'openings',
+] as const;
+
+export interface Progress {
+  readonly signal?: AbortSignal;
+  /** Throws to cancel the proof. */
+  enter(round: (typeof ROUNDS)[number]): void;
+}
+
+const readAll = (columns: readonly LiveColumn[]): LazyColumn[] => columns.map((column) => column.read);
+
+export async function prove(
+  circuit: DeviceCircuit,
+  bases: Bases,
+  witness: HostBuffer,
+  progress: Progress,
+): Promise<Proof> {
+  using lifetime = new Scope();
+  const { space, host } = circuit;
+  const state: ProofState = { space, circuit, fixed: fixedPolynomials(circuit), lifetime };
+  const transcript = new Transcript();
+  const interpolated = (values: LiveColumn): LiveColumn => coefficientsOf(space, lifetime, values.read);
+  const lagrange = holdLagrangeBases(lifetime, space);
+  const wires: LiveColumn[] = [];
+  const wireCosets = new WireCosets(state, wires);
+  const commitAndAbsorb = async (over: Bases, columns: readonly LazyColumn[]): Promise<G1Point[]> => {
+    const points = await during(commit(space, over, columns), () => wireCosets.workAhead());
+    for (const point of points) transcript.absorbPoint(point);
+    return points;
+  };
+
+  progress.enter('witness');
+  const rows = await assign(lifetime, circuit, witness, (values) => wires.push(...values.map(interpolated)));
+  assertSatisfied(rows);
+  const inputs = await absorbInputs(transcript, witness, host.header.inputs, progress.signal);
+
+  progress.enter('wires');
+  const publicInputs = inputTerm(state, inputs, rows.wires[0]);
+  const wirePoints = await (lagrange
+    ? commitAndAbsorb(lagrange.byRow, readAll(rows.wires))
+    : commitAndAbsorb(bases, readAll(wires)));
+
+  let sorting;
+  if (host.lookupRows) {
+    progress.enter('sorted');
+    const eta = transcript.challenge();
+    const values = sortLookups(state, rows.lookupCounts, eta);
+    const [table, sorted] = [values.table, values.sorted].map(interpolated);
+    const [point] = await (lagrange
+      ? commitAndAbsorb(lagrange.byStep, [stepsOf(space, values.sorted.read)])
+      : commitAndAbsorb(bases, [sorted.read]));
+    sorting = { eta, values, table, sorted, point };
+  }
+
+  progress.enter('copyProduct');
+  const [beta, gamma] = [transcript.challenge(), transcript.challenge()];
+  const copy = copyProduct(state, rows.wires, beta, gamma);
+  rows.wires[3].free();
+  const [copyPoint] = await commitAndAbsorb(bases, [copy.read]);
+
+  let lookup;
+  if (sorting) {
+    progress.enter('lookupProduct');
+    const challenges = { eta: sorting.eta, beta: transcript.challenge(), gamma: transcript.challenge() };
+    const product = lookupProduct(state, rows.wires, sorting.values, challenges);
+    for (const values of [...rows.wires, sorting.values.table, sorting.values.sorted]) values.free();
+    const [point] = await commitAndAbsorb(bases, [product.read]);
+    const points = { sorted: sorting.point, product: point };
+    lookup = { challenges, table: sorting.table, sorted: sorting.sorted, product, points };
+  }
+
+  progress.enter('quotient');
+  for (const values of rows.wires) values.free();
+  const alpha = transcript.challenge();
+  const polynomials = { wires, wireCosets, copyProduct: copy, lookup };
+  const parts = quotient(state, polynomials, publicInputs, { alpha, beta, gamma, lookup: lookup?.challenges });
+  const partPoints = await commitAndAbsorb(bases, readAll(parts));
+
+  progress.enter('evaluations');
+  const z = transcript.challenge();
+  const { eta, beta: betaLookup, gamma: gammaLookup } = lookup?.challenges ?? {};
+  const challenges = { eta, beta, gamma, betaLookup, gammaLookup, alpha, z };
+  const { evaluations, opened } = await evaluate(state, polynomials, publicInputs, parts, challenges);
+  for (const value of absorbedEvaluations(evaluations)) transcript.absorb(value);
+
+  progress.enter('openings');
+  const v = transcript.challenge();
+  const [opening, openingNext] = await commit(space, bases, readAll(openings(state, opened, z, v)));
+
+  return {
+    size: host.size,
+    inputs,
+    wires: wirePoints,
+    copyProduct: copyPoint,
+    ...(lookup && { lookup: lookup.points }),
+    quotient: partPoints,
+    evaluations,
+    opening,
+    openingNext,
+  };
+}
+
+function assertSatisfied({ failingRows, failures: [first] }: Assignment): void {
+  if (failingRows === 0) return;
+  const fault =
+    first.gate === 'lookup'
+      ? 'its (a, b, c) is not in the table that it looks up'
+      : `its ${first.gate} gate does not hold`;
+  const others = failingRows > 1 ? ` ${failingRows} rows fail in all; a check of the witness lists them.` : '';
+  const message = `The witness does not satisfy row ${first.row}: ${fault}.${others}`;
+  throw new PlonkdError('unprocessable', 'unsatisfied', message, { ...first });
+}

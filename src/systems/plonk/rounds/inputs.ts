@@ -1,0 +1,69 @@
+import { setImmediate } from 'node:timers/promises';
+import { readLE, WORD_BYTES } from '../../../bn254/bytes.js';
+import { mostInputWeights } from '../../../circuit/kernels.js';
+import type { HostBuffer } from '../../../gpu/host-buffer.js';
+import type { Scope } from '../../../util/scope.js';
+import type { Polynomial } from '../../../circuit/fixed-polynomials.js';
+import { coefficientsOf, evaluateAll } from '../../../poly/polynomials.js';
+import type { Transcript } from '../../../kzg/transcript.js';
+import { inputsAt } from '../linearization.js';
+import type { Column, LiveColumn } from '../../../poly/workspace.js';
+import { transientCosets } from './cosets.js';
+import type { ProofState } from './state.js';
+
+/** PI(X) = Σ weights[k]·polynomial(X / ω^k) */
+export interface InputTerm {
+  readonly polynomial: Polynomial;
+  readonly weights: readonly bigint[];
+  /** PI(z), given zⁿ − 1. */
+  at(z: bigint, vanishing: bigint): Promise<bigint>;
+}
+
+/** How many inputs are hashed before the event loop gets a turn. */
+const INPUTS_PER_TURN = 64;
+
+export async function absorbInputs(
+  transcript: Transcript,
+  witness: HostBuffer,
+  count: number,
+  signal?: AbortSignal,
+): Promise<bigint[]> {
+  const inputs: bigint[] = [];
+  while (inputs.length < count) {
+    if (inputs.length) await setImmediate();
+    signal?.throwIfAborted();
+    const length = Math.min(INPUTS_PER_TURN, count - inputs.length) * WORD_BYTES;
+    const bytes = await witness.toBytes(inputs.length * WORD_BYTES, length);
+    for (let offset = 0; offset < length; offset += WORD_BYTES) {
+      inputs.push(readLE(bytes, offset));
+      transcript.absorb(inputs[inputs.length - 1]);
+    }
+  }
+  return inputs;
+}
+
+/** A few inputs are shifts of L₀, whose cosets can be cached. More get a polynomial of their own. */
+export function inputTerm(
+  { space, fixed, lifetime }: ProofState,
+  inputs: readonly bigint[],
+  a: LiveColumn,
+): InputTerm | undefined {
+  if (inputs.length === 0) return undefined;
+  // On two devices, a point's neighbour is on the other.
+  const few = space.shards.length === 1 ? mostInputWeights(space.library) : 1;
+  if (inputs.length <= few) {
+    const at = async (z: bigint, vanishing: bigint) => inputsAt({ inputs, size: space.domain.size }, z, vanishing);
+    return { polynomial: fixed.firstLagrange, weights: inputs, at };
+  }
+
+  const inputRows = (scope: Scope): Column => {
+    const [values, wire] = [space.temporary(scope), a.read(scope)];
+    for (const { index, firstRow } of space.shards) {
+      const count = Math.max(0, Math.min(space.length, inputs.length - firstRow));
+      values[index].fill(0).range(0, count).copyFrom(wire[index].range(0, count));
+    }
+    return values;
+  };
+  const polynomial = transientCosets(space, coefficientsOf(space, lifetime, inputRows));
+  return { polynomial, weights: [1n], at: async (z) => (await evaluateAll(space, [polynomial.coefficients], z))[0] };
+}

@@ -1,0 +1,36 @@
+import type { Scope } from '../../../util/scope.js';
+import type { DeviceCircuit } from '../../../circuit/device-circuit.js';
+import type { FixedPolynomials } from '../../../circuit/fixed-polynomials.js';
+import type { LiveColumn, Workspace } from '../../../poly/workspace.js';
+import type { WireCosets } from './cosets.js';
+
+/** What every round works with. The columns that rounds return live until `lifetime` ends. */
+export interface ProofState {
+  readonly space: Workspace;
+  readonly circuit: DeviceCircuit;
+  readonly fixed: FixedPolynomials;
+  readonly lifetime: Scope;
+}
+
+/** t and s. */
+export interface LookupColumns {
+  readonly table: LiveColumn;
+  readonly sorted: LiveColumn;
+}
+
+export interface LookupChallenges {
+  readonly eta: bigint;
+  readonly beta: bigint;
+  readonly gamma: bigint;
+}
+
+/** The polynomials that depend on the witness, as coefficients. */
+export interface WitnessPolynomials {
+  readonly wires: readonly LiveColumn[];
+  readonly wireCosets: WireCosets;
+  readonly copyProduct: LiveColumn;
+  readonly lookup?: LookupColumns & { readonly product: LiveColumn };
+}
+
+/** A_i: the powers of α after those that the gates take. */
+export const firstArgumentPower = ({ fixed }: ProofState): number => (fixed.selectors ? 4 : 1);

@@ -1,0 +1,149 @@
+import { G1_GENERATOR, g1Combine, pairingsEqual } from '../../bn254/curve.js';
+import { add, mul, neg, pow, reduce, rootOfUnity, sub } from '../../bn254/fr.js';
+import type { G1Point } from '../../bn254/types.js';
+import { parseKey } from './keys.js';
+import { InvalidProofError, parseProof } from './proofs.js';
+import type { Proof, VerificationKey } from './types.js';
+import { keyFault, proofFault } from './validity.js';
+import { replayChallenges, type AllChallenges } from './challenges.js';
+import { inputsAt, linearizationWeights, type LinearizationWeights } from './linearization.js';
+
+export type Verdict = { readonly valid: true } | { readonly valid: false; readonly reason: string };
+
+type Term = readonly [weight: bigint, point: G1Point];
+
+/** A claimed value, and the commitment that it opens as a weighted sum of points. */
+type Opening = readonly [value: bigint, commitment: readonly Term[]];
+
+/** Checks a proof against a key. Whatever values they hold, the answer is a verdict and never an exception. */
+export function verifyProof(key: VerificationKey, proof: Proof): Verdict {
+  const reason = inputFault(key, proof) ?? equationFault(key, proof);
+  return reason === undefined ? { valid: true } : { valid: false, reason };
+}
+
+/** Checks a proof file against a key file, each in any form. Throws `malformed` only for a file that cannot be read. */
+export function verifyFiles(keyFile: Uint8Array, proofFile: Uint8Array): Verdict {
+  const key = parseKey(keyFile);
+  try {
+    return verifyProof(key, parseProof(proofFile));
+  } catch (error) {
+    if (error instanceof InvalidProofError) return { valid: false, reason: `In the proof, ${error.reason}.` };
+    throw error;
+  }
+}
+
+function inputFault(key: VerificationKey, proof: Proof): string | undefined {
+  try {
+    const inKey = keyFault(key);
+    if (inKey) return `In the key, ${inKey}.`;
+    const inProof = proofFault(proof);
+    if (inProof) return `In the proof, ${inProof}.`;
+    const mismatch = shapeMismatch(key, proof);
+    return mismatch && `The proof is of another circuit than the key: ${mismatch}.`;
+  } catch {
+    return 'The key or the proof lacks a field: pass the results of parseKey and parseProof.';
+  }
+}
+
+function shapeMismatch(key: VerificationKey, proof: Proof): string | undefined {
+  if (proof.size !== key.size) return `its domain has ${proof.size} rows and the key's has ${key.size}`;
+  if (proof.inputs.length !== key.inputs) {
+    return `it has ${proof.inputs.length} public inputs and the key has ${key.inputs}`;
+  }
+  const rescue = proof.evaluations.mainSelector !== undefined;
+  if (rescue !== key.gateSelectors.length > 0) return `only the ${rescue ? 'proof' : 'key'} has the Rescue gate`;
+  if (!proof.lookup !== !key.lookup) return `only the ${proof.lookup ? 'proof' : 'key'} has lookups`;
+  return undefined;
+}
+
+function equationFault(key: VerificationKey, proof: Proof): string | undefined {
+  const challenges = replayChallenges(proof);
+  const at = proof.evaluations;
+  const vanishing = sub(pow(challenges.z, key.size), 1n);
+  if (vanishing === 0n) return 'The challenge z falls in the domain.';
+
+  const mainGate = key.gateCoefficients.length === 8 ? 'selector-optimized' : 'plain';
+  const weights = linearizationWeights({ size: key.size, mainGate }, challenges, at);
+  const inputs = mul(at.mainSelector ?? 1n, inputsAt(proof, challenges.z, vanishing));
+  if (mul(at.quotient, vanishing) !== reduce(at.linearization + inputs + weights.remainder)) {
+    return "The proof's evaluations do not satisfy the quotient identity: the proof or its public inputs were changed.";
+  }
+  if (!openingsHold(key, proof, challenges, weights)) {
+    return 'The pairing check fails: the proof was made for another circuit or SRS than the key, or was changed.';
+  }
+  return undefined;
+}
+
+/** e([F] + u·[G] − (F̄ + u·Ḡ′)·G₁ + z·[W] + u·zω·[W′], G₂) = e([W] + u·[W′], τ·G₂) */
+function openingsHold(
+  key: VerificationKey,
+  proof: Proof,
+  challenges: AllChallenges,
+  weights: LinearizationWeights,
+): boolean {
+  const { z, v, u } = challenges;
+  const { atZ, atNext } = listOpenings(key, proof, challenges, weights);
+
+  // Several commitments are opened twice, or are part of [ρ] too. Each enters the multi-scalar product once.
+  const sums = new Map<G1Point, bigint>();
+  const include = (weight: bigint, point: G1Point): unknown => sums.set(point, add(sums.get(point) ?? 0n, weight));
+  [...atZ, ...atNext].forEach(([value, commitment], i) => {
+    const factor = mul(pow(v, i), i < atZ.length ? 1n : u);
+    for (const [weight, point] of commitment) include(mul(factor, weight), point);
+    include(neg(mul(factor, value)), G1_GENERATOR);
+  });
+  include(z, proof.opening);
+  include(mul(mul(u, z), rootOfUnity(Math.log2(key.size))), proof.openingNext);
+
+  const left = g1Combine(Array.from(sums, ([point, weight]) => [weight, point]));
+  const right = g1Combine([
+    [1n, proof.opening],
+    [u, proof.openingNext],
+  ]);
+  return pairingsEqual(left, key.g2[0], right, key.g2[1]);
+}
+
+/** What is opened at z and at zω, in the order of the powers of v. */
+function listOpenings(
+  key: VerificationKey,
+  proof: Proof,
+  { z, eta }: AllChallenges,
+  weights: LinearizationWeights,
+): { atZ: Opening[]; atNext: Opening[] } {
+  const at = proof.evaluations;
+  const plain = (value: bigint, point: G1Point): Opening => [value, [[1n, point]]];
+  const folded = (base: bigint, points: readonly G1Point[]): Term[] => points.map((point, i) => [pow(base, i), point]);
+
+  const linearization: Term[] = [
+    ...weights.gateCoefficients.map((weight, i): Term => [weight, key.gateCoefficients[i]]),
+    [weights.copyProduct, proof.copyProduct],
+    [weights.lastPermutation, key.permutations[3]],
+  ];
+  const atZ: Opening[] = [
+    [at.quotient, folded(pow(z, key.size), proof.quotient)],
+    [at.linearization, linearization],
+    ...at.wires.map((value, j) => plain(value, proof.wires[j])),
+  ];
+  const atNext = [plain(at.copyProductNext, proof.copyProduct), plain(at.dNext, proof.wires[3])];
+
+  if (at.mainSelector !== undefined) {
+    linearization.push([weights.rescueSelector!, key.gateSelectors[1]]);
+    atZ.push(plain(at.mainSelector, key.gateSelectors[0]));
+  }
+  atZ.push(...at.permutations.map((value, j) => plain(value, key.permutations[j])));
+  if (key.lookup && proof.lookup && at.lookup && weights.lookup) {
+    const { sorted, product } = proof.lookup;
+    const table = folded(eta!, key.lookup.tables);
+    linearization.push([weights.lookup.sorted, sorted], [weights.lookup.product, product]);
+    atZ.push(
+      [at.lookup.table, table],
+      plain(at.lookup.selector, key.lookup.selector),
+      plain(at.lookup.tableType, key.lookup.tableType),
+    );
+    atNext.push(plain(at.lookup.sortedNext, sorted), plain(at.lookup.productNext, product), [
+      at.lookup.tableNext,
+      table,
+    ]);
+  }
+  return { atZ, atNext };
+}

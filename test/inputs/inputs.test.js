@@ -1,0 +1,152 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import t from 'tap';
+import { circuitId } from '../../dist/inputs/circuit-id.js';
+import { withCircuit, withCircuitAndWitness, withWitness } from '../../dist/inputs/index.js';
+import { Spool } from '../../dist/inputs/spool.js';
+import { fileUpload, inflate } from '../../dist/inputs/upload.js';
+import { devVectors, vectorFile, vectorPath } from '../support/fixtures.js';
+import { assemblyOf, collect, fileOf, inPieces, sectionsOf } from '../support/plka.js';
+import { smallCircom } from '../support/r1cs.js';
+import { seeded } from '../support/seeded.js';
+import { filesUnder, tempDir } from '../support/server.js';
+
+const random = seeded('intake').below;
+const ragged = (bytes) => inPieces(bytes, () => 1 + random(random(4) ? 300 : 5));
+const upload = (bytes, name) => ({ name, bytes: ragged(bytes) });
+const valuesOf = (file) => sectionsOf(file).at(-1)[1];
+const [circuit, witness, witness2, assembly] = ['circuit', 'witness', 'witness-2', 'assembly'].map((name) =>
+  vectorFile('full', `${name}.plka`),
+);
+
+/** An intake that keeps witnesses in arrays, and tells what it still holds. */
+function testIntake() {
+  const directory = tempDir();
+  const leases = new Set();
+  let files = 0;
+  return {
+    tempPath: () => join(directory, String(files++)),
+    async allocate() {
+      const pieces = [];
+      const lease = {
+        witness: { pieces, append: async (bytes) => void pieces.push(Buffer.from(bytes)) },
+        free: () => leases.delete(lease),
+      };
+      leases.add(lease);
+      return lease;
+    },
+    held: () => ({ witnesses: leases.size, files: filesUnder(directory) }),
+  };
+}
+const NOTHING = { witnesses: 0, files: [] };
+
+const gather = (uploads, intake) =>
+  withCircuitAndWitness(uploads, intake, async (staged, received) => ({
+    id: staged.manifest.id,
+    size: staged.manifest.files['circuit.plka'],
+    file: await collect(await staged.open('circuit.plka')),
+    values: Buffer.concat((await received.valuesFor(staged)).pieces),
+  }));
+
+t.test('a circuit has one id and one staged file, however it comes', async (t) => {
+  const ids = new Set();
+  for (const name of devVectors) {
+    const [file, values] = [vectorFile(name, 'circuit.plka'), vectorFile(name, 'witness.plka')];
+    const id = createHash('sha256').update(file.subarray(16)).digest('hex');
+    const expected = { id, size: file.length, file, values: valuesOf(values) };
+    const annotated = sectionsOf(assemblyOf(file, values));
+    for (let i = 0; i < 3; i++)
+      annotated.splice(random(annotated.length + 1), 0, ['note', Buffer.alloc(random(40), 7)]);
+    const intake = testIntake();
+    t.same(await gather([upload(file, 'circuit'), upload(values, 'witness')], intake), expected, name);
+    t.same(await gather([upload(values, 'witness'), upload(file, 'circuit')], intake), expected, 'witness first');
+    t.same(await gather([await inflate(upload(gzipSync(fileOf(annotated))))], intake), expected, 'annotated assembly');
+    t.equal(await circuitId(ragged(fileOf(annotated))), id);
+    t.same(intake.held(), NOTHING);
+    ids.add(id);
+  }
+  t.equal(ids.size, devVectors.length);
+});
+
+t.test("a witness file replaces an assembly's values", async (t) => {
+  const intake = testIntake();
+  const parts = () => [upload(assembly, 'circuit'), upload(witness2, 'witness')];
+  t.same((await gather(parts(), intake)).values, valuesOf(witness2));
+  t.same((await gather(parts().reverse(), intake)).values, valuesOf(witness2));
+  t.same((await gather([await fileUpload(vectorPath('full', 'assembly.plka'))], intake)).values, valuesOf(witness));
+  t.same(intake.held(), NOTHING);
+});
+
+t.test('a refused upload leaves nothing behind', async (t) => {
+  const intake = testIntake();
+  const other = vectorFile('padded', 'witness.plka');
+  const counts = { expected: valuesOf(witness).length / 32, actual: valuesOf(other).length / 32 };
+  const cases = [
+    [[upload(circuit)], /circuit with no witness/],
+    [[upload(witness, 'witness')], /no part named "circuit"/],
+    [[upload(circuit, 'circuit'), upload(circuit, 'circuit')], /two parts named "circuit"/],
+    [[upload(assembly, 'circuit'), upload(witness, 'wtns')], /part named "wtns"/],
+    [[upload(witness, 'circuit')], /this file is a witness/],
+    [[upload(circuit, 'circuit'), upload(other, 'witness')], { code: 'witness-mismatch', facts: counts }],
+    [[upload(other, 'witness'), upload(circuit, 'circuit')], { code: 'witness-mismatch', facts: counts }],
+    [[{ ...upload(assembly), limit: 500 }], { code: 'too-large' }],
+  ];
+  for (const [uploads, error] of cases) await t.rejects(gather(uploads, intake), error);
+  for (let length = 0; length < assembly.length; length += 1 + random(200)) {
+    await t.rejects(gather([upload(assembly.subarray(0, length))], intake), { code: 'malformed' }, `cut at ${length}`);
+  }
+  t.same(intake.held(), NOTHING);
+});
+
+t.test('a refusal comes from the first bytes that show it', async (t) => {
+  async function* start(bytes) {
+    yield bytes;
+    throw new Error('read on');
+  }
+  const checkHeader = () => {
+    throw new Error('too big');
+  };
+  const use = async (staged) => staged.manifest;
+  await t.rejects(
+    withCircuit([{ bytes: start(circuit.subarray(0, 56)) }], { ...testIntake(), checkHeader }, use),
+    /too big/,
+  );
+  const manifest = await withCircuit([upload(circuit)], testIntake(), use);
+  const other = vectorFile('padded', 'witness.plka').subarray(0, 32);
+  await t.rejects(withWitness([{ bytes: start(other) }], testIntake(), manifest, use), { code: 'witness-mismatch' });
+});
+
+t.test('a spool keeps what was checked, for the owner alone', async (t) => {
+  const { tempPath, held } = testIntake();
+  const spool = new Spool(tempPath);
+  const uploads = spool.copying([upload(witness, 'witness'), upload(circuit, 'circuit')], 'circuit');
+  await withCircuitAndWitness(uploads, { tempPath }, async () => t.equal(held().files.length, 2));
+  t.same(readFileSync(spool.files.circuit.path), circuit);
+  t.same(readFileSync(spool.files.witness.path), witness);
+  t.equal(statSync(spool.files.witness.path).mode & 0o777, 0o600);
+  t.equal(spool.bytes, circuit.length + witness.length);
+  await spool.discard();
+  t.same(held(), NOTHING);
+});
+
+t.test('a circom witness that came first is off the disk before its proof starts', async (t) => {
+  const { tempPath, held } = testIntake();
+  const { r1cs, wtns } = smallCircom();
+  const uploads = [upload(wtns, 'witness'), upload(r1cs, 'circuit')];
+  t.same(await withCircuitAndWitness(uploads, { tempPath }, async () => held()), NOTHING);
+});
+
+t.test('gzip', async (t) => {
+  const inflated = async (bytes, onInflated) => collect((await inflate(upload(bytes), onInflated)).bytes);
+  const packed = gzipSync(assembly);
+  t.same(await inflated(Buffer.concat([packed, packed])), Buffer.concat([assembly, assembly]), 'two members');
+  t.same(await inflated(Buffer.concat([packed, Buffer.alloc(2000)])), assembly, 'zeros after it, as a tape leaves');
+  await t.rejects(inflated(Buffer.concat([packed, Buffer.alloc(2000, 'junk')])), /damaged/);
+  const wrongSum = Buffer.from(packed);
+  wrongSum[packed.length - 6] ^= 1;
+  await t.rejects(inflated(wrongSum), /damaged/);
+  const cut = await inflate(upload(packed.subarray(0, -100)));
+  await t.rejects(gather([cut], testIntake()), /gzip stream is cut short in section VALS/);
+});

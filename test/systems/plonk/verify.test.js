@@ -1,0 +1,189 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import t from 'tap';
+import { hexWord } from '../../../dist/bn254/bytes.js';
+import { G1_GENERATOR, g1Combine, g2Multiply, Q } from '../../../dist/bn254/curve.js';
+import { R } from '../../../dist/bn254/fr.js';
+import { decodeKey, encodeKey, parseKey } from '../../../dist/systems/plonk/keys.js';
+import { decodeProof, encodeProof, parseProof, proofToJson } from '../../../dist/systems/plonk/proofs.js';
+import { replayChallenges } from '../../../dist/systems/plonk/challenges.js';
+import { VerifierPool } from '../../../dist/systems/verifier-pool.js';
+import { verifyFiles, verifyProof } from '../../../dist/systems/plonk/verify.js';
+import { devVectors, needsRealData, realPath, root, vectorFile, vectorPath } from '../../support/fixtures.js';
+
+const VALID = { valid: true };
+const keyFile = vectorFile('full', 'vk.bin');
+const proofFile = vectorFile('full', 'proof.bin');
+const key = decodeKey(keyFile);
+const proof = decodeProof(proofFile);
+const real = (file) => readFileSync(realPath(file));
+
+const isPoint = (value) => value === null || typeof value.x === 'bigint';
+const movedPoint = (point) =>
+  g1Combine([
+    [1n, point],
+    [1n, G1_GENERATOR],
+  ]);
+
+/** Each copy of `value` in which `change` has replaced one scalar or G1 point, with its path. */
+function* changedCopies(value, change, path = '') {
+  if (typeof value === 'number') return;
+  if (typeof value === 'bigint' || isPoint(value)) return yield [path, change(value)];
+  for (const [name, field] of Object.entries(value)) {
+    for (const [at, copy] of changedCopies(field, change, `${path}.${name}`)) {
+      yield [at, Array.isArray(value) ? value.with(Number(name), copy) : { ...value, [name]: copy }];
+    }
+  }
+}
+
+t.test('every vector verifies', async (t) => {
+  const benchmarks = [18, 20, 22, 24].map((logN) => `bench/${logN}`);
+  for (const name of [...devVectors, 'ignition', ...benchmarks]) {
+    for (const file of ['proof.bin', 'proof-2.bin']) {
+      t.strictSame(verifyFiles(vectorFile(name, 'vk.bin'), vectorFile(name, file)), VALID, `${name} ${file}`);
+    }
+  }
+  t.strictSame(verifyFiles(vectorFile('bench/26', 'vk.bin'), vectorFile('bench/26', 'proof.bin')), VALID);
+});
+
+t.test('the transcript gives the traced challenges', async (t) => {
+  for (const name of devVectors) {
+    const drawn = Object.entries(replayChallenges(decodeProof(vectorFile(name, 'proof.bin'))))
+      .filter(([, value]) => value !== undefined)
+      .map(([challenge, value]) => [challenge.replace('Lookup', '_lookup'), hexWord(value)]);
+    t.strictSame(Object.fromEntries(drawn), JSON.parse(vectorFile(name, 'trace.json')), name);
+  }
+});
+
+function refusesEveryChange(t, key, proof) {
+  const copies = [...changedCopies(proof, (value) => (isPoint(value) ? movedPoint(value) : (value + 1n) % R))];
+  t.equal(copies.length, 32, '1 input, 13 points and 18 evaluations');
+  for (const [path, copy] of copies) {
+    t.match(verifyProof(key, copy), { valid: false, reason: /quotient identity|pairing check/ }, path);
+  }
+}
+
+t.test('a proof with any one value changed is refused', async (t) => refusesEveryChange(t, key, proof));
+
+t.test('production proofs verify, and not with any one value changed', needsRealData, async (t) => {
+  t.strictSame(verifyFiles(real('era/snark_verification_scheduler_key.json'), real('era/l1_batch_proof_1.bin')), VALID);
+  const [zkosKey, zkosProof] = [real('zkos/snark_wrapper_vk.json'), real('zkos/snark_wrapper_proof.json')];
+  t.strictSame(verifyFiles(zkosKey, zkosProof), VALID);
+  refusesEveryChange(t, parseKey(zkosKey), parseProof(zkosProof));
+});
+
+t.test('every point of the key takes part', async (t) => {
+  const { g2, ...commitments } = key;
+  const copies = [...changedCopies(commitments, movedPoint)];
+  t.equal(copies.length, 20);
+  copies.push(['g2', { ...key, g2: [g2[0], g2Multiply(g2[0], 43n)] }]);
+  for (const [path, copy] of copies) t.match(verifyProof({ g2, ...copy }, proof), { reason: /pairing check/ }, path);
+});
+
+t.test('a value out of range is a verdict, in memory and in each form of file', async (t) => {
+  const changes = [
+    [(value) => (isPoint(value) ? { x: value.x + Q, y: value.y } : value + R), /not below q|not a scalar below r/],
+    [(value) => (isPoint(value) ? { x: value.x, y: value.y + 1n } : R), /not on the curve|not a scalar below r/],
+    [(value) => (isPoint(value) ? { x: 0n, y: 0n } : 2n ** 256n - 1n), /not on the curve|not a scalar below r/],
+  ];
+  for (const [change, reason] of changes) {
+    for (const [path, copy] of changedCopies(proof, change)) {
+      const files = [encodeProof(copy), Buffer.from(proofToJson(copy))];
+      const verdicts = [verifyProof(key, copy), ...files.map((file) => verifyFiles(keyFile, file))];
+      t.match(verdicts, Array(3).fill({ valid: false, reason }), path);
+    }
+  }
+});
+
+t.test('a proof of another shape is a verdict', async (t) => {
+  const json = JSON.parse(proofToJson(proof).replace(/(?<=\s)\d+/g, '"$&"'));
+  const scalar = json.inputs[0];
+  const point = json.opening_proof_at_z;
+  const changes = [
+    { n: 30 },
+    { n: 63 },
+    { state_polys_openings_at_dilations: [[2, 3, json.state_polys_openings_at_dilations[0][2]]] },
+    { state_polys_openings_at_dilations: [[1, 2, json.state_polys_openings_at_dilations[0][2]]] },
+    { gate_selectors_openings_at_z: [[1, json.gate_selectors_openings_at_z[0][1]]] },
+    { witness_polys_commitments: [point] },
+    { witness_polys_openings_at_z: [scalar] },
+    { witness_polys_openings_at_dilations: [[1, 0, scalar]] },
+    { gate_setup_openings_at_z: [[0, 0, scalar]] },
+    { opening_proof_at_z: { ...point, infinity: true } },
+  ];
+  for (const [field, value] of Object.entries(json)) {
+    if (field.startsWith('lookup_')) changes.push({ [field]: null });
+    if (typeof value[0] === 'object') changes.push({ [field]: value.slice(1) }, { [field]: [...value, value[0]] });
+  }
+  for (const change of changes) {
+    const verdict = verifyFiles(keyFile, Buffer.from(JSON.stringify({ ...json, ...change })));
+    t.match(verdict, { valid: false, reason: /^In the proof|another circuit than the key: / }, Object.keys(change)[0]);
+  }
+
+  const { lookup, ...withoutLookup } = key;
+  t.match(verifyFiles(encodeKey(withoutLookup), proofFile), { reason: /only the proof has lookups/ });
+  t.match(verifyProof({ ...key, lookup, gateSelectors: [] }, proof), { reason: /only the proof has the Rescue gate/ });
+  t.throws(() => verifyFiles(keyFile, proofFile.subarray(0, 900)), { kind: 'malformed', message: /cut short/ });
+});
+
+t.test('no value makes the verifier throw', async (t) => {
+  for (const hostile of [undefined, null, NaN, -1n, '1', {}, [], [[]]]) {
+    const verdicts = [
+      verifyProof(hostile, proof),
+      verifyProof(key, hostile),
+      ...Object.keys(key).map((field) => verifyProof({ ...key, [field]: hostile }, proof)),
+      ...Object.keys(proof).map((field) => verifyProof(key, { ...proof, [field]: hostile })),
+      ...Object.keys(proof.evaluations).map((field) =>
+        verifyProof(key, { ...proof, evaluations: { ...proof.evaluations, [field]: hostile } }),
+      ),
+    ];
+    t.ok(verdicts.every((verdict) => verdict.valid === false && verdict.reason));
+  }
+});
+
+t.test('the pool', async (t) => {
+  const threads = [];
+  process.on('worker', (thread) => threads.push(thread));
+  const pool = new VerifierPool(2);
+  t.teardown(() => pool.close());
+
+  const changed = { ...proof, inputs: [1n] };
+  const verdicts = await Promise.all([proof, changed, changed, proof].map((each) => pool.verify(key, each)));
+  t.strictSame(
+    verdicts.map(({ valid }) => valid),
+    [true, false, false, true],
+  );
+  t.equal(threads.length, 2);
+  t.strictSame(await pool.verifyFiles(keyFile, proofFile), VALID);
+  await t.rejects(pool.verifyFiles(proofFile, keyFile), { name: 'PlonkdError', kind: 'malformed' });
+  await t.rejects(pool.verify(key, { ...proof, size: () => 1 }), /could not be cloned/);
+
+  await threads.pop().terminate();
+  const interrupted = pool.verify(key, proof);
+  await threads.pop().terminate();
+  t.strictSame(await interrupted, VALID, 'a call outlives its thread');
+  await Promise.all(threads.splice(0).map((thread) => thread.terminate()));
+
+  const kill = (thread) => thread.terminate();
+  process.on('worker', kill);
+  await t.rejects(pool.verify(key, proof), { kind: 'internal', message: /crashed twice/ });
+  process.off('worker', kill);
+
+  const pending = Promise.allSettled([1, 2, 3].map(() => pool.verify(key, proof)));
+  await pool.close();
+  t.match(await pending, Array(3).fill({ reason: { kind: 'unavailable' } }));
+  await t.rejects(pool.verify(key, proof), { kind: 'unavailable' });
+});
+
+t.test('a pool keeps its process alive for a call, and no longer', async (t) => {
+  const script = `
+    import { readFileSync } from 'node:fs';
+    import { VerifierPool } from './dist/plonk/verify-pool.js';
+    const pool = new VerifierPool();
+    const files = process.argv.slice(1).map((path) => readFileSync(path));
+    for (let i = 0; i < 2; i++) console.log((await pool.verifyFiles(...files)).valid);`;
+  const args = ['--input-type=module', '-e', script, vectorPath('full', 'vk.bin'), vectorPath('full', 'proof.bin')];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: root, timeout: 120_000 });
+  t.equal(stdout, 'true\ntrue\n');
+});
