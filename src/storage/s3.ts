@@ -9,7 +9,7 @@ import { download } from './s3-download.js';
 import { ignoreMissing, s3Error, statusOf } from './s3-errors.js';
 import type { S3Location } from './s3-url.js';
 import type { Scratch } from './scratch.js';
-import { Slots } from './slots.js';
+import { Semaphore } from '../util/semaphore.js';
 import { Turns } from './turns.js';
 import type { BlobInfo, BlobPage, BlobStore, ListOptions } from './types.js';
 
@@ -38,7 +38,7 @@ export class S3Store implements BlobStore {
   readonly #location: S3Location;
   readonly #scratch: Scratch;
   readonly #sweeper: NodeJS.Timeout;
-  readonly #uploads = new Slots(FILES_IN_FLIGHT);
+  readonly #uploads = new Semaphore(FILES_IN_FLIGHT);
   readonly #writes = new Turns();
   #client?: Promise<S3>;
 
