@@ -6,7 +6,7 @@ import { writeStruct } from '#dist/formats/serde/binary.js';
 import { encodePoints } from '#dist/kzg/msm.js';
 import { Scope } from '#dist/util/scope.js';
 import { Srs } from '#dist/kzg/srs.js';
-import type { Workspace } from '#dist/poly/workspace.js';
+import type { KzgWorkspace } from '#dist/kzg/workspace.js';
 import { median } from './measure.js';
 import { BenchServer } from './server.js';
 import { BENCH_FILES } from './workloads.js';
@@ -14,7 +14,7 @@ import { withWorkspace } from './workspace.js';
 
 const POINTS_PER_CHUNK = 1 << 18;
 
-async function* developmentKey(space: Workspace): AsyncGenerator<Uint8Array> {
+async function* developmentKey(space: KzgWorkspace): AsyncGenerator<Uint8Array> {
   using scope = new Scope();
   const srs = await Srs.open('dev');
   const [bases] = (await srs.hold(scope, space)).points;

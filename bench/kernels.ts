@@ -9,7 +9,7 @@ import { Scope } from '#dist/util/scope.js';
 import { commit } from '#dist/kzg/commitments.js';
 import { Srs } from '#dist/kzg/srs.js';
 import { fromCoset, toCoset } from '#dist/poly/transforms.js';
-import type { Workspace } from '#dist/poly/workspace.js';
+import type { KzgWorkspace } from '#dist/kzg/workspace.js';
 import { median } from './measure.js';
 
 /** One NTT is too short to time from the host, whose wake-up would be a tenth of it. */
@@ -18,14 +18,14 @@ const NTTS_IN_A_ROW = 8;
 const randomScalar = (): bigint => reduce(readLE(randomBytes(32)));
 
 /** Each scalar is drawn from a table of 256, which leaves its size and its chance of being zero to the table. */
-const drawnFrom = (table: (i: number) => bigint) => async (space: Workspace, out: DeviceBuffer) => {
+const drawnFrom = (table: (i: number) => bigint) => async (space: KzgWorkspace, out: DeviceBuffer) => {
   using scope = new Scope();
   using choices = await HostBuffer.from(out.context.pages, randomFillSync(new Uint8Array(out.length)));
   const [[indexes], [values]] = [space.temporary(scope, out.length, Bytes.u8), space.temporary(scope, 256)];
   gather(out, indexes.uploadFrom(choices), values.write(toDeviceForm(Array.from({ length: 256 }, (_, i) => table(i)))));
 };
 
-const SCALARS: Record<string, (space: Workspace, out: DeviceBuffer) => unknown> = {
+const SCALARS: Record<string, (space: KzgWorkspace, out: DeviceBuffer) => unknown> = {
   random: (_, out) => powers(out, randomScalar(), randomScalar()),
   'all equal': (_, out) => powers(out, 1n, randomScalar()),
   'all one': (_, out) => powers(out, 1n),
@@ -47,7 +47,7 @@ async function time(runs: number, work: () => Promise<unknown>, repeats = 1): Pr
   return median(times.slice(1)).toFixed(2);
 }
 
-export async function benchKernels(space: Workspace, runs: number): Promise<void> {
+export async function benchKernels(space: KzgWorkspace, runs: number): Promise<void> {
   using scope = new Scope();
   const { context } = space.shards[0].memory;
   const { windowBits, copies } = space.plan.msm;

@@ -1,10 +1,10 @@
 import { loadConfig } from '#dist/config.js';
 import { openEngine } from '#dist/engine/index.js';
 import { domainOf } from '#dist/poly/domain.js';
-import { Workspace } from '#dist/poly/workspace.js';
+import { KzgWorkspace } from '#dist/kzg/workspace.js';
 
 /** Lends a workspace planned for a full circuit of the size, on the first device that the settings name. */
-export async function withWorkspace(logN: number, use: (space: Workspace) => Promise<void>): Promise<void> {
+export async function withWorkspace(logN: number, use: (space: KzgWorkspace) => Promise<void>): Promise<void> {
   const engine = await openEngine({ ...loadConfig(process.env).engine, split: 'never' });
   try {
     const header = {
@@ -16,7 +16,7 @@ export async function withWorkspace(logN: number, use: (space: Workspace) => Pro
       rescue: true,
     } as const;
     const [{ plan, devices }] = engine.scheduler.placements({ header, coefficients: 1, tables: 1, tableRows: 1 });
-    await use(new Workspace(domainOf(logN), plan, [devices[0].memory], 'benchmark'));
+    await use(new KzgWorkspace(domainOf(logN), plan, [devices[0].memory], 'benchmark'));
   } finally {
     await engine.close();
   }

@@ -1,6 +1,6 @@
 // Lays a witness out in the wire columns and checks every row.
 import { setImmediate } from 'node:timers/promises';
-import { malformed } from '../util/errors.js';
+import { malformed, PlonkdError } from '../util/errors.js';
 import { gather, NO_FAULT, readWords, toMontgomery } from '../poly/kernels.js';
 import { checkRows, GATES } from './kernels.js';
 import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
@@ -8,8 +8,7 @@ import type { HostBuffer } from '../gpu/host-buffer.js';
 import { Scope } from '../util/scope.js';
 import type { DeviceCircuit } from './device-circuit.js';
 import { during } from '../util/during.js';
-import { WIRES } from './fixed-polynomials.js';
-import { witnessPiece } from '../systems/plonk/plan.js';
+import type { CircuitHeader } from '../formats/types.js';
 import { sharesOf, type Column, type LiveColumn, type Shard } from '../poly/workspace.js';
 
 export interface RowFailure {
@@ -18,7 +17,7 @@ export interface RowFailure {
 }
 
 export interface Assignment {
-  /** The values of a, b, c and d by row. */
+  /** The values of each wire column, by row. */
   readonly wires: readonly LiveColumn[];
   /** How often each table row is looked up. */
   readonly lookupCounts: DeviceBuffer;
@@ -30,6 +29,10 @@ export interface Assignment {
 const LISTED_FAILURES = 100;
 const [INVALID_VALUE, FAILING_ROWS] = [0, 1];
 
+/** How many variables go to a device at once: all that the wires can use, or 2 MiB if there are more. */
+export const witnessPiece = ({ inputs, auxVariables }: CircuitHeader, length: number): number =>
+  Math.max(4 * length, Math.min(inputs + auxVariables, 1 << 16));
+
 /** The result lives as long as `owner`. `meanwhile` queues work for the devices to do while the host reads the result. */
 export async function assign(
   owner: Scope,
@@ -39,7 +42,7 @@ export async function assign(
 ): Promise<Assignment> {
   const { space, host } = circuit;
   using scope = new Scope();
-  const wires = WIRES.map(() => space.live(owner));
+  const wires = circuit.host.wires.map(() => space.live(owner));
   const columns = wires.map((wire) => wire.write(scope));
   const reports = space.temporary(scope, 2, Bytes.u32).map((report) => report.write(Uint32Array.of(NO_FAULT, 0)));
   await gatherWires(circuit, witness, columns, reports);
@@ -84,7 +87,8 @@ async function gatherWires(
       const values = shard.memory.temporary(scope, Math.min(most, host.variables - start), Bytes.scalar);
       values.uploadFrom(witness, start * Bytes.scalar);
       toMontgomery(values, reports[shard.index].range(INVALID_VALUE, 1), start + 1);
-      for (const j of WIRES) gather(wires[j][shard.index], circuit.wire(scope, shard, j), values, start + 1, start > 0);
+      for (const j of circuit.host.wires)
+        gather(wires[j][shard.index], circuit.wire(scope, shard, j), values, start + 1, start > 0);
     }
   }
 }
@@ -96,9 +100,10 @@ function check(
   out: Parameters<typeof checkRows>[0],
 ): void {
   using scope = new Scope();
+  const d = wires.at(3);
   checkRows(
     out,
-    { wires: sharesOf(wires, shard), dAfter: circuit.space.rowAfter(scope, shard, wires[3]) },
+    { wires: sharesOf(wires, shard), dAfter: d && circuit.space.rowAfter(scope, shard, d) },
     {
       rows: circuit.rowIndexes(scope, shard),
       coefficients: circuit.coefficients(scope, shard),
@@ -117,4 +122,16 @@ function listFailures(statuses: Buffer): RowFailure[] {
     return rows;
   });
   return failures.sort((one, other) => one.row - other.row).slice(0, LISTED_FAILURES);
+}
+
+/** Throws `unsatisfied`, naming the first row that fails. */
+export function assertSatisfied({ failingRows, failures: [first] }: Assignment): void {
+  if (failingRows === 0) return;
+  const fault =
+    first.gate === 'lookup'
+      ? 'its (a, b, c) is not in the table that it looks up'
+      : `its ${first.gate} gate does not hold`;
+  const others = failingRows > 1 ? ` ${failingRows} rows fail in all; a check of the witness lists them.` : '';
+  const message = `The witness does not satisfy row ${first.row}: ${fault}.${others}`;
+  throw new PlonkdError('unprocessable', 'unsatisfied', message, { ...first });
 }

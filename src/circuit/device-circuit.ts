@@ -5,12 +5,13 @@ import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
 import type { HostBuffer } from '../gpu/host-buffer.js';
 import { Scope } from '../util/scope.js';
 import type { HostCircuit } from './host-circuit.js';
-import type { Shard, Workspace } from '../poly/workspace.js';
+import type { Shard } from '../poly/workspace.js';
+import type { KzgWorkspace } from '../kzg/workspace.js';
 
 /** A circuit's compact columns on the devices: cached there while there is room, else streamed from the host. */
 export class DeviceCircuit {
   constructor(
-    readonly space: Workspace,
+    readonly space: KzgWorkspace,
     readonly host: HostCircuit,
   ) {}
 

@@ -31,7 +31,8 @@ export interface FixedPolynomials {
 
 type RowFiller = (scope: Scope, shard: Shard, values: DeviceBuffer) => void;
 
-export const WIRES = [0, 1, 2, 3] as const;
+/** T₀ to T₂ are a table's own columns, and T₃ its id. */
+export const TABLE_COLUMNS = [0, 1, 2, 3] as const;
 
 function fromRows(space: Workspace, coefficients: Column, fillRows: RowFiller): Column {
   using whole = new Scope();
@@ -92,8 +93,8 @@ export function fixedPolynomials(circuit: DeviceCircuit): FixedPolynomials {
     tableType: fixed('T_type', (scope, shard, values) =>
       gather(values, circuit.lookups(scope, shard), circuit.tableIds(scope, shard), 1),
     ),
-    tables: WIRES.map((column) => (scope) => {
-      const weights = WIRES.map((j) => (j === column ? 1n : 0n));
+    tables: TABLE_COLUMNS.map((column) => (scope) => {
+      const weights = TABLE_COLUMNS.map((j) => (j === column ? 1n : 0n));
       return fromRows(space, space.temporary(scope), foldedTables(circuit, weights));
     }),
   });
@@ -107,7 +108,7 @@ export function fixedPolynomials(circuit: DeviceCircuit): FixedPolynomials {
     selectors: host.header.rescue
       ? { main: selector('S_main', MAIN_GATE_ON), rescue: selector('S_rescue', RESCUE_GATE_ON) }
       : undefined,
-    permutations: WIRES.map((column) =>
+    permutations: host.wires.map((column) =>
       fixed(`σ${column}`, (scope, shard, values) =>
         permutationValues(
           values,

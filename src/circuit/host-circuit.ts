@@ -1,7 +1,7 @@
 import { readLE } from '../bn254/bytes.js';
 import { isScalar } from '../bn254/fr.js';
 import { malformed } from '../util/errors.js';
-import { SCALAR_BYTES, TABLE_ROW_BYTES } from '../formats/plka/layout.js';
+import { SCALAR_BYTES, TABLE_ROW_BYTES, WIRE_COLUMNS } from '../formats/plka/layout.js';
 import { readPlka } from '../formats/plka/reader.js';
 import type { CircuitHeader } from '../formats/types.js';
 import type { ByteSource } from '../util/types.js';
@@ -25,7 +25,7 @@ export class HostCircuit implements CircuitSize {
   readonly tableIds: bigint[] = [];
   /** Each table's first row, then the total. */
   readonly tableStarts: number[] = [0];
-  /** Set by `prepare`: four columns of the cell that each cell points to. */
+  /** Set by `prepare`: for each wire column, the cell that each cell points to. */
   permutation: HostBuffer;
   /** Set by `prepare`. With none, the circuit is proved as if it had no tables. */
   lookupRows = 0;
@@ -73,6 +73,11 @@ export class HostCircuit implements CircuitSize {
 
   get size(): number {
     return 2 ** this.header.logN;
+  }
+
+  /** The numbers of the wire columns, from 0. */
+  get wires(): readonly number[] {
+    return Array.from({ length: WIRE_COLUMNS }, (_, column) => column);
   }
 
   get variables(): number {

@@ -1,16 +1,15 @@
-// Operations that know the protocol. cuda/include/plonkd.h says what each computes, and in what order it takes lists.
-import { pow } from '../bn254/fr.js';
-import { powers } from '../poly/kernels.js';
+// Operations on a circuit's rows. cuda/include/circuit.h says what each computes, and in what order it takes lists.
 import type { DeviceBuffer } from '../gpu/device-buffer.js';
-import { launch, scalars, written, type Optional } from '../gpu/launch.js';
+import type { Optional } from '../gpu/signatures.js';
 import type { NativeLibrary } from '../gpu/library.js';
+import { native } from './native.js';
 
 type Buffers = readonly DeviceBuffer[];
 
 export interface RowIndexes {
   readonly gates: DeviceBuffer;
   readonly lookups: Optional;
-  /** For a, b, c, d, ab, ac, const and dnext. The plain gate has none for ac. */
+  /** For a, b, c, d, ab, ac, const and dnext. A gate without the term has none. */
   readonly coefficients: readonly Optional[];
 }
 
@@ -35,19 +34,8 @@ export const FAULTS = [
 /** A failing row's status is its gate's place here, plus 1. */
 export const GATES = ['main', 'rescue', 'lookup'] as const;
 
-export const mostInputWeights = (library: NativeLibrary): number => library.number('most_input_weights');
-
-const LOW_ROOTS = 4096;
-
 const rowList = ({ gates, lookups, coefficients }: RowIndexes): Optional[] => [gates, lookups, ...coefficients];
 const tableList = (tables?: TableBuffers): Optional[] => [tables?.rows, tables?.starts, tables?.ids];
-
-export const rootTableLength = (size: number): number => LOW_ROOTS + Math.ceil(size / LOW_ROOTS);
-
-export function makeRootTable(table: DeviceBuffer, root: bigint): void {
-  powers(table.range(0, LOW_ROOTS), root);
-  powers(table.range(LOW_ROOTS), pow(root, LOW_ROOTS));
-}
 
 export function validateRows(
   report: DeviceBuffer,
@@ -57,29 +45,29 @@ export function validateRows(
   facts: { firstRow: number; inputs: number; variables: number; tables: number; rescue: boolean },
 ): void {
   const { firstRow, inputs, variables, tables, rescue } = facts;
-  launch(
-    'validate_rows',
+  native.validateRows(
     rowList(rows),
     wires,
+    wires.length,
     coefficients,
     firstRow,
     inputs,
     variables,
     tables,
     rescue,
-    written(report),
+    report,
   );
 }
 
 export function validateTables(report: DeviceBuffer, tables: TableBuffers): void {
-  launch('validate_tables', tableList(tables), written(report));
+  native.validateTables(tableList(tables), report);
 }
 
 export const permutationScratchBytes = (library: NativeLibrary, cells: number): number =>
-  library.number('permutation_scratch_bytes', cells);
+  native.permutationScratchBytes(library, cells);
 
-export function buildPermutation(cells: DeviceBuffer, variables: number, scratch: DeviceBuffer): void {
-  launch('build_permutation', written(cells), variables, written(scratch));
+export function buildPermutation(cells: DeviceBuffer, width: number, variables: number, scratch: DeviceBuffer): void {
+  native.buildPermutation(cells, width, variables, scratch);
 }
 
 export function permutationValues(
@@ -89,7 +77,7 @@ export function permutationValues(
   firstRow: number,
   roots: DeviceBuffer,
 ): void {
-  launch('permutation_values', written(out), targets, column, firstRow, roots);
+  native.permutationValues(out, targets, column, firstRow, roots);
 }
 
 export function checkRows(
@@ -98,12 +86,20 @@ export function checkRows(
   circuit: { rows: RowIndexes; coefficients: DeviceBuffer; tables?: TableBuffers; firstRow: number; inputs: number },
 ): void {
   const { rows, coefficients, tables, firstRow, inputs } = circuit;
-  const known = [rowList(rows), witness.wires, witness.dAfter, coefficients, tableList(tables), firstRow, inputs];
-  launch('check_rows', written(out.statuses), ...known, written(out.counts), written(out.failing));
-}
-
-export function sortedStarts(counts: DeviceBuffer, scratch: DeviceBuffer): void {
-  launch('sorted_starts', written(counts), written(scratch));
+  const { wires, dAfter } = witness;
+  native.checkRows(
+    out.statuses,
+    rowList(rows),
+    wires,
+    wires.length,
+    dAfter,
+    coefficients,
+    tableList(tables),
+    firstRow,
+    inputs,
+    out.counts,
+    out.failing,
+  );
 }
 
 export function tableColumn(
@@ -113,7 +109,7 @@ export function tableColumn(
   place: { firstRow: number; from: number; to: number; runStarts?: DeviceBuffer },
 ): void {
   const { firstRow, from, to, runStarts } = place;
-  launch('table_column', written(out), tableList(tables), runStarts, scalars(...weights), firstRow, from, to);
+  native.tableColumn(out, tableList(tables), runStarts, weights, firstRow, from, to);
 }
 
 export interface Factors {
@@ -127,85 +123,5 @@ export function copyFactors(
   challenges: readonly [beta: bigint, gamma: bigint],
 ): void {
   const { wires, targets, firstRow, roots } = columns;
-  launch(
-    'copy_factors',
-    written(numerators),
-    written(denominators),
-    wires,
-    targets,
-    firstRow,
-    roots,
-    scalars(...challenges),
-  );
-}
-
-export function lookupFactors(
-  { numerators, denominators }: Factors,
-  columns: readonly Optional[],
-  circuit: { lookups: DeviceBuffer; tableIds: DeviceBuffer },
-  challenges: readonly [eta: bigint, beta: bigint, gamma: bigint],
-): void {
-  const { lookups, tableIds } = circuit;
-  launch(
-    'lookup_factors',
-    written(numerators),
-    written(denominators),
-    columns,
-    lookups,
-    tableIds,
-    scalars(...challenges),
-  );
-}
-
-/** The points shift·ω^(stride·i), of which point i + next holds what a ′ column has for point i. */
-export interface CosetPoints {
-  readonly shift: bigint;
-  readonly stride: number;
-  readonly next: number;
-  readonly roots: DeviceBuffer;
-}
-
-export function quotientGates(
-  out: DeviceBuffer,
-  columns: readonly Optional[],
-  { next }: CosetPoints,
-  { alpha, inputWeights, keep }: { alpha: bigint; inputWeights: readonly bigint[]; keep: boolean },
-): void {
-  launch(
-    'quotient_gates',
-    written(out),
-    columns,
-    next,
-    scalars(alpha),
-    scalars(...inputWeights),
-    inputWeights.length,
-    keep,
-  );
-}
-
-export function quotientLookup(
-  out: DeviceBuffer,
-  columns: Buffers,
-  { next, roots, stride, shift }: CosetPoints,
-  constants: { eta: bigint; beta: bigint; gamma: bigint; weight: bigint; lastRoot: bigint },
-): void {
-  const { eta, beta, gamma, weight, lastRoot } = constants;
-  launch(
-    'quotient_lookup',
-    written(out),
-    columns,
-    next,
-    roots,
-    stride,
-    scalars(eta, beta, gamma, weight, shift, lastRoot),
-  );
-}
-
-export function quotientCopy(
-  out: DeviceBuffer,
-  columns: Buffers,
-  { next, roots, stride, shift }: CosetPoints,
-  { beta, gamma }: { beta: bigint; gamma: bigint },
-): void {
-  launch('quotient_copy', written(out), columns, next, roots, stride, scalars(beta, gamma, shift));
+  native.copyFactors(numerators, denominators, wires, targets, wires.length, firstRow, roots, challenges);
 }

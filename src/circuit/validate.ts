@@ -4,7 +4,6 @@ import { FAULTS, validateRows, validateTables } from './kernels.js';
 import { Bytes } from '../gpu/device-buffer.js';
 import { Scope } from '../util/scope.js';
 import type { DeviceCircuit } from './device-circuit.js';
-import { WIRES } from './fixed-polynomials.js';
 import type { HostCircuit } from './host-circuit.js';
 import type { Shard } from '../poly/workspace.js';
 
@@ -40,7 +39,7 @@ function queueReport(circuit: DeviceCircuit, shard: Shard): Promise<Uint32Array>
   report.range(LOOKUP_ROWS, 1).fill(0);
   const coefficients = shard.memory.temporary(scope, circuit.host.coefficients, Bytes.scalar).uploadFrom(sections.COEF);
   toMontgomery(coefficients, report.range(INVALID_COEFFICIENT));
-  const wires = WIRES.map((column) => circuit.wire(scope, shard, column));
+  const wires = circuit.host.wires.map((column) => circuit.wire(scope, shard, column));
   const facts = { firstRow: shard.firstRow, inputs: header.inputs, variables, tables, rescue: header.rescue };
   validateRows(report, circuit.rowIndexes(scope, shard), wires, coefficients, facts);
   if (tables && shard.index === 0) validateTables(report, circuit.tables(scope, shard));

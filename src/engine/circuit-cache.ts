@@ -1,5 +1,5 @@
-import type { VerificationKey } from '../systems/plonk/types.js';
-import { Mutex } from '../util/mutex.js';
+import type { AnyKey } from '../systems/types.js';
+import { Semaphore } from '../util/semaphore.js';
 import type { Scope } from '../util/scope.js';
 import type { HostCircuit } from '../circuit/host-circuit.js';
 import type { Placement } from './scheduler.js';
@@ -7,13 +7,13 @@ import type { Placement } from './scheduler.js';
 /** A circuit that has been checked and set up. */
 export interface WarmCircuit {
   readonly host: HostCircuit;
-  readonly key: VerificationKey;
+  readonly key: AnyKey;
   readonly placements: readonly Placement[];
 }
 
 export interface CacheEntry {
   /** Held while the circuit is loaded, so that runs that arrive together load it once. */
-  readonly loading: Mutex;
+  readonly loading: Semaphore;
   warm?: WarmCircuit;
   users: number;
   unwanted: boolean;
@@ -32,7 +32,7 @@ export class CircuitCache {
   ) {}
 
   use(scope: Scope, id: string): CacheEntry {
-    const entry = this.#entries.get(id) ?? { loading: new Mutex(), users: 0, unwanted: false };
+    const entry = this.#entries.get(id) ?? { loading: new Semaphore(), users: 0, unwanted: false };
     this.#entries.delete(id);
     this.#entries.set(id, entry);
     entry.users++;

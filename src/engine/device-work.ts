@@ -1,7 +1,7 @@
 import { DeviceError, Status } from '../gpu/library.js';
 import { Scope } from '../util/scope.js';
 import { domainOf } from '../poly/domain.js';
-import { Workspace } from '../poly/workspace.js';
+import { KzgWorkspace } from '../kzg/workspace.js';
 import type { Device } from './device.js';
 import type { Placement, Scheduler } from './scheduler.js';
 import type { Run } from './run.js';
@@ -21,14 +21,14 @@ export class DeviceWork {
     private readonly onBroken?: (error: Error) => void,
   ) {}
 
-  async run<T>(task: DeviceTask, run: Run, work: (space: Workspace, scope: Scope) => Promise<T>): Promise<T> {
+  async run<T>(task: DeviceTask, run: Run, work: (space: KzgWorkspace, scope: Scope) => Promise<T>): Promise<T> {
     run.enter('wait');
     const { devices, plan, release } = await this.scheduler.lease(task.placements, task.circuitId, run.options);
     try {
       if (this.#broken) throw this.#broken;
       using scope = new Scope();
       const managers = devices.map((device) => device.memory);
-      return await work(new Workspace(domainOf(task.logN), plan, managers, task.circuitId), scope);
+      return await work(new KzgWorkspace(domainOf(task.logN), plan, managers, task.circuitId), scope);
     } finally {
       await this.#settle(devices).finally(release);
     }

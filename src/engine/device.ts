@@ -1,12 +1,12 @@
 import type { GpuContext } from '../gpu/context.js';
 import { MemoryManager } from '../gpu/memory-manager.js';
-import { Mutex, type Release } from '../util/mutex.js';
+import { Semaphore, type Release } from '../util/semaphore.js';
 import type { DeviceStatus } from './types.js';
 
 /** A context, its memory, and the turn to use them. */
 export class Device {
   readonly memory: MemoryManager;
-  readonly #mutex = new Mutex();
+  readonly #turn = new Semaphore();
   /** Requests that have the device or wait for it. */
   #claims = 0;
   #busyMs = 0;
@@ -22,7 +22,7 @@ export class Device {
 
   async acquire(signal?: AbortSignal): Promise<Release> {
     this.#claims++;
-    const release = await this.#mutex.acquire(signal).catch((error: unknown) => {
+    const release = await this.#turn.acquire({ signal }).catch((error: unknown) => {
       this.#claims--;
       throw error;
     });
@@ -40,7 +40,7 @@ export class Device {
 
   /** For a short turn, during which the device still counts as free. */
   borrow(signal: AbortSignal): Promise<Release> {
-    return this.#mutex.acquire(signal);
+    return this.#turn.acquire({ signal });
   }
 
   status(): DeviceStatus {

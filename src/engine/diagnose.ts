@@ -2,7 +2,7 @@
 import type { Backend } from '../gpu/build.js';
 import { NativeLibrary } from '../gpu/library.js';
 import type { CircuitSize } from '../circuit/host-circuit.js';
-import { Planner } from '../systems/plonk/plan.js';
+import { systemOf } from '../systems/index.js';
 import { Srs } from '../kzg/srs.js';
 import { DeviceWork } from './device-work.js';
 import { openEngine } from './index.js';
@@ -21,7 +21,7 @@ const GPU_OVERHEAD = 640 << 20;
 /** The memory that a circuit needs on a GPU, estimated with the CPU library so that no card is needed. */
 export async function estimateGpuMemory(circuit: CircuitSize): Promise<SetupResult['memory']> {
   const extras = { precompute: true, lagrange: true };
-  const { least, best } = new Planner(await NativeLibrary.load('cpu'), circuit, 1, extras);
+  const { least, best } = systemOf(circuit.header).planner(await NativeLibrary.load('cpu'), circuit, 1, extras);
   return { least: least + GPU_OVERHEAD, best: best + GPU_OVERHEAD };
 }
 

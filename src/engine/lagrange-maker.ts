@@ -1,7 +1,7 @@
-import { Mutex } from '../util/mutex.js';
+import { Semaphore } from '../util/semaphore.js';
 import type { Bases } from '../kzg/commitments.js';
 import { lacksLagrangeBases, LagrangeDraft } from '../kzg/lagrange-bases.js';
-import type { Workspace } from '../poly/workspace.js';
+import type { KzgWorkspace } from '../kzg/workspace.js';
 import type { DeviceWork } from './device-work.js';
 import type { Device } from './device.js';
 
@@ -13,7 +13,7 @@ const LONGEST_PAUSE = 1024;
 interface DeviceQueue {
   readonly device: Device;
   /** One draft at a time, so that a device gives its share once. */
-  readonly line: Mutex;
+  readonly line: Semaphore;
   /** By log n, how many proofs have found the bases lacking. */
   readonly misses: number[];
 }
@@ -29,7 +29,7 @@ export class LagrangeMaker {
     private readonly closing: AbortSignal,
     private readonly warn: (message: string) => void,
   ) {
-    this.#queues = devices.map((device) => ({ device, line: new Mutex(), misses: [] }));
+    this.#queues = devices.map((device) => ({ device, line: new Semaphore(), misses: [] }));
   }
 
   get stepsLeft(): number {
@@ -37,7 +37,7 @@ export class LagrangeMaker {
   }
 
   /** Call it while the proof still has its device and its bases. */
-  afterProof(space: Workspace, powersOfTau: Bases): void {
+  afterProof(space: KzgWorkspace, powersOfTau: Bases): void {
     if (!lacksLagrangeBases(space)) return;
     const queue = this.#queues.find(({ device }) => device.memory === space.shards[0].memory)!;
     const { logN } = space.domain;
@@ -60,7 +60,7 @@ export class LagrangeMaker {
   }
 
   async #finish({ device, line }: DeviceQueue, draft: LagrangeDraft): Promise<void> {
-    const leave = await line.acquire(this.closing);
+    const leave = await line.acquire({ signal: this.closing });
     try {
       while (draft.stepsLeft) await this.#takeTurn(device, draft);
     } finally {

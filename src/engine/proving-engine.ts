@@ -9,8 +9,8 @@ import { Scope } from '../util/scope.js';
 import { assign } from '../circuit/assignment.js';
 import { DeviceCircuit } from '../circuit/device-circuit.js';
 import { HostCircuit, type CircuitSize } from '../circuit/host-circuit.js';
-import { prove } from '../systems/plonk/prove.js';
-import { makeKey, prepare } from '../systems/plonk/setup.js';
+import { prepare } from '../circuit/prepare.js';
+import { systemOf, warmUpAssembly } from '../systems/index.js';
 import type { Srs } from '../kzg/srs.js';
 import { VerifierPool } from '../systems/verifier-pool.js';
 import { CircuitCache, type WarmCircuit } from './circuit-cache.js';
@@ -21,7 +21,6 @@ import { LagrangeMaker } from './lagrange-maker.js';
 import { Scheduler, type Placement } from './scheduler.js';
 import { Run } from './run.js';
 import type * as Api from './types.js';
-import { warmUpAssembly } from '../systems/plonk/warm-up-circuit.js';
 import { PinnedWitness } from './witness.js';
 
 /** The largest size whose bases are loaded before they are asked for. */
@@ -78,7 +77,7 @@ export class ProvingEngine implements Api.Engine {
   }
 
   assertFits(header: CircuitHeader): void {
-    const [needed, available] = [2 ** header.logN, this.srs.points];
+    const [needed, available] = [systemOf(header).srsPoints(header), this.srs.points];
     if (needed > available) {
       const message =
         `The circuit has 2^${header.logN} rows and so needs ${needed} SRS points, but the SRS has ${available}. ` +
@@ -158,7 +157,7 @@ export class ProvingEngine implements Api.Engine {
       using scope = new Scope();
       const run = new Run({ ...options, signal: either(scope, options.signal, this.#closing.signal) });
       const entry = this.#cache.use(scope, source.id);
-      const release = await entry.loading.acquire(run.signal);
+      const release = await entry.loading.acquire({ signal: run.signal });
       try {
         const onDevice = this.devices.some(({ memory }) => memory.cachedBytes(source.id) > 0);
         if (entry.warm || source.key) this.#cacheHits[!entry.warm ? 'disk' : onDevice ? 'device' : 'host']++;
@@ -183,7 +182,8 @@ export class ProvingEngine implements Api.Engine {
         run.enter('setup');
         const circuit = new DeviceCircuit(space, host);
         await prepare(circuit);
-        const key = source.key ?? (await makeKey(circuit, await this.srs.hold(scope, space), this.srs.g2));
+        const key =
+          source.key ?? (await systemOf(host.header).setup(circuit, await this.srs.hold(scope, space), this.srs.g2));
         return { host, key, placements };
       });
     } catch (error) {
@@ -196,7 +196,7 @@ export class ProvingEngine implements Api.Engine {
     const proof = await this.#work.run(taskOf(warm), run, async (space, scope) => {
       run.enter('setup');
       const bases = await this.srs.hold(scope, space);
-      const made = await prove(new DeviceCircuit(space, warm.host), bases, values, run);
+      const made = await systemOf(warm.host.header).prove(new DeviceCircuit(space, warm.host), bases, values, run);
       this.lagrange.afterProof(space, bases);
       return made;
     });

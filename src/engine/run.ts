@@ -1,4 +1,4 @@
-import { ROUNDS } from '../systems/plonk/prove.js';
+import { ROUNDS } from '../systems/rounds.js';
 import { Stopwatch } from '../util/stopwatch.js';
 import { STAGES, type RunOptions, type Stage, type Timings } from './types.js';
 
@@ -24,7 +24,7 @@ export class Run {
   stop(): Timings {
     this.#watch.stop();
     const { timings } = this.#watch;
-    const rounds = ROUNDS.reduce((sum, round) => sum + (timings[round] ?? 0), 0);
-    return timings.openings === undefined ? timings : { ...timings, prove: rounds };
+    const rounds = ROUNDS.flatMap((round) => timings[round] ?? []);
+    return rounds.length ? { ...timings, prove: rounds.reduce((sum, ms) => sum + ms) } : timings;
   }
 }

@@ -1,7 +1,9 @@
 import { PlonkdError } from '../util/errors.js';
-import type { Release } from '../util/mutex.js';
+import type { Release } from '../util/semaphore.js';
 import type { CircuitSize } from '../circuit/host-circuit.js';
-import { Planner, type Extras, type Plan } from '../systems/plonk/plan.js';
+import type { MemoryPlan } from '../kzg/workspace.js';
+import { systemOf } from '../systems/index.js';
+import type { Extras, MemoryPlanner } from '../systems/types.js';
 import type { Device } from './device.js';
 import { formatBytes } from '../util/format-bytes.js';
 import type { EngineOptions, RunOptions, SetupResult } from './types.js';
@@ -9,7 +11,7 @@ import type { EngineOptions, RunOptions, SetupResult } from './types.js';
 /** One device, or two that divide a proof, with the plan that fits them. */
 export interface Placement {
   readonly devices: readonly Device[];
-  readonly plan: Plan;
+  readonly plan: MemoryPlan;
 }
 
 export interface Lease extends Placement {
@@ -81,8 +83,8 @@ export class Scheduler {
     }
   }
 
-  #planner(circuit: CircuitSize, shards: number): Planner {
-    return new Planner(this.devices[0].context.library, circuit, shards, this.#extras);
+  #planner(circuit: CircuitSize, shards: number): MemoryPlanner {
+    return systemOf(circuit.header).planner(this.devices[0].context.library, circuit, shards, this.#extras);
   }
 
   #tooLarge(circuit: CircuitSize, hasPairs: boolean): PlonkdError {

@@ -1,8 +1,9 @@
 import type { CircuitHeader } from '../formats/types.js';
 import type { ByteSource } from '../util/types.js';
-import type { Proof, VerificationKey } from '../systems/plonk/types.js';
+import type { AnyProof, AnyKey } from '../systems/types.js';
 import type { Derivation } from '../solver/derive.js';
 import type { RowFailure } from '../circuit/assignment.js';
+import { ROUNDS } from '../systems/rounds.js';
 
 export type { Derivation, RowFailure };
 
@@ -33,7 +34,7 @@ export interface CircuitSource {
   readonly id: string;
   readonly header: CircuitHeader;
   /** The key from an earlier setup on this SRS, which spares its commitments. */
-  readonly key?: VerificationKey;
+  readonly key?: AnyKey;
   /** The bytes of a circuit or assembly file. */
   open(): ByteSource | Promise<ByteSource>;
 }
@@ -50,24 +51,11 @@ export interface Witness {
   free(): void;
 }
 
-export const STAGES = [
-  'wait',
-  'load',
-  'setup',
-  'witness',
-  'wires',
-  'sorted',
-  'copyProduct',
-  'lookupProduct',
-  'quotient',
-  'evaluations',
-  'openings',
-  'verify',
-] as const;
+export const STAGES = ['wait', 'load', 'setup', ...ROUNDS, 'verify'] as const;
 
 export type Stage = (typeof STAGES)[number];
 
-/** Milliseconds by stage. `prove` is the proving time: the sum of `witness` to `openings`. */
+/** Milliseconds by stage. `prove` is the proving time: the sum of the proof system's rounds. */
 export type Timings = Partial<Record<Stage | 'prove', number>>;
 
 export interface RunOptions {
@@ -80,7 +68,7 @@ export interface RunOptions {
 }
 
 export interface SetupResult {
-  readonly key: VerificationKey;
+  readonly key: AnyKey;
   readonly lookupRows: number;
   readonly tables: number;
   readonly tableRows: number;
@@ -91,8 +79,8 @@ export interface SetupResult {
 
 export interface ProveResult {
   /** Already verified against `key`. */
-  readonly proof: Proof;
-  readonly key: VerificationKey;
+  readonly proof: AnyProof;
+  readonly key: AnyKey;
   readonly timings: Timings;
 }
 

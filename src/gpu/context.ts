@@ -3,6 +3,7 @@ import type { DeviceInfo } from './devices.js';
 import type { PagePool } from './page-pool.js';
 import { Status, type Handle, type NativeLibrary } from './library.js';
 import { Stream, waitForAll } from './stream.js';
+import { native } from './native.js';
 
 export interface PoolUsage {
   readonly used: number;
@@ -38,7 +39,7 @@ export class GpuContext {
     const handle = new BigUint64Array(1);
     // A memory checker sees the ends of a buffer only if it is an allocation of its own.
     const separate = process.env['PLONKD_SEPARATE_ALLOCATIONS'] === '1';
-    await pages.library.checked('context_open', handle, device.index, poolBytes, Number(separate));
+    await native.contextOpen(pages.library, handle, device.index, poolBytes, Number(separate));
     return new GpuContext(pages.library, pages, device, poolBytes, handle[0]);
   }
 
@@ -53,26 +54,26 @@ export class GpuContext {
 
   /** Clears a failure. What was written since the last good `synchronize` is lost. */
   recover(): Promise<void> {
-    this.library.call('context_recover', this.handle);
+    native.contextRecover(this.library, this.handle);
     return this.synchronize();
   }
 
   usage({ resetPeak = false } = {}): PoolUsage {
     const numbers = new BigUint64Array(4);
-    if (!this.#closing) this.library.call('context_usage', this.handle, numbers, Number(resetPeak));
+    if (!this.#closing) native.contextUsage(this.library, this.handle, numbers, Number(resetPeak));
     const [used, peak, allocations, moved] = Array.from(numbers, Number);
     return { used, peak, allocations, moved };
   }
 
   /** For tests on the CPU build: the allocation after `skip` more fails. `none` takes that back. */
   injectFault(skip: number, fault: 'outOfMemory' | 'broken' | 'none'): void {
-    this.library.call('inject_fault', this.handle, skip, fault === 'none' ? Status.ok : Status[fault]);
+    native.injectFault(this.library, this.handle, skip, fault === 'none' ? Status.ok : Status[fault]);
   }
 
   /** Frees everything, buffers still in use included. Contexts that copy from this one must be idle. */
   async close(): Promise<void> {
     this.#closing ??= Promise.all(this.#streams().map((stream) => stream.close())).then(() =>
-      this.library.blocking('context_close', this.handle),
+      native.contextClose(this.library, this.handle),
     );
     await this.#closing;
   }

@@ -2,6 +2,7 @@ import type { GpuContext } from './context.js';
 import { HostBuffer } from './host-buffer.js';
 import type { Handle, Span } from './library.js';
 import { AccessLog } from './stream.js';
+import { native } from './native.js';
 
 /** The sizes of the elements that buffers hold. */
 export const Bytes = { u8: 1, u16: 2, u32: 4, scalar: 32, point: 64, sum: 128 } as const;
@@ -28,7 +29,7 @@ export class DeviceBuffer {
     let handle = 0n;
     // The memory may be another buffer's until this point of the compute stream.
     context.compute.run([], [log], () => {
-      handle = context.library.handle('allocate', context.handle, length * elementBytes);
+      handle = native.allocate(context.library, context.handle, length * elementBytes);
     });
     return new DeviceBuffer(context, { handle, log, freed: false }, 0, length, elementBytes);
   }
@@ -55,7 +56,7 @@ export class DeviceBuffer {
 
   fill(byte: number): this {
     const { compute, library, handle } = this.context;
-    compute.run([], [this.log], () => library.call('fill', handle, this.span, byte));
+    compute.run([], [this.log], () => native.fill(library, handle, this.span, byte));
     return this;
   }
 
@@ -63,7 +64,7 @@ export class DeviceBuffer {
   write(data: ArrayBufferView): this {
     assertSameSize(data.byteLength, this.byteLength);
     const { compute, library, handle } = this.context;
-    compute.run([], [this.log], () => library.call('write', handle, this.span, data));
+    compute.run([], [this.log], () => native.write(library, handle, this.span, data));
     return this;
   }
 
@@ -72,7 +73,7 @@ export class DeviceBuffer {
     assertSameSize(source.byteLength, this.byteLength);
     const { compute, upload, library, handle } = this.context;
     const stream = source.context === this.context ? compute : upload;
-    stream.run([source.log], [this.log], () => library.call('copy', handle, stream.id, this.span, source.span));
+    stream.run([source.log], [this.log], () => native.copy(library, handle, stream.id, this.span, source.span));
     return this;
   }
 
@@ -80,7 +81,7 @@ export class DeviceBuffer {
     const { upload, library, handle } = this.context;
     for (const { page, pageOffset, start, bytes } of host.pieces(hostOffset, this.byteLength)) {
       const span = this.#bytes(start, bytes);
-      upload.run([page.log], [this.log], () => library.call('upload', handle, span, page.handle, pageOffset));
+      upload.run([page.log], [this.log], () => native.upload(library, handle, span, page.handle, pageOffset));
     }
     return this;
   }
@@ -89,7 +90,7 @@ export class DeviceBuffer {
     const { download, library, handle } = this.context;
     for (const { page, pageOffset, start, bytes } of host.pieces(hostOffset, this.byteLength)) {
       const span = this.#bytes(start, bytes);
-      download.run([this.log], [page.log], () => library.call('download', handle, span, page.handle, pageOffset));
+      download.run([this.log], [page.log], () => native.download(library, handle, span, page.handle, pageOffset));
     }
   }
 
@@ -105,7 +106,7 @@ export class DeviceBuffer {
     if (this.allocation.freed) return;
     const { compute, library, handle } = this.context;
     compute.waitFor(this.log.beforeWrite());
-    library.call('free', handle, this.allocation.handle);
+    native.free(library, handle, this.allocation.handle);
     this.allocation.freed = true;
   }
 

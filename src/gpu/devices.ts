@@ -1,4 +1,5 @@
 import type { NativeLibrary } from './library.js';
+import { native } from './native.js';
 
 export interface DeviceInfo {
   readonly index: number;
@@ -11,14 +12,14 @@ export interface DeviceInfo {
 
 export async function countDevices(library: NativeLibrary): Promise<number> {
   const count = new BigUint64Array(1);
-  await library.checked('device_count', count);
+  await native.deviceCount(library, count);
   return Number(count[0]);
 }
 
 /** Fails, saying why, if the library has no code for the device. */
 export async function describeDevice(library: NativeLibrary, index: number): Promise<DeviceInfo> {
   const memory = new BigUint64Array(3);
-  const name = await library.checked('device_info', index, memory);
+  const name = await native.deviceInfo(library, index, memory);
   const [totalMemory, freeMemory, overhead] = Array.from(memory, Number);
   return { index, name, totalMemory, freeMemory, overhead };
 }

@@ -11,7 +11,14 @@ export interface Span {
   readonly bytes: number;
 }
 
-export type NativeArgument = number | Handle | Span | readonly Span[] | ArrayBufferView;
+export type NativeType = 'u64' | 'handle' | 'span' | 'spans' | 'pointer';
+
+export interface Signature {
+  /** Without the prefix `plonkd_`. */
+  readonly name: string;
+  readonly parameters: readonly NativeType[];
+  readonly result: 'void' | 'u64' | 'handle' | 'status';
+}
 
 export const Status = { ok: 0, outOfMemory: 1, invalid: 2, broken: 3 } as const;
 
@@ -21,14 +28,17 @@ const MESSAGE_BYTES = 512;
 koffi.config({ async_stack_size: 2 << 20, max_async_calls: 4096 });
 const SPAN = koffi.struct({ buffer: 'uint64_t', offset: 'uint64_t', bytes: 'uint64_t' });
 
-type NativeFunction = ReturnType<ReturnType<typeof koffi.load>['func']>;
+const C_TYPES = {
+  u64: 'uint64_t',
+  handle: 'uint64_t',
+  span: SPAN,
+  spans: koffi.pointer(SPAN),
+  pointer: 'void *',
+  status: 'int',
+  void: 'void',
+};
 
-/** The interface has four kinds of parameter, so a call's arguments tell its signature. */
-function typeOf(argument: NativeArgument): string | typeof SPAN {
-  if (typeof argument !== 'object') return 'uint64_t';
-  if (ArrayBuffer.isView(argument)) return 'void *';
-  return Array.isArray(argument) ? koffi.pointer(SPAN) : SPAN;
-}
+type NativeFunction = ReturnType<ReturnType<typeof koffi.load>['func']>;
 
 /** Tells whether building and loading the CUDA library is worth trying. */
 export function hasCudaDriver(): boolean {
@@ -53,11 +63,11 @@ export class DeviceError extends PlonkdError {
   }
 }
 
-/** One of the two builds of cuda/include/plonkd.h. Names are given without their `plonkd_` prefix. */
+/** One of the two builds of cuda/. Its functions are called through their declarations: see signatures.ts. */
 export class NativeLibrary {
   static readonly #loaded = new Map<Backend, Promise<NativeLibrary>>();
   readonly #library: ReturnType<typeof koffi.load>;
-  readonly #functions = new Map<string, NativeFunction>();
+  readonly #functions = new Map<Signature, NativeFunction>();
 
   private constructor(
     readonly backend: Backend,
@@ -72,27 +82,23 @@ export class NativeLibrary {
     return loaded;
   }
 
-  call(name: string, ...args: NativeArgument[]): void {
-    this.#function(name, 'void', args)(...args);
+  call(signature: Signature, args: readonly unknown[]): number | bigint {
+    return this.#bind(signature)(...args) as number | bigint;
   }
 
-  number(name: string, ...args: NativeArgument[]): number {
-    return Number(this.#function(name, 'uint64_t', args)(...args));
+  callAsync(signature: Signature, args: readonly unknown[]): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.#bind(signature).async(...args, (error: Error | null, value: unknown) => {
+        // The callback names `args` so that they outlive the call.
+        if (error) reject(new Error(`plonkd_${signature.name} with ${args.length} arguments failed`, { cause: error }));
+        else resolve(value);
+      });
+    });
   }
 
-  handle(name: string, ...args: NativeArgument[]): Handle {
-    return BigInt(this.#function(name, 'uint64_t', args)(...args) as number | bigint);
-  }
-
-  /** Runs a function that blocks on a thread of libuv's. */
-  blocking(name: string, ...args: NativeArgument[]): Promise<unknown> {
-    return this.#inBackground(name, 'void', args);
-  }
-
-  /** The same, for a function that returns a status and takes a text last. Resolves to that text. */
-  async checked(name: string, ...args: NativeArgument[]): Promise<string> {
+  async callChecked(signature: Signature, args: readonly unknown[]): Promise<string> {
     const text = Buffer.alloc(MESSAGE_BYTES);
-    const status = (await this.#inBackground(name, 'int', [...args, text])) as number;
+    const status = (await this.callAsync(signature, [...args, text])) as number;
     const message = text.toString('utf8', 0, text.indexOf(0));
     if (status !== Status.ok) throw new DeviceError(status, message);
     return message;
@@ -103,19 +109,13 @@ export class NativeLibrary {
     return new Uint8Array(koffi.view(address, bytes));
   }
 
-  #inBackground(name: string, result: string, args: NativeArgument[]): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      this.#function(name, result, args).async(...args, (error: Error | null, value: unknown) => {
-        // The callback names `args` so that they outlive the call.
-        if (error) reject(new Error(`plonkd_${name} with ${args.length} arguments failed`, { cause: error }));
-        else resolve(value);
-      });
-    });
-  }
-
-  #function(name: string, result: string, args: readonly NativeArgument[]): NativeFunction {
-    let bound = this.#functions.get(name);
-    if (!bound) this.#functions.set(name, (bound = this.#library.func(`plonkd_${name}`, result, args.map(typeOf))));
+  #bind(signature: Signature): NativeFunction {
+    let bound = this.#functions.get(signature);
+    if (!bound) {
+      const parameters = signature.parameters.map((type) => C_TYPES[type]);
+      bound = this.#library.func(`plonkd_${signature.name}`, C_TYPES[signature.result], parameters);
+      this.#functions.set(signature, bound);
+    }
     return bound;
   }
 }

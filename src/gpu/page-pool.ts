@@ -1,6 +1,7 @@
 import { totalmem } from 'node:os';
 import type { Handle, NativeLibrary } from './library.js';
 import { AccessLog, waitForAll } from './stream.js';
+import { native } from './native.js';
 
 export const PAGE_BYTES = 16 << 20;
 const SMALLEST_PAGE = 4096;
@@ -19,7 +20,7 @@ export class Page {
     device: number,
     readonly byteLength: number,
   ) {
-    this.handle = library.handle('page_create', device, byteLength);
+    this.handle = native.pageCreate(library, device, byteLength);
   }
 
   /** The memory itself, once the copies that would conflict with the access are over. */
@@ -28,7 +29,7 @@ export class Page {
     if (pending.length) await waitForAll(pending);
     if (!this.#bytes) {
       const address = new BigUint64Array(1);
-      await this.library.checked('page_commit', this.handle, address);
+      await native.pageCommit(this.library, this.handle, address);
       this.#bytes = this.library.view(address[0], this.byteLength);
     }
     return this.#bytes;
@@ -99,6 +100,6 @@ export class PagePool {
 
   // One at a time, so that they never fill libuv's threads.
   #destroy(page: Page): void {
-    this.#destroying = this.#destroying.then(() => this.library.blocking('page_destroy', page.handle));
+    this.#destroying = this.#destroying.then(() => native.pageDestroy(this.library, page.handle));
   }
 }

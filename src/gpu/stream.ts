@@ -1,4 +1,5 @@
 import type { Handle, NativeLibrary } from './library.js';
+import { native } from './native.js';
 
 /** A point in a stream's work. */
 export interface GpuEvent {
@@ -59,7 +60,7 @@ export class Stream {
 
   record(): GpuEvent {
     this.#assertOpen();
-    this.library.call('event_record', this.context, this.id, ++this.#recorded);
+    native.eventRecord(this.library, this.context, this.id, ++this.#recorded);
     return { stream: this, ticket: this.#recorded };
   }
 
@@ -67,7 +68,7 @@ export class Stream {
     this.#assertOpen();
     for (const { stream, ticket } of events) {
       if (stream === this || ticket <= Math.max(stream.#finished, this.#waitedFor.get(stream) ?? 0)) continue;
-      this.library.call('stream_wait', this.context, this.id, stream.context, stream.id, ticket);
+      native.streamWait(this.library, this.context, this.id, stream.context, stream.id, ticket);
       this.#waitedFor.set(stream, ticket);
     }
   }
@@ -75,7 +76,7 @@ export class Stream {
   /** Rejects if the context had failed by then. Either way, the work is over. */
   async waitOnHost({ ticket }: GpuEvent): Promise<void> {
     if (ticket <= this.#finished) return;
-    const wait = this.library.checked('event_wait', this.context, this.id, ticket);
+    const wait = native.eventWait(this.library, this.context, this.id, ticket);
     this.#hostWaits.add(wait);
     try {
       await wait;

@@ -3,7 +3,8 @@ import { Bytes } from '../gpu/device-buffer.js';
 import { finishMsm, msm, msmScratchBytes, sumCount, type MsmShape } from './msm.js';
 import { Scope } from '../util/scope.js';
 import { inGroups } from '../poly/polynomials.js';
-import type { Column, LazyColumn, Workspace } from '../poly/workspace.js';
+import type { Column, LazyColumn } from '../poly/workspace.js';
+import type { KzgWorkspace } from './workspace.js';
 
 /** Points with their multiples, and the shape of the MSM that they are for. */
 export interface Bases {
@@ -12,7 +13,11 @@ export interface Bases {
 }
 
 /** The commitments to polynomials in the form that the bases take. The host waits once, for all of them. */
-export async function commit(space: Workspace, bases: Bases, polynomials: readonly LazyColumn[]): Promise<G1Point[]> {
+export async function commit(
+  space: KzgWorkspace,
+  bases: Bases,
+  polynomials: readonly LazyColumn[],
+): Promise<G1Point[]> {
   const sums = await Promise.all(queueSums(space, bases, polynomials));
   const bytes = sumCount(bases.shape) * Bytes.sum;
   return polynomials.map((_, i) => {
@@ -23,7 +28,7 @@ export async function commit(space: Workspace, bases: Bases, polynomials: readon
 
 /** MSMs go in pairs on two streams if the plan has room: each fills what the other's small kernels leave idle. */
 function queueSums(
-  space: Workspace,
+  space: KzgWorkspace,
   { points, shape }: Bases,
   polynomials: readonly LazyColumn[],
 ): Promise<Uint8Array>[] {

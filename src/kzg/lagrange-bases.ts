@@ -7,7 +7,7 @@ import type { SlotId } from '../gpu/memory-manager.js';
 import { nextCopy, pointScratch, type MsmShape } from './msm.js';
 import { Scope } from '../util/scope.js';
 import type { Bases } from './commitments.js';
-import type { Workspace } from '../poly/workspace.js';
+import type { KzgWorkspace } from './workspace.js';
 
 export interface LagrangeBases {
   readonly byRow: Bases;
@@ -29,10 +29,10 @@ const POINTS_PER_BUTTERFLY = 16;
 
 const finished = new WeakSet<DeviceBuffer>();
 
-const idOf = (space: Workspace): SlotId => ({ owner: space.lagrangeOwner, name: 'Lagrange', form: 'bases' });
+const idOf = (space: KzgWorkspace): SlotId => ({ owner: space.lagrangeOwner, name: 'Lagrange', form: 'bases' });
 
 /** Holds them, if the plan has them and they are finished. */
-export function holdLagrangeBases(scope: Scope, space: Workspace): LagrangeBases | undefined {
+export function holdLagrangeBases(scope: Scope, space: KzgWorkspace): LagrangeBases | undefined {
   const shapes = space.plan.lagrange;
   const all = shapes && space.find(scope, idOf(space))?.[0];
   if (!all || !finished.has(all)) return undefined;
@@ -44,7 +44,7 @@ export function holdLagrangeBases(scope: Scope, space: Workspace): LagrangeBases
 }
 
 /** Whether the plan has them, and they are neither finished nor begun. */
-export function lacksLagrangeBases(space: Workspace): boolean {
+export function lacksLagrangeBases(space: KzgWorkspace): boolean {
   using scope = new Scope();
   return space.plan.lagrange !== undefined && !space.find(scope, idOf(space));
 }
@@ -58,7 +58,7 @@ export class LagrangeDraft {
 
   /** For a workspace that lacks them. Its device must be held. */
   constructor(
-    readonly space: Workspace,
+    readonly space: KzgWorkspace,
     powersOfTau: Bases,
   ) {
     using scope = new Scope();

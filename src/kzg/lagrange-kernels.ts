@@ -1,10 +1,11 @@
-// Operations that make the Lagrange basis. cuda/include/plonkd.h says what each computes.
+// Operations that make the Lagrange basis. cuda/include/curve.h says what each computes.
 import type { DeviceBuffer } from '../gpu/device-buffer.js';
-import { launch, scalars, written, type Optional } from '../gpu/launch.js';
+import type { Optional } from '../gpu/signatures.js';
 import type { NativeLibrary } from '../gpu/library.js';
+import { native } from './native.js';
 
 export function reversePoints(out: DeviceBuffer, source: DeviceBuffer): void {
-  launch('reverse_points', written(out), source);
+  native.reversePoints(out, source);
 }
 
 export function pointButterflies(
@@ -13,12 +14,12 @@ export function pointButterflies(
   { root, scale }: { root: bigint; scale: bigint },
   scratch: DeviceBuffer,
 ): void {
-  launch('point_butterflies', written(points), level, first, count, scalars(root, scale), written(scratch));
+  native.pointButterflies(points, level, first, count, [root, scale], scratch);
 }
 
 export const runningSumsScratchBytes = (library: NativeLibrary, count: number): number =>
-  library.number('running_sums_scratch_bytes', count);
+  native.runningSumsScratchBytes(library, count);
 
 export function runningSums(out: DeviceBuffer, source: DeviceBuffer, before: Optional, scratch: DeviceBuffer): void {
-  launch('running_sums', written(out), source, before, written(scratch));
+  native.runningSums(out, source, before, scratch);
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { Bytes } from '../gpu/device-buffer.js';
 import type { NativeLibrary } from '../gpu/library.js';
 import { footprint } from '../gpu/memory-manager.js';
@@ -20,7 +21,7 @@ const BUCKET_COST = 30;
 /** A pass ends in a few dozen launches that are too small to fill a GPU. */
 const PASS_COST = { cuda: 20e6, cpu: 1e3 };
 
-const known = new Map<string, MsmOption[]>();
+const known = new LRUCache<string, MsmOption[]>({ max: 256 });
 
 /** The ways to do an MSM of `count` points, fastest first, when at most `nonzero` of the scalars are not zero. */
 export function msmOptions(library: NativeLibrary, count: number, precompute: boolean, nonzero = count): MsmOption[] {

@@ -1,11 +1,11 @@
-// Multi-scalar multiplication and its bases. cuda/include/plonkd.h says what each operation computes.
+// Multi-scalar multiplication and its bases. cuda/include/curve.h says what each operation computes.
 import { readLE, WORD_BYTES } from '../bn254/bytes.js';
 import { fromMontgomery } from '../bn254/curve.js';
 import type { G1Point } from '../bn254/types.js';
 import { scanScratch } from '../poly/kernels.js';
 import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
-import { launch, written } from '../gpu/launch.js';
 import type { NativeLibrary } from '../gpu/library.js';
+import { native } from './native.js';
 
 export interface MsmShape {
   readonly windowBits: number;
@@ -22,7 +22,7 @@ export const bucketSets = ({ windowBits, copies }: MsmShape): number => Math.cei
 export const sumCount = (shape: MsmShape): number => bucketSets(shape) * shape.windowBits;
 
 export function msmScratchBytes(library: NativeLibrary, count: number, shape: MsmShape): number {
-  return library.number('msm_scratch_bytes', count, shape.windowBits, shape.copies, shape.setsPerPass);
+  return native.msmScratchBytes(library, count, shape.windowBits, shape.copies, shape.setsPerPass);
 }
 
 export function msm(
@@ -33,13 +33,13 @@ export function msm(
   scratch: DeviceBuffer,
   stream: 'compute' | 'side' = 'compute',
 ): void {
-  launch('msm', sums.context[stream], scalars, bases, written(sums), windowBits, copies, setsPerPass, written(scratch));
+  native.msm(sums.context[stream], scalars, bases, sums, windowBits, copies, setsPerPass, scratch);
 }
 
 /** The total of the MSMs whose sums these are. */
 export function finishMsm(library: NativeLibrary, parts: readonly Uint8Array[], shape: MsmShape): G1Point {
   const point = new Uint8Array(Bytes.point);
-  library.call('msm_finish', point, Buffer.concat(parts), parts.length, shape.windowBits, shape.copies);
+  native.msmFinish(library, point, Buffer.concat(parts), parts.length, shape.windowBits, shape.copies);
   return affine(readLE(point), readLE(point, WORD_BYTES));
 }
 
@@ -53,7 +53,7 @@ const affine = (x: bigint, y: bigint): G1Point => (y === 0n ? null : { x, y });
 /** In scalars, for the functions that make points. */
 export const pointScratch = (library: NativeLibrary, count: number): number => count + scanScratch(library, count);
 
-export const generatorTableBytes = (library: NativeLibrary): number => library.number('generator_table_bytes');
+export const generatorTableBytes = (library: NativeLibrary): number => native.generatorTableBytes(library);
 
 export function multiplyGenerator(
   out: DeviceBuffer,
@@ -61,7 +61,7 @@ export function multiplyGenerator(
   table: DeviceBuffer,
   scratch: DeviceBuffer,
 ): void {
-  launch('multiply_generator', written(out), scalars, written(table), written(scratch));
+  native.multiplyGenerator(out, scalars, table, scratch);
 }
 
 /** Fills the later copies of the bases from the first. */
@@ -73,7 +73,7 @@ export function precomputeCopies(bases: DeviceBuffer, shape: MsmShape, scratch: 
 }
 
 export function nextCopy(out: DeviceBuffer, source: DeviceBuffer, shape: MsmShape, scratch: DeviceBuffer): void {
-  launch('double_points', written(out), source, bucketSets(shape) * shape.windowBits, written(scratch));
+  native.doublePoints(out, source, bucketSets(shape) * shape.windowBits, scratch);
 }
 
 export function decodePoints(
@@ -82,9 +82,9 @@ export function decodePoints(
   firstInvalid: DeviceBuffer,
   firstIndex: number,
 ): void {
-  launch('decode_points', written(points), montgomery, written(firstInvalid), firstIndex);
+  native.decodePoints(points, montgomery, firstInvalid, firstIndex);
 }
 
 export function encodePoints(points: DeviceBuffer): void {
-  launch('encode_points', written(points));
+  native.encodePoints(points);
 }

@@ -21,7 +21,8 @@ import {
 import { PAGE_BYTES } from '../gpu/page-pool.js';
 import { Scope } from '../util/scope.js';
 import { commit, type Bases } from './commitments.js';
-import type { Column, Shard, Workspace } from '../poly/workspace.js';
+import type { Column, Shard } from '../poly/workspace.js';
+import { basesName, type KzgWorkspace } from './workspace.js';
 
 /** The development SRS's secret. It makes the points and nothing else. */
 const DEVELOPMENT_TAU = 42n;
@@ -57,15 +58,13 @@ export class Srs {
   }
 
   /** Holds the bases for the workspace's size and plan, loading them if they are not resident. */
-  async hold(scope: Scope, space: Workspace): Promise<Bases> {
+  async hold(scope: Scope, space: KzgWorkspace): Promise<Bases> {
     const shape = space.plan.msm;
-    const { windowBits, copies } = shape;
-    const name = copies > 1 ? `${copies} copies for ${windowBits} bits` : 'points';
-    const id = { owner: space.sharedOwner, name, form: 'bases' } as const;
+    const id = { owner: space.sharedOwner, name: basesName(shape), form: 'bases' } as const;
     const resident = space.find(scope, id);
     if (resident) return { points: resident, shape };
 
-    const { column: bases, keep } = space.reserve(scope, id, copies * space.length, Bytes.point);
+    const { column: bases, keep } = space.reserve(scope, id, shape.copies * space.length, Bytes.point);
     for (const shard of space.shards) await this.#fill(space, shard, bases[shard.index]);
     if (this.file && this.#checkedPoints < space.domain.size) await this.#checkPowers(space, bases);
     // Waiting here keeps this work out of the proving time.
@@ -74,7 +73,7 @@ export class Srs {
     return { points: bases, shape };
   }
 
-  async #fill(space: Workspace, shard: Shard, bases: DeviceBuffer): Promise<void> {
+  async #fill(space: KzgWorkspace, shard: Shard, bases: DeviceBuffer): Promise<void> {
     using scope = new Scope();
     const points = bases.range(0, space.length);
     const scratch = shard.memory.temporary(scope, pointScratch(space.library, space.length), Bytes.scalar);
@@ -115,7 +114,7 @@ export class Srs {
    * With M = Σ ρ^i·P_i for a random ρ, M − P_0 = τ·ρ·(M − ρ^(n−1)·P_(n−1)) holds only if each point is τ times the one
    * before. So one MSM and one pairing check them all.
    */
-  async #checkPowers(space: Workspace, bases: Column): Promise<void> {
+  async #checkPowers(space: KzgWorkspace, bases: Column): Promise<void> {
     const { size } = space.domain;
     const rho = reduce(readLE(randomBytes(32)));
     const weights = (scope: Scope): Column => {

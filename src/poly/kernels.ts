@@ -1,9 +1,10 @@
-// Operations on columns of scalars. cuda/include/plonkd.h says what each computes.
+// Operations on columns of scalars. cuda/include/poly.h says what each computes.
 import { readLE, WORD_BYTES, writeLE } from '../bn254/bytes.js';
-import { inv, mul, R } from '../bn254/fr.js';
+import { inv, mul, pow, R } from '../bn254/fr.js';
 import type { DeviceBuffer } from '../gpu/device-buffer.js';
-import { launch, scalars, written, type Optional } from '../gpu/launch.js';
+import type { Optional } from '../gpu/signatures.js';
 import type { NativeLibrary } from '../gpu/library.js';
+import { native } from './native.js';
 
 /** The most columns that `combine` and `evaluate` take. */
 export const MOST_COLUMNS = 32;
@@ -29,14 +30,14 @@ export const readWords = async (buffer: DeviceBuffer): Promise<Uint32Array> =>
 /** In a word that operations lower to the first fault's index: no fault. */
 export const NO_FAULT = 0xffffffff;
 
-export const scanScratch = (library: NativeLibrary, count: number): number => library.number('scan_scratch', count);
+export const scanScratch = (library: NativeLibrary, count: number): number => native.scanScratch(library, count);
 
 export function toMontgomery(values: DeviceBuffer, firstInvalid: DeviceBuffer, firstIndex = 0): void {
-  launch('to_montgomery', written(values), written(firstInvalid), firstIndex);
+  native.toMontgomery(values, firstInvalid, firstIndex);
 }
 
 export function powers(out: DeviceBuffer, base: bigint, first = 1n): void {
-  launch('powers', written(out), scalars(first), scalars(base));
+  native.powers(out, [first], [base]);
 }
 
 export function gather(
@@ -46,31 +47,31 @@ export function gather(
   firstIndex = 0,
   keep = false,
 ): void {
-  launch('gather', written(out), indexes, indexes.elementBytes, source, firstIndex, keep);
+  native.gather(out, indexes, indexes.elementBytes, source, firstIndex, keep);
 }
 
 export function reverseOrder(out: DeviceBuffer, source: DeviceBuffer, firstRow = 0, stride = 1, phase = 0): void {
-  launch('reverse_order', written(out), source, firstRow, stride, phase);
+  native.reverseOrder(out, source, firstRow, stride, phase);
 }
 
 export function combine(out: DeviceBuffer, columns: readonly DeviceBuffer[], weights: readonly bigint[]): void {
-  launch('combine', written(out), columns, columns.length, scalars(...weights));
+  native.combine(out, columns, columns.length, weights);
 }
 
 export function mix(columns: readonly DeviceBuffer[], matrix: readonly (readonly bigint[])[]): void {
-  launch('mix', written(columns), scalars(...matrix.flat()));
+  native.mix(columns, matrix.flat());
 }
 
 export function batchDivide(values: DeviceBuffer, numerators: Optional, scratch: DeviceBuffer): void {
-  launch('batch_divide', written(values), numerators, written(scratch));
+  native.batchDivide(values, numerators, scratch);
 }
 
 export function prefixProduct(values: DeviceBuffer, carry: DeviceBuffer, scratch: DeviceBuffer): void {
-  launch('prefix_product', written(values), written(carry), written(scratch));
+  native.prefixProduct(values, carry, scratch);
 }
 
 export function divide(coefficients: DeviceBuffer, point: bigint, carry: DeviceBuffer, scratch: DeviceBuffer): void {
-  launch('divide', written(coefficients), scalars(point), written(carry), written(scratch));
+  native.divide(coefficients, [point], carry, scratch);
 }
 
 export function evaluate(
@@ -79,5 +80,15 @@ export function evaluate(
   point: bigint,
   scratch: DeviceBuffer,
 ): void {
-  launch('evaluate', written(out), columns, columns.length, scalars(point), written(scratch));
+  native.evaluate(out, columns, columns.length, [point], scratch);
+}
+
+/** Kernels find ω^i as a product of two entries: one of the first LOW_ROOTS powers, and a power of ω^LOW_ROOTS. */
+const LOW_ROOTS = 4096;
+
+export const rootTableLength = (size: number): number => LOW_ROOTS + Math.ceil(size / LOW_ROOTS);
+
+export function makeRootTable(table: DeviceBuffer, root: bigint): void {
+  powers(table.range(0, LOW_ROOTS), root);
+  powers(table.range(LOW_ROOTS), pow(root, LOW_ROOTS));
 }

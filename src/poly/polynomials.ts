@@ -12,8 +12,8 @@ export function inGroups<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
 
-/** A pass that holds no wires has their room for other columns. */
-const groupSize = ({ plan }: Workspace): number => plan.width + 4;
+/** How many columns one kernel takes. These kernels need no wire columns, so they have room for four more. */
+const groupSize = ({ columnsPerPass }: Workspace): number => columnsPerPass + 4;
 
 /** A column of coefficients that lives as long as `owner`. */
 export function coefficientsOf(space: Workspace, owner: Scope, values: LazyColumn): LiveColumn {

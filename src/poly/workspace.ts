@@ -1,10 +1,9 @@
-import { makeRootTable, rootTableLength } from '../circuit/kernels.js';
+import { makeRootTable, rootTableLength } from './kernels.js';
 import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
 import type { NativeLibrary } from '../gpu/library.js';
 import type { MemoryManager, Slot, SlotId } from '../gpu/memory-manager.js';
 import type { Scope } from '../util/scope.js';
 import type { Domain } from './domain.js';
-import type { Plan } from '../systems/plonk/plan.js';
 
 /**
  * A polynomial in one form, as a buffer on each of the proof's devices. With two, values by row and coefficients are
@@ -48,22 +47,17 @@ export class Workspace {
   readonly library: NativeLibrary;
   /** Owns what all circuits of this size share. */
   readonly sharedOwner: string;
-  /** Each shape is an owner, so that those which only another circuit's plan uses go before this one's caches. */
-  readonly lagrangeOwner: string;
 
   constructor(
     readonly domain: Domain,
-    readonly plan: Plan,
+    /** How many columns one kernel may read beside the wires. */
+    readonly columnsPerPass: number,
     managers: readonly MemoryManager[],
-    circuitId: string,
   ) {
     this.length = domain.size / managers.length;
     this.shards = managers.map((memory, index) => ({ index, firstRow: index * this.length, memory }));
     this.library = managers[0].context.library;
     this.sharedOwner = `2^${domain.logN} rows on ${managers.length}`;
-    const { copies = 0, windowBits = 0 } = plan.lagrange?.byRow ?? {};
-    this.lagrangeOwner = `${this.sharedOwner}, ${copies} copies${copies > 1 ? ` for ${windowBits} bits` : ''}`;
-    for (const memory of managers) memory.workFor([circuitId, this.sharedOwner, this.lagrangeOwner]);
   }
 
   temporary(scope: Scope, length: number = this.length, elementBytes: number = Bytes.scalar): Column {

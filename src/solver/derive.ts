@@ -1,6 +1,7 @@
 import { WORD_BYTES } from '../bn254/bytes.js';
 import type { HostBuffer } from '../gpu/host-buffer.js';
 import { PAGE_BYTES } from '../gpu/page-pool.js';
+import { native } from './native.js';
 
 /** Computes more variables of a witness, each a sum of terms coefficient·x·y over earlier variables. */
 export interface Derivation {
@@ -16,7 +17,7 @@ export async function deriveVariables(values: HostBuffer, { coefficients, ends, 
   const known = Math.floor(values.byteLength / WORD_BYTES);
   await values.grow(ends.length * WORD_BYTES);
   const pages = BigUint64Array.from(values.pages, (page) => page.handle);
-  const program = [ends, ends.length, terms, Math.floor(terms.length / 3)];
-  const constants = [coefficients, Math.floor(coefficients.length / WORD_BYTES)];
-  await values.pool.library.checked('derive_variables', pages, PAGE_BYTES, known, ...program, ...constants);
+  const program = [ends, ends.length, terms, Math.floor(terms.length / 3)] as const;
+  const constants = [coefficients, Math.floor(coefficients.length / WORD_BYTES)] as const;
+  await native.deriveVariables(values.pool.library, pages, PAGE_BYTES, known, ...program, ...constants);
 }

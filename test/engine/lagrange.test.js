@@ -1,7 +1,7 @@
 import t from 'tap';
 import { Scope } from '../../dist/util/scope.js';
 import { domainOf } from '../../dist/poly/domain.js';
-import { Workspace } from '../../dist/poly/workspace.js';
+import { KzgWorkspace } from '../../dist/kzg/workspace.js';
 import { plannerOf, testEngine } from '../support/engine.js';
 import { devVectors } from '../support/fixtures.js';
 
@@ -57,7 +57,7 @@ t.test("bases that only another plan uses make room before a circuit's own cache
   await engine.lagrange.settled();
   const [{ memory }] = engine.devices;
   const plan = (await plannerOf('full')).plan(2 ** 24);
-  const [space, scope] = [new Workspace(domainOf(5), plan, [memory], 'other'), new Scope()];
+  const [space, scope] = [new KzgWorkspace(domainOf(5), plan, [memory], 'other'), new Scope()];
   const cached = { owner: 'other', name: 'column', form: 'coset' };
   space.cached(scope, cached, () => {});
   scope[Symbol.dispose]();

@@ -1,8 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
 import t from 'tap';
 import { HostBuffer } from '../../dist/gpu/host-buffer.js';
 import { MemoryManager } from '../../dist/gpu/memory-manager.js';
-import { Mutex } from '../../dist/util/mutex.js';
 import { PAGE_BYTES } from '../../dist/gpu/page-pool.js';
 import { Scope } from '../../dist/util/scope.js';
 import { AccessLog } from '../../dist/gpu/stream.js';
@@ -111,22 +109,3 @@ t.test(
     t.same([memory.used, context.pages.takenBytes], [0, 0]);
   },
 );
-
-t.test('the mutex is fair, and a waiter can give up', async (t) => {
-  const [mutex, impatient, order] = [new Mutex(), new AbortController(), []];
-  const visit = async (name, signal) => {
-    const release = await mutex.acquire(signal);
-    order.push(name);
-    await setImmediate();
-    order.push(name);
-    release();
-    release();
-  };
-  const release = await mutex.acquire();
-  const visits = [visit('a'), t.rejects(visit('b', impatient.signal), { message: 'enough' }), visit('c')];
-  impatient.abort(new Error('enough'));
-  release();
-  await Promise.all([...visits, visit('late')]);
-  t.same(order, ['a', 'a', 'c', 'c', 'late', 'late']);
-  t.type(await mutex.acquire(), 'function', 'it is free again');
-});

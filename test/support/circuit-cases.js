@@ -1,10 +1,12 @@
 // Cases for the operations that know the protocol, written from its formulas.
 import { COSET_SHIFTS, mul, pow, R, reduce, rootOfUnity } from '../../dist/bn254/fr.js';
 import { encodeScalars } from '../../dist/formats/plka/writer.js';
-import { NO_FAULT, readWords } from '../../dist/poly/kernels.js';
-import * as ops from '../../dist/circuit/kernels.js';
+import { makeRootTable, NO_FAULT, readWords, rootTableLength } from '../../dist/poly/kernels.js';
+import * as circuitOps from '../../dist/circuit/kernels.js';
+import * as plonkOps from '../../dist/systems/plonk/kernels.js';
 import { range, reversed, sum } from './arithmetic-cases.js';
 
+const ops = { ...circuitOps, ...plonkOps };
 const product = (values) => values.reduce((a, b) => mul(a, reduce(b)), 1n);
 const columnsOf = (kit, count, n) => range(count).map(() => kit.scalars(n));
 const words = (kit, values) => kit.array(Uint32Array.from(values));
@@ -12,8 +14,8 @@ const label = (cell, root) => mul(COSET_SHIFTS[cell % 4], pow(root, cell >> 2));
 const fold = (eta, values) => sum(values.map((value, j) => mul(value, pow(eta, j))));
 
 function rootsOf(kit, size) {
-  const [root, roots] = [rootOfUnity(Math.log2(size)), kit.empty(ops.rootTableLength(size))];
-  ops.makeRootTable(roots, root);
+  const [root, roots] = [rootOfUnity(Math.log2(size)), kit.empty(rootTableLength(size))];
+  makeRootTable(roots, root);
   return { root, roots };
 }
 
@@ -56,25 +58,53 @@ function halfCoset(kit, n) {
   return { points: { shift, stride: 2, next: 1, roots }, each };
 }
 
+const permutationCase = (width) => (kit, n) => {
+  const rows = n - 1;
+  const variables = range(width * rows).map(() => (kit.below(3) ? kit.below(n) : 7));
+  const cells = words(kit, variables);
+  ops.buildPermutation(cells, width, n + 7, kit.empty(ops.permutationScratchBytes(kit.library, cells.length), 1));
+  const [{ root, roots }, outs] = [rootsOf(kit, n), range(width).map(() => kit.empty(n))];
+  outs.forEach((out, j) => ops.permutationValues(out, cells.range(j * rows, rows), j, 0, roots));
+  const expected = () => {
+    const [targets, cycles] = [range(4 * n), new Map()];
+    for (const cell of range(4 * rows)) {
+      const variable = variables[(cell % 4) * rows + (cell >> 2)];
+      if (cell % 4 < width && variable) cycles.set(variable, [...(cycles.get(variable) ?? []), cell]);
+    }
+    for (const cycle of cycles.values()) cycle.forEach((cell, i) => (targets[cell] = cycle[(i + 1) % cycle.length]));
+    return range(width).map((j) => range(n).map((row) => label(targets[4 * row + j], root)));
+  };
+  return { actual: kit.read(...outs), expected };
+};
+
+const copyFactorsCase = (width) => (kit, n) => {
+  const [wires, [beta, gamma], { root, roots }] = [
+    columnsOf(kit, width, n),
+    [kit.scalar(), kit.scalar()],
+    rootsOf(kit, 2 * n),
+  ];
+  const targets = range(width).map(() => range(n - 2).map(() => kit.below(8 * n)));
+  const out = { numerators: kit.empty(n), denominators: kit.empty(n) };
+  ops.copyFactors(
+    out,
+    { wires: wires.map(kit.column), targets: targets.map((t) => words(kit, t)), firstRow: n, roots },
+    [beta, gamma],
+  );
+  const factors = (cellOf) =>
+    range(n).map((i) =>
+      product(wires.map((w, j) => w[i] + beta * label(cellOf(i, j) ?? 4 * (n + i) + j, root) + gamma)),
+    );
+  return {
+    actual: kit.read(out.numerators, out.denominators),
+    expected: () => [factors(() => undefined), factors((i, j) => targets[j][i])],
+  };
+};
+
 export const circuitCases = {
-  'permutation and its values'(kit, n) {
-    const rows = n - 1;
-    const variables = range(4 * rows).map(() => (kit.below(3) ? kit.below(n) : 7));
-    const cells = words(kit, variables);
-    ops.buildPermutation(cells, n + 7, kit.empty(ops.permutationScratchBytes(kit.library, cells.length), 1));
-    const [{ root, roots }, outs] = [rootsOf(kit, n), range(4).map(() => kit.empty(n))];
-    outs.forEach((out, j) => ops.permutationValues(out, cells.range(j * rows, rows), j, 0, roots));
-    const expected = () => {
-      const [targets, cycles] = [range(4 * n), new Map()];
-      for (const cell of range(4 * rows)) {
-        const variable = variables[(cell % 4) * rows + (cell >> 2)];
-        if (variable) cycles.set(variable, [...(cycles.get(variable) ?? []), cell]);
-      }
-      for (const cycle of cycles.values()) cycle.forEach((cell, i) => (targets[cell] = cycle[(i + 1) % cycle.length]));
-      return range(4).map((j) => range(n).map((row) => label(targets[4 * row + j], root)));
-    };
-    return { actual: kit.read(...outs), expected };
-  },
+  'permutation and its values': permutationCase(4),
+  'permutation of three wires': permutationCase(3),
+  'factors of the copy product': copyFactorsCase(4),
+  'factors of the copy product of three wires': copyFactorsCase(3),
 
   'witness check and lookup counts'(kit, n) {
     const wires = columnsOf(kit, 4, n + 1);
@@ -154,29 +184,6 @@ export const circuitCases = {
       return [...Array(size - 2 - filled.length).fill(0n), ...filled, 0n];
     };
     return { actual: kit.read(table, sorted), expected: () => [column(() => 1), column((i) => 1 + counts[i])] };
-  },
-
-  'factors of the copy product'(kit, n) {
-    const [wires, [beta, gamma], { root, roots }] = [
-      columnsOf(kit, 4, n),
-      [kit.scalar(), kit.scalar()],
-      rootsOf(kit, 2 * n),
-    ];
-    const targets = range(4).map(() => range(n - 2).map(() => kit.below(8 * n)));
-    const out = { numerators: kit.empty(n), denominators: kit.empty(n) };
-    ops.copyFactors(
-      out,
-      { wires: wires.map(kit.column), targets: targets.map((t) => words(kit, t)), firstRow: n, roots },
-      [beta, gamma],
-    );
-    const factors = (cellOf) =>
-      range(n).map((i) =>
-        product(wires.map((w, j) => w[i] + beta * label(cellOf(i, j) ?? 4 * (n + i) + j, root) + gamma)),
-      );
-    return {
-      actual: kit.read(out.numerators, out.denominators),
-      expected: () => [factors(() => undefined), factors((i, j) => targets[j][i])],
-    };
   },
 
   'factors of the lookup product'(kit, n) {

@@ -10,7 +10,7 @@ enum RowStatus : u8 { SATISFIED, MAIN_FAILS, RESCUE_FAILS, LOOKUP_FAILS };
 struct RowCheck {
   Rows rows;
   Tables tables;
-  Array<Fr*, WIRES> wires;
+  Array<Fr*, MOST_WIRES> wires;
   u32 size, firstRow, inputs;
   const Fr *dAfter, *coefficients;
   u32 *counts, *failing;
@@ -55,14 +55,15 @@ struct RowCheck {
 }  // namespace plonkd
 
 void plonkd_check_rows(plonkd_context* context, plonkd_span statuses, const plonkd_span* rows,
-                       const plonkd_span wires[4], plonkd_span d_after, plonkd_span coefficients,
+                       const plonkd_span* wires, uint64_t width, plonkd_span d_after, plonkd_span coefficients,
                        const plonkd_span* tables, uint64_t first_row, uint64_t inputs, plonkd_span counts,
                        plonkd_span failing) {
-  context->compute([=, rowSpans = listOf(rows, PLONKD_ROW_COLUMNS), wireSpans = listOf(wires, WIRES),
+  context->compute([=, rowSpans = listOf(rows, PLONKD_ROW_COLUMNS), wireSpans = listOf(wires, width),
                     tableSpans = listOf(tables, PLONKD_TABLE_SPANS)](Launcher& run) {
     auto [out, size] = view<u8>(statuses);
     Tables all(tableSpans);
-    run.forEach(size, RowCheck{Rows(rowSpans), all, columnsOf<WIRES>(wireSpans, size), u32(size), u32(first_row),
+    checkedWidth(width);
+    run.forEach(size, RowCheck{Rows(rowSpans), all, columnsOf<MOST_WIRES>(wireSpans, size), u32(size), u32(first_row),
                                u32(inputs), optional<Fr>(d_after, 1), view<Fr>(coefficients).data,
                                atLeast<u32>(counts, all.rows.count), atLeast<u32>(failing, 1), out});
   });

@@ -1,13 +1,19 @@
 // A circuit's compact columns as the kernels see them, and the formulas that several of them share.
 #pragma once
+#include "include/circuit.h"
 #include "launch.hpp"
 #include "runtime/view.hpp"
 
 namespace plonkd {
 
-constexpr int WIRES = 4;
+constexpr int MOST_WIRES = 4;
 enum Coefficient { Q_A, Q_B, Q_C, Q_D, Q_AB, Q_AC, Q_CONST, Q_DNEXT, COEFFICIENTS };
 enum GateBit { MAIN_GATE = 1, RESCUE_GATE = 2 };
+
+inline u32 checkedWidth(u64 width) {
+  require(width >= 3 && width <= MOST_WIRES, "a circuit has 3 or 4 wires");
+  return width;
+}
 
 struct Rows {
   u32 count;
@@ -19,10 +25,7 @@ struct Rows {
       : count(spans[PLONKD_ROW_GATES].bytes),
         gates(view<u8>(spans[PLONKD_ROW_GATES]).data),
         lookups(optional<u16>(spans[PLONKD_ROW_LOOKUPS], count)) {
-    for (int j = 0; j < COEFFICIENTS; j++) {
-      const plonkd_span& span = spans[PLONKD_ROW_Q + j];
-      q[j] = j == Q_AC ? optional<u32>(span, count) : atLeast<u32>(span, count);
-    }
+    for (int j = 0; j < COEFFICIENTS; j++) q[j] = optional<u32>(spans[PLONKD_ROW_Q + j], count);
   }
 
   SHARED u32 tableOf(u32 row) const { return lookups ? lookups[row] : 0; }
@@ -86,29 +89,8 @@ SHARED Fr timesCosetShift(u32 column, const Fr& x) {
 }
 
 // A cell, 4·row + column, stands for k_column·ω^row.
-SHARED Fr cellLabel(const Roots& roots, u32 cell) { return timesCosetShift(cell % WIRES, roots.power(cell / WIRES)); }
-
-struct LookupChallenges {
-  Array<Fr, 3> etaPowers;
-  Fr::Prepared beta, onePlusBeta;
-  Fr gamma, delta;
-
-  LookupChallenges(const Fr& eta, const Fr& betaHat, const Fr& gammaHat)
-      : etaPowers{{eta, eta.squared(), eta.squared() * eta}},
-        beta(betaHat.prepared()),
-        onePlusBeta((betaHat + Fr::one()).prepared()),
-        gamma(gammaHat),
-        delta(gammaHat * onePlusBeta) {}
-
-  SHARED Fr fold(const Fr& a, const Fr& b, const Fr& c, const Fr& tableId) const {
-    const Fr weighted[] = {b, c, tableId};
-    return a + Fr::dot<3>(weighted, etaPowers.item);
-  }
-  SHARED Fr pair(const Fr& here, const Fr& next) const { return delta + here + next * beta; }
-  // (1 + β̂)(γ̂ + f)(δ + t + β̂·t′)
-  SHARED Fr numerator(const Fr& f, const Fr& t, const Fr& tNext) const {
-    return (gamma + f) * onePlusBeta * pair(t, tNext);
-  }
-};
+SHARED Fr cellLabel(const Roots& roots, u32 cell) {
+  return timesCosetShift(cell % MOST_WIRES, roots.power(cell / MOST_WIRES));
+}
 
 }  // namespace plonkd

@@ -3,14 +3,14 @@
 
 using namespace plonkd;
 
-void plonkd_validate_rows(plonkd_context* context, const plonkd_span* rows, const plonkd_span wire_indexes[4],
-                          plonkd_span coefficients, uint64_t first_row, uint64_t inputs, uint64_t variables,
-                          uint64_t table_count, uint64_t rescue, plonkd_span report) {
+void plonkd_validate_rows(plonkd_context* context, const plonkd_span* rows, const plonkd_span* wire_indexes,
+                          uint64_t width, plonkd_span coefficients, uint64_t first_row, uint64_t inputs,
+                          uint64_t variables, uint64_t table_count, uint64_t rescue, plonkd_span report) {
   context->compute(
-      [=, rowSpans = listOf(rows, PLONKD_ROW_COLUMNS), wireSpans = listOf(wire_indexes, WIRES)](Launcher& run) {
+      [=, rowSpans = listOf(rows, PLONKD_ROW_COLUMNS), wireSpans = listOf(wire_indexes, width)](Launcher& run) {
         Rows share(rowSpans);
-        Array<const u32*, WIRES> wires;
-        for (int j = 0; j < WIRES; j++) wires[j] = atLeast<u32>(wireSpans[j], share.count);
+        Array<const u32*, MOST_WIRES> wires{};
+        for (u32 j = 0; j < checkedWidth(width); j++) wires[j] = atLeast<u32>(wireSpans[j], share.count);
         View<Fr> values = view<Fr>(coefficients);
         u32* faults = atLeast<u32>(report, PLONKD_REPORT_WORDS);
         u32 knownGates = rescue ? MAIN_GATE | RESCUE_GATE : MAIN_GATE;
@@ -25,7 +25,7 @@ void plonkd_validate_rows(plonkd_context* context, const plonkd_span* rows, cons
           expect(table <= table_count, PLONKD_FAULT_TABLE_INDEX);
           expect(!input || (gates & MAIN_GATE && table == 0), PLONKD_FAULT_INPUT_ROW);
           if (table) increment(faults, PLONKD_LOOKUP_ROWS);
-          for (int j = 0; j < WIRES; j++) {
+          for (u32 j = 0; j < width; j++) {
             expect(wires[j][i] <= variables, PLONKD_FAULT_VARIABLE);
             expect(!input || wires[j][i] == (j ? 0 : row + 1), PLONKD_FAULT_INPUT_ROW);
           }

@@ -2,6 +2,7 @@
 //
 // The sorted entries are cut into equal segments, one for each thread, wherever the buckets' ends fall. So the time
 // depends on how many digits are not zero, and not on how they are spread.
+#include "include/curve.h"
 #include "bucket_sums.hpp"
 #include "ops/sort.hpp"
 #include "runtime/view.hpp"

@@ -1,29 +1,25 @@
-// The columns of the lookup argument.
-#include "ops/circuit/circuit.hpp"
+// The sorted column and the factors of the lookup product.
+#include "ops/plonk/lookup.hpp"
+#include "ops/poly/scan.hpp"
 
 using namespace plonkd;
 
-void plonkd_table_column(plonkd_context* context, plonkd_span out, const plonkd_span* tables, plonkd_span run_starts,
-                         plonkd_scalars weights, uint64_t first_row, uint64_t filled_from, uint64_t filled_to) {
-  context->compute([=, spans = listOf(tables, PLONKD_TABLE_SPANS), given = scalarsOf<4>(weights)](Launcher& run) {
-    View<Fr> column = view<Fr>(out);
-    Tables all(spans);
-    const u32* starts = optional<u32>(run_starts, all.rows.count);
-    require(filled_from <= filled_to && (starts || filled_to - filled_from <= all.rows.count),
-            "a table column is longer than the tables");
-    // The rows are canonical, so their weights bring the factor of Montgomery form twice.
-    Array<Fr, 4> factors{{given[0].toMontgomery(), given[1].toMontgomery(), given[2].toMontgomery(), given[3]}};
+namespace plonkd {
 
-    run.forEach(column.count, [=] ELEMENT(u32 i) {
-      Fr value = Fr::zero();
-      if (first_row + i >= filled_from && first_row + i < filled_to) {
-        u32 place = first_row + i - filled_from, index = starts ? lastAtMost(starts, all.rows.count, place) : place;
-        const Fr* row = all.rows[index].value;
-        const Fr terms[] = {row[0], row[1], row[2], all.ids[all.tableOf(index)]};
-        value = Fr::dot<4>(terms, factors.item);
-      }
-      column[i] = value;
-    });
+struct Add {
+  SHARED u32 operator()(u32 running, u32 value) const { return running + value; }
+  Add coarser() const { return *this; }
+};
+
+}  // namespace plonkd
+
+void plonkd_sorted_starts(plonkd_context* context, plonkd_span counts, plonkd_span scratch) {
+  context->compute([=](Launcher& run) {
+    View<u32> runs = view<u32>(counts);
+    u32* carry = atLeast<u32>(scratch, scanScratch(runs.count) + 1);
+    run.fill(carry, 0, sizeof(u32));
+    run.forEach(runs.count, [=] ELEMENT(u32 i) { runs[i]++; });
+    exclusiveScan(run, runs.data, runs.count, carry, carry + 1, Add{});
   });
 }
 

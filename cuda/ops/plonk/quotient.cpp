@@ -1,5 +1,5 @@
 // The three parts of the quotient's numerator, each fused into one pass over a coset.
-#include "ops/circuit/circuit.hpp"
+#include "ops/plonk/lookup.hpp"
 
 using namespace plonkd;
 

@@ -1,4 +1,5 @@
 // Element-wise operations on columns of scalars.
+#include "include/poly.h"
 #include "launch.hpp"
 #include "runtime/view.hpp"
 

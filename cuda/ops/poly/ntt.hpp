@@ -4,6 +4,7 @@
 // from a small table. The lower levels would need a table as long as the data. So each tile is twisted instead,
 // X → R·X, which makes its modulus X^tile − 1, and all tiles then share one table.
 #pragma once
+#include "include/poly.h"
 #include "launch.hpp"
 #include "math/field.hpp"
 

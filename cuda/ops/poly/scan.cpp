@@ -10,11 +10,6 @@ struct Multiply {
   Multiply coarser() const { return *this; }
 };
 
-struct Add {
-  SHARED u32 operator()(u32 running, u32 value) const { return running + value; }
-  Add coarser() const { return *this; }
-};
-
 struct Horner {
   Fr::Prepared point;
 
@@ -78,15 +73,5 @@ void plonkd_evaluate(plonkd_context* context, plonkd_span out, const plonkd_span
     exactLog2(size);
     evaluate(run, atLeast<Fr>(out, count), columnsOf<MOST_EVALUATED>(spans, size), count, size, at,
              atLeast<Fr>(scratch, ceilDiv(count, 4) * scanScratch(size)));
-  });
-}
-
-void plonkd_sorted_starts(plonkd_context* context, plonkd_span counts, plonkd_span scratch) {
-  context->compute([=](Launcher& run) {
-    View<u32> runs = view<u32>(counts);
-    u32* carry = atLeast<u32>(scratch, scanScratch(runs.count) + 1);
-    run.fill(carry, 0, sizeof(u32));
-    run.forEach(runs.count, [=] ELEMENT(u32 i) { runs[i]++; });
-    exclusiveScan(run, runs.data, runs.count, carry, carry + 1, Add{});
   });
 }

@@ -1,5 +1,6 @@
 // Scans and batch inversion, as trees: each level shrinks its input by a constant factor into the scratch.
 #pragma once
+#include "include/poly.h"
 #include "launch.hpp"
 #include "runtime/view.hpp"
 

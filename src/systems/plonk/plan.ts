@@ -1,33 +1,17 @@
 // Decides how a proof uses a device's memory. A slot is one device's share of a column of scalars.
 import { COEFFICIENT_COLUMNS, TABLE_ROW_BYTES } from '../../formats/plka/layout.js';
-import type { CircuitHeader } from '../../formats/types.js';
-import { permutationScratchBytes, rootTableLength } from '../../circuit/kernels.js';
+import { permutationScratchBytes } from '../../circuit/kernels.js';
+import { rootTableLength } from '../../poly/kernels.js';
 import { Bytes } from '../../gpu/device-buffer.js';
 import type { NativeLibrary } from '../../gpu/library.js';
 import { footprint } from '../../gpu/memory-manager.js';
-import { generatorTableBytes, pointScratch, type MsmShape } from '../../kzg/msm.js';
+import { generatorTableBytes, pointScratch } from '../../kzg/msm.js';
 import { nttTableBytes } from '../../poly/ntt.js';
 import type { CircuitSize } from '../../circuit/host-circuit.js';
 import { msmOptions, type MsmOption } from '../../kzg/msm-plans.js';
-
-export interface Plan {
-  readonly shards: number;
-  readonly msm: MsmShape;
-  /** How many columns one pass may hold beside the wires: enough to fuse the gates, or few. */
-  readonly width: number;
-  /** No device's pool holds more than this for the circuit at any moment. */
-  readonly peak: number;
-  /** Whether there is room for two MSMs at once, and to find the wires on the cosets while the host is busy. */
-  readonly overlaps: boolean;
-  /** If there is room for Lagrange bases too, the shapes of the MSMs over them. */
-  readonly lagrange?: { readonly byRow: MsmShape; readonly byStep: MsmShape };
-}
-
-/** What spare memory may hold. */
-export interface Extras {
-  readonly precompute: boolean;
-  readonly lagrange: boolean;
-}
+import { witnessPiece } from '../../circuit/assignment.js';
+import type { MemoryPlan } from '../../kzg/workspace.js';
+import type { Extras, MemoryPlanner } from '../types.js';
 
 const NARROW = 4;
 const WIDE = 10;
@@ -47,14 +31,8 @@ const NTT_TABLES = 9;
 /** Flags, carries, selector tables and the rounding of every small buffer. */
 const SMALL_BUFFER_BYTES = 32 << 10;
 
-/** How many variables go to a device at once: all that the wires can use, or 2 MiB if there are more. */
-export const witnessPiece = ({ inputs, auxVariables }: CircuitHeader, length: number): number =>
-  Math.max(4 * length, Math.min(inputs + auxVariables, 1 << 16));
-
-export class Planner {
-  /** The least pool that can prove the circuit. */
+export class Planner implements MemoryPlanner {
   readonly least: number;
-  /** The pool past which it gets no faster. */
   readonly best: number;
 
   readonly #slot: number;
@@ -107,8 +85,7 @@ export class Planner {
     this.best = this.#overlapping(this.#options[0], Infinity).peak;
   }
 
-  /** For a pool of at least `least` bytes. */
-  plan(pool: number): Plan {
+  plan(pool: number): MemoryPlan {
     const { shards } = this;
     // A slot gains more as a cached coset than as precomputed bases, so those get only what is left over.
     const roomy = this.#options.find((option) => this.#everything(option) <= pool);
@@ -118,13 +95,13 @@ export class Planner {
     }
     // A wide pass would push cached coefficients out, which costs more than fusing the gates saves.
     const wide = this.#held(this.#frugal, WIDE) + LIVE_SLOTS * this.#slot + this.#keptWithoutCosets <= pool;
-    return { shards, msm: this.#frugal.shape, width: wide ? WIDE : NARROW, overlaps: false, peak: pool };
+    return { shards, msm: this.#frugal.shape, columnsPerPass: wide ? WIDE : NARROW, overlaps: false, peak: pool };
   }
 
   /** With the fastest Lagrange bases that the rest of the pool holds, if any. */
-  #overlapping(option: MsmOption, pool: number): Plan {
+  #overlapping(option: MsmOption, pool: number): MemoryPlan {
     const peak = this.#everything(option) + AHEAD_SLOTS * this.#slot + option.scratch;
-    const plan = { shards: this.shards, msm: option.shape, width: WIDE, overlaps: true, peak };
+    const plan = { shards: this.shards, msm: option.shape, columnsPerPass: WIDE, overlaps: true, peak };
     const byStep = this.#byStep;
     if (!byStep) return plan;
     // The peak has room for two MSMs' scratch. The wires' go in pairs too, and the sorted column's alone.
@@ -134,13 +111,13 @@ export class Planner {
     return byRow ? { ...plan, peak: peakWith(byRow), lagrange: { byRow: byRow.shape, byStep: byStep.shape } } : plan;
   }
 
-  #pass(width: number): number {
-    return (PASS_SLOTS + width + (this.shards > 1 ? EXCHANGE_SLOTS : 0)) * this.#slot;
+  #pass(columnsPerPass: number): number {
+    return (PASS_SLOTS + columnsPerPass + (this.shards > 1 ? EXCHANGE_SLOTS : 0)) * this.#slot;
   }
 
   /** The most that is held at once, and so cannot be dropped or spilled. */
-  #held({ bases, scratch }: MsmOption, width: number): number {
-    return this.#always + bases + Math.max(this.#pass(width), this.#slot + scratch, this.#otherSteps);
+  #held({ bases, scratch }: MsmOption, columnsPerPass: number): number {
+    return this.#always + bases + Math.max(this.#pass(columnsPerPass), this.#slot + scratch, this.#otherSteps);
   }
 
   /** The peak when nothing is ever dropped or spilled. */

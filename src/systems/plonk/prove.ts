@@ -1,9 +1,8 @@
 import type { G1Point } from '../../bn254/types.js';
-import { PlonkdError } from '../../util/errors.js';
 import type { Proof } from './types.js';
 import type { HostBuffer } from '../../gpu/host-buffer.js';
 import { Scope } from '../../util/scope.js';
-import { assign, type Assignment } from '../../circuit/assignment.js';
+import { assertSatisfied, assign } from '../../circuit/assignment.js';
 import { commit, type Bases } from '../../kzg/commitments.js';
 import type { DeviceCircuit } from '../../circuit/device-circuit.js';
 import { during } from '../../util/during.js';
@@ -14,30 +13,15 @@ import { WireCosets } from './rounds/cosets.js';
 import { evaluate } from './rounds/evaluations.js';
 import { absorbInputs, inputTerm } from './rounds/inputs.js';
 import { openings } from './rounds/openings.js';
-import { copyProduct, lookupProduct } from './rounds/products.js';
+import { copyProduct } from '../../circuit/products.js';
+import { lookupProduct } from './rounds/lookup-product.js';
 import { quotient } from './rounds/quotient.js';
 import { sortLookups } from './rounds/sorted.js';
 import type { ProofState } from './rounds/state.js';
 import { Transcript } from '../../kzg/transcript.js';
 import { absorbedEvaluations } from './challenges.js';
 import type { LiveColumn, LazyColumn } from '../../poly/workspace.js';
-
-export const ROUNDS = [
-  'witness',
-  'wires',
-  'sorted',
-  'copyProduct',
-  'lookupProduct',
-  'quotient',
-  'evaluations',
-  'openings',
-] as const;
-
-export interface Progress {
-  readonly signal?: AbortSignal;
-  /** Throws to cancel the proof. */
-  enter(round: (typeof ROUNDS)[number]): void;
-}
+import type { RoundReporter } from '../types.js';
 
 const readAll = (columns: readonly LiveColumn[]): LazyColumn[] => columns.map((column) => column.read);
 
@@ -45,7 +29,7 @@ export async function prove(
   circuit: DeviceCircuit,
   bases: Bases,
   witness: HostBuffer,
-  progress: Progress,
+  progress: RoundReporter,
 ): Promise<Proof> {
   using lifetime = new Scope();
   const { space, host } = circuit;
@@ -86,7 +70,7 @@ export async function prove(
 
   progress.enter('copyProduct');
   const [beta, gamma] = [transcript.challenge(), transcript.challenge()];
-  const copy = copyProduct(state, rows.wires, beta, gamma);
+  const copy = copyProduct(circuit, lifetime, rows.wires, beta, gamma);
   rows.wires[3].free();
   const [copyPoint] = await commitAndAbsorb(bases, [copy.read]);
 
@@ -130,15 +114,4 @@ export async function prove(
     opening,
     openingNext,
   };
-}
-
-function assertSatisfied({ failingRows, failures: [first] }: Assignment): void {
-  if (failingRows === 0) return;
-  const fault =
-    first.gate === 'lookup'
-      ? 'its (a, b, c) is not in the table that it looks up'
-      : `its ${first.gate} gate does not hold`;
-  const others = failingRows > 1 ? ` ${failingRows} rows fail in all; a check of the witness lists them.` : '';
-  const message = `The witness does not satisfy row ${first.row}: ${fault}.${others}`;
-  throw new PlonkdError('unprocessable', 'unsatisfied', message, { ...first });
 }

@@ -1,4 +1,4 @@
-import type { CosetPoints } from '../../../circuit/kernels.js';
+import type { CosetPoints } from '../kernels.js';
 import { Scope } from '../../../util/scope.js';
 import type { Polynomial } from '../../../circuit/fixed-polynomials.js';
 import { firstPoint, toCoset } from '../../../poly/transforms.js';

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { readLE, WORD_BYTES } from '../../../bn254/bytes.js';
-import { mostInputWeights } from '../../../circuit/kernels.js';
+import { mostInputWeights } from '../kernels.js';
 import type { HostBuffer } from '../../../gpu/host-buffer.js';
 import type { Scope } from '../../../util/scope.js';
 import type { Polynomial } from '../../../circuit/fixed-polynomials.js';

@@ -1,5 +1,5 @@
 // The parts of the quotient's numerator on one coset.
-import { quotientCopy, quotientGates, quotientLookup } from '../../../circuit/kernels.js';
+import { quotientCopy, quotientGates, quotientLookup } from '../kernels.js';
 import { Scope } from '../../../util/scope.js';
 import type { Polynomial } from '../../../circuit/fixed-polynomials.js';
 import { inGroups } from '../../../poly/polynomials.js';
@@ -39,7 +39,7 @@ export class CosetTerms implements Disposable {
     const always = [...wires, space.rotated(whole, wires[3]), fixed.selectors?.main.onCoset(this.coset)(whole)];
     const terms = [fixed.selectors?.rescue, inputs?.polynomial, ...circuit.byTerm((j) => fixed.gateCoefficients[j])];
     const present = terms.filter((term): term is Polynomial => term !== undefined);
-    for (const [pass, group] of inGroups(present, space.plan.width).entries()) {
+    for (const [pass, group] of inGroups(present, space.columnsPerPass).entries()) {
       using scope = new Scope();
       const chosen = terms.map((term) => (term && group.includes(term) ? term.onCoset(this.coset)(scope) : undefined));
       const out = sum.write(scope);

@@ -1,9 +1,9 @@
 import { pow } from '../../../bn254/fr.js';
 import { scanScratch } from '../../../poly/kernels.js';
-import { sortedStarts } from '../../../circuit/kernels.js';
+import { sortedStarts } from '../kernels.js';
 import { Bytes, type DeviceBuffer } from '../../../gpu/device-buffer.js';
 import { Scope } from '../../../util/scope.js';
-import { foldedTables, WIRES } from '../../../circuit/fixed-polynomials.js';
+import { foldedTables, TABLE_COLUMNS } from '../../../circuit/fixed-polynomials.js';
 import type { LiveColumn } from '../../../poly/workspace.js';
 import type { LookupColumns, ProofState } from './state.js';
 
@@ -18,7 +18,7 @@ export function sortLookups(
     const { memory } = space.shards[space.shards.length - 1];
     sortedStarts(counts, memory.temporary(scope, scanScratch(space.library, counts.length) + 1, Bytes.u32));
   }
-  const weights = WIRES.map((j) => pow(eta, j));
+  const weights = TABLE_COLUMNS.map((j) => pow(eta, j));
   const fold = (runStarts?: DeviceBuffer): LiveColumn => {
     using scope = new Scope();
     const column = space.live(lifetime);

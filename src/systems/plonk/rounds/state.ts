@@ -1,12 +1,13 @@
 import type { Scope } from '../../../util/scope.js';
 import type { DeviceCircuit } from '../../../circuit/device-circuit.js';
 import type { FixedPolynomials } from '../../../circuit/fixed-polynomials.js';
-import type { LiveColumn, Workspace } from '../../../poly/workspace.js';
+import type { LiveColumn } from '../../../poly/workspace.js';
+import type { KzgWorkspace } from '../../../kzg/workspace.js';
 import type { WireCosets } from './cosets.js';
 
 /** What every round works with. The columns that rounds return live until `lifetime` ends. */
 export interface ProofState {
-  readonly space: Workspace;
+  readonly space: KzgWorkspace;
   readonly circuit: DeviceCircuit;
   readonly fixed: FixedPolynomials;
   readonly lifetime: Scope;

@@ -1,4 +1,5 @@
 // Extends a witness by variables that depend on earlier ones. Each may need the last, so it runs on the host.
+#include "include/solver.h"
 #include "runtime/page.hpp"
 #include "runtime/view.hpp"
 
