@@ -1,8 +1,8 @@
-import { EventEmitter, once } from 'node:events';
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
-import { PlonkdError } from '../util/errors.js';
+import { Piscina } from 'piscina';
 import type { CircuitHeader } from '../formats/types.js';
+import { Semaphore } from '../util/semaphore.js';
+import { fromReply, type ThreadReply } from '../util/thread-reply.js';
 import type { CircomOrigin } from './program.js';
 
 export interface CompilePaths {
@@ -19,35 +19,37 @@ export interface CompileResult {
   readonly source: CircomOrigin;
 }
 
-export type WorkerReply = { result: CompileResult } | { refusal: ConstructorParameters<typeof PlonkdError> };
-
 /** Each thread holds a whole circuit in memory, so further calls wait their turn. */
-const MAX_THREADS = Math.min(4, availableParallelism());
-const threads = new EventEmitter().setMaxListeners(0);
-let running = 0;
+const threads = new Semaphore(Math.min(4, availableParallelism()));
 
 /** Compiles an `.r1cs` file on a thread of its own, which has ended by the time the promise settles. */
 export async function compileFile(paths: CompilePaths, signal?: AbortSignal): Promise<CompileResult> {
   try {
-    while (running === MAX_THREADS) await once(threads, 'ended', { signal });
-    running++;
-    return await inThread(paths, signal).finally(() => {
-      running--;
-      threads.emit('ended');
-    });
+    return fromReply(await threads.run(() => inThread(paths, signal), { signal }));
   } catch (error) {
     signal?.throwIfAborted();
     throw error;
   }
 }
 
-async function inThread(paths: CompilePaths, signal?: AbortSignal): Promise<CompileResult> {
-  const worker = new Worker(new URL('compile-worker.js', import.meta.url), { workerData: paths, execArgv: [] });
+/**
+ * A pool for each call. A shared one would keep a circuit's memory, could not tell when an aborted thread has stopped
+ * writing, and would not start its queued tasks once an abort had ended its last thread.
+ */
+async function inThread(paths: CompilePaths, signal?: AbortSignal): Promise<ThreadReply<CompileResult>> {
+  const pool = new Piscina<CompilePaths, ThreadReply<CompileResult>>({
+    filename: new URL('compile-worker.js', import.meta.url).href,
+    minThreads: 1,
+    maxThreads: 1,
+    // Some of the process's own flags, such as --input-type, stop a thread from loading its file.
+    execArgv: [],
+  });
+  // Only a thread with no task reports here.
+  pool.on('error', () => {});
+  const exited = new Promise((resolve) => pool.threads[0].once('exit', resolve));
   try {
-    const [reply] = (await once(worker, 'message', { signal })) as [WorkerReply];
-    if ('refusal' in reply) throw new PlonkdError(...reply.refusal);
-    return reply.result;
+    return await pool.run(paths, { signal });
   } finally {
-    await worker.on('error', () => {}).terminate();
+    await Promise.all([pool.destroy(), exited]);
   }
 }

@@ -1,26 +1,19 @@
-// The thread that `compileFile` starts.
+// What a compiler's thread runs.
 import { writeFile } from 'node:fs/promises';
-import { parentPort, workerData } from 'node:worker_threads';
-import { PlonkdError } from '../util/errors.js';
 import { openRandomAccess } from '../formats/circom/container.js';
 import { readR1cs } from '../formats/circom/r1cs.js';
 import { writeCircuit } from '../formats/plka/writer.js';
-import type { CompilePaths, WorkerReply } from './compile-file.js';
+import { toReply, type ThreadReply } from '../util/thread-reply.js';
+import type { CompilePaths, CompileResult } from './compile-file.js';
 import { compile } from './compile.js';
 import { writeProgram } from './program.js';
 
-async function run(paths: CompilePaths): Promise<WorkerReply> {
-  try {
+export default function run(paths: CompilePaths): Promise<ThreadReply<CompileResult>> {
+  return toReply(async () => {
     const file = await openRandomAccess(paths.r1cs);
     const { circuit, program } = compile(await readR1cs(file).finally(() => file.close()));
     if (paths.circuit) await writeFile(paths.circuit, writeCircuit(circuit), { mode: paths.mode });
     if (paths.program) await writeFile(paths.program, writeProgram(program), { mode: paths.mode });
-    return { result: { header: circuit.header, source: program.source } };
-  } catch (error) {
-    if (!(error instanceof PlonkdError)) throw error;
-    // Only plain data crosses between threads.
-    return { refusal: [error.kind, error.code, error.message, error.facts] };
-  }
+    return { header: circuit.header, source: program.source };
+  });
 }
-
-parentPort!.postMessage(await run(workerData as CompilePaths));

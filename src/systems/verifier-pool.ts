@@ -1,16 +1,12 @@
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import { Piscina } from 'piscina';
 import { PlonkdError } from '../util/errors.js';
+import { fromReply, type ThreadReply } from '../util/thread-reply.js';
 import type { Proof, VerificationKey } from './plonk/types.js';
-import type { Answer, Task } from './verifier-worker.js';
 import type { Verdict } from './plonk/verify.js';
+import type { VerifyTask } from './verifier-worker.js';
 
-interface Call {
-  readonly task: Task;
-  readonly resolve: (verdict: Verdict) => void;
-  readonly reject: (error: unknown) => void;
-  attempts: number;
-}
+type Pool = Piscina<VerifyTask, ThreadReply<Verdict>>;
 
 /** A call outlives one crash. A second one is taken to be the call's own doing. */
 const ATTEMPTS = 2;
@@ -21,9 +17,7 @@ const ATTEMPTS = 2;
  */
 export class VerifierPool {
   readonly #size: number;
-  readonly #waiting: Call[] = [];
-  /** Each live thread, and the call that it is working on. */
-  readonly #threads = new Map<Worker, Call | undefined>();
+  #pool: Pool | undefined;
   #closed = false;
 
   constructor(size = Math.min(4, availableParallelism())) {
@@ -44,76 +38,52 @@ export class VerifierPool {
   /** Ends the threads. Calls that have no answer yet are rejected, as are later ones. */
   async close(): Promise<void> {
     this.#closed = true;
-    const threads = [...this.#threads.keys()];
-    for (const call of [...this.#threads.values(), ...this.#waiting.splice(0)]) call?.reject(closedError());
-    this.#threads.clear();
-    await Promise.all(threads.map((thread) => thread.terminate()));
+    await this.#destroy();
   }
 
-  #run(task: Task): Promise<Verdict> {
-    if (this.#closed) return Promise.reject(closedError());
-    return new Promise((resolve, reject) => {
-      this.#waiting.push({ task, resolve, reject, attempts: 0 });
-      this.#dispatch();
-    });
-  }
-
-  #dispatch(): void {
-    while (this.#waiting.length > 0) {
-      const idle = [...this.#threads].find(([, call]) => !call)?.[0];
-      if (!idle && this.#threads.size >= this.#size) return;
-      const call = this.#waiting.shift()!;
+  async #run(task: VerifyTask): Promise<Verdict> {
+    for (let attempt = 1; !this.#closed; attempt++) {
       try {
-        const thread = idle ?? this.#start();
-        thread.postMessage(call.task);
-        thread.ref();
-        call.attempts++;
-        this.#threads.set(thread, call);
-      } catch (error) {
-        call.reject(error);
+        this.#pool ??= this.#start();
+        return fromReply(await this.#pool.run(task));
+      } catch (cause) {
+        if (cause instanceof PlonkdError || (cause instanceof Error && cause.name === 'DataCloneError')) throw cause;
+        if (attempt < ATTEMPTS || this.#closed) continue;
+        const message = "The verifier's thread crashed twice on this proof. Check that the host has memory to spare.";
+        throw new PlonkdError('internal', 'internal', message, {}, { cause });
       }
     }
+    throw new PlonkdError(
+      'unavailable',
+      'unavailable',
+      'The verifier has been shut down. Try again on another server.',
+    );
   }
 
-  #start(): Worker {
-    // The process's own flags are not passed on: some, such as --input-type, stop a thread from loading its file.
-    const thread = new Worker(new URL('./verifier-worker.js', import.meta.url), { execArgv: [] });
-    let cause: unknown;
-    thread.on('message', (answer: Answer) => this.#onAnswer(thread, answer));
-    thread.on('error', (error) => (cause = error));
-    thread.on('exit', () => this.#onExit(thread, cause));
-    thread.unref();
-    this.#threads.set(thread, undefined);
-    return thread;
+  #start(): Pool {
+    const pool: Pool = new Piscina({
+      filename: new URL('verifier-worker.js', import.meta.url).href,
+      minThreads: 1,
+      maxThreads: this.#size,
+      idleTimeout: Infinity,
+      stricterFIFO: true,
+      // The process's own flags are not passed on: some, such as --input-type, stop a thread from loading its file.
+      execArgv: [],
+    });
+    // A thread that fails with no call is no caller's error.
+    pool.on('error', () => {});
+    // Piscina does not replace a thread that dies while it starts, so with none left its queue would wait for ever.
+    pool.on('workerDestroy', () =>
+      queueMicrotask(() => {
+        if (this.#pool === pool && pool.threads.length === 0) void this.#destroy();
+      }),
+    );
+    return pool;
   }
 
-  #onAnswer(thread: Worker, answer: Answer): void {
-    const call = this.#threads.get(thread);
-    if (!call) return;
-    this.#threads.set(thread, undefined);
-    thread.unref();
-    if ('verdict' in answer) {
-      call.resolve(answer.verdict);
-    } else {
-      const { kind, code, message, facts } = answer.refusal;
-      call.reject(new PlonkdError(kind, code, message, facts));
-    }
-    this.#dispatch();
+  async #destroy(): Promise<void> {
+    const pool = this.#pool;
+    this.#pool = undefined;
+    await pool?.destroy();
   }
-
-  #onExit(thread: Worker, cause: unknown): void {
-    const call = this.#threads.get(thread);
-    this.#threads.delete(thread);
-    if (call && call.attempts < ATTEMPTS) {
-      this.#waiting.unshift(call);
-    } else {
-      const message = "The verifier's thread crashed twice on this proof. Check that the host has memory to spare.";
-      call?.reject(new PlonkdError('internal', 'internal', message, {}, { cause }));
-    }
-    this.#dispatch();
-  }
-}
-
-function closedError(): PlonkdError {
-  return new PlonkdError('unavailable', 'unavailable', 'The verifier has been shut down. Try again on another server.');
 }

@@ -188,3 +188,7 @@ t.test('compilations wait their turn, and can be called off', async (t) => {
   const outcomes = (await Promise.allSettled(calls)).map(({ value, reason }) => reason ?? value.source.constraints);
   t.same(outcomes, Array(4).fill([10, 'called off']).flat());
 });
+
+t.test("a compiler's failure on disk keeps its code", async (t) => {
+  await t.rejects(compileFile({ r1cs: join(tempDir(), 'missing.r1cs') }), { code: 'ENOENT', syscall: 'open' });
+});

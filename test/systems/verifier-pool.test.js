@@ -1,0 +1,78 @@
+import { execFile } from 'node:child_process';
+import { setImmediate } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import t from 'tap';
+import { decodeKey } from '#dist/systems/plonk/keys.js';
+import { decodeProof } from '#dist/systems/plonk/proofs.js';
+import { VerifierPool } from '#dist/systems/verifier-pool.js';
+import { root, vectorFile, vectorPath } from '../support/fixtures.js';
+
+const VALID = { valid: true };
+const [keyFile, proofFile] = ['vk.bin', 'proof.bin'].map((name) => vectorFile('full', name));
+const [key, proof] = [decodeKey(keyFile), decodeProof(proofFile)];
+
+function openPool(t, size, onThread = () => {}) {
+  const pool = new VerifierPool(size);
+  process.on('worker', onThread);
+  t.teardown(() => (process.off('worker', onThread), pool.close()));
+  return pool;
+}
+
+t.test('each call gets its own verdict or refusal', async (t) => {
+  const threads = [];
+  const pool = openPool(t, 2, (thread) => threads.push(thread));
+  await setImmediate();
+  t.equal(threads.length, 0, 'no thread starts before a call');
+  const changed = { ...proof, inputs: [1n] };
+  const verdicts = await Promise.all([proof, changed, changed, proof].map((each) => pool.verify(key, each)));
+  t.strictSame(
+    verdicts.map(({ valid }) => valid),
+    [true, false, false, true],
+  );
+  t.equal(threads.length, 2);
+  t.strictSame(await pool.verifyFiles(keyFile, proofFile), VALID);
+  await t.rejects(pool.verifyFiles(proofFile, keyFile), { name: 'PlonkdError', kind: 'malformed' });
+  await t.rejects(pool.verify(key, { ...proof, size: () => 1 }), /could not be cloned/);
+});
+
+t.test('calls outlive their thread', async (t) => {
+  const threads = [];
+  const pool = openPool(t, 1, (thread) => threads.push(thread));
+  await pool.verify(key, proof);
+  const calls = [1, 2, 3].map(() => pool.verify(key, proof));
+  await threads[0].terminate();
+  t.strictSame(await Promise.all(calls), [VALID, VALID, VALID]);
+});
+
+t.test('when no thread can start, calls fail and the pool recovers', async (t) => {
+  let failing = true;
+  const pool = openPool(t, 2, (thread) => failing && thread.terminate());
+  const outcomes = await Promise.allSettled([1, 2, 3].map(() => pool.verify(key, proof)));
+  t.match(outcomes, Array(3).fill({ reason: { kind: 'internal', message: /crashed twice/ } }));
+  failing = false;
+  t.strictSame(await pool.verify(key, proof), VALID);
+});
+
+t.test('closing rejects open and later calls', async (t) => {
+  const pool = openPool(t, 2);
+  const pending = Promise.allSettled([1, 2, 3].map(() => pool.verify(key, proof)));
+  await pool.close();
+  t.match(await pending, Array(3).fill({ reason: { kind: 'unavailable' } }));
+  await t.rejects(pool.verify(key, proof), { kind: 'unavailable' });
+});
+
+t.test('a pool keeps its process alive for a call, and no longer', async (t) => {
+  const script = `
+    import { readFileSync } from 'node:fs';
+    import { VerifierPool } from './dist/systems/verifier-pool.js';
+    const pool = new VerifierPool();
+    const files = process.argv.slice(1).map((path) => readFileSync(path));
+    const verify = async () => console.log((await pool.verifyFiles(...files)).valid);
+    await verify();
+    await Promise.all([verify(), verify()]);`;
+  const args = ['--input-type=module', '-e', script, vectorPath('full', 'vk.bin'), vectorPath('full', 'proof.bin')];
+  t.match(await promisify(execFile)(process.execPath, args, { cwd: root, timeout: 120_000 }), {
+    stdout: /^(true\n){3}$/,
+    stderr: /^$/,
+  });
+});
