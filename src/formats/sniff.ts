@@ -1,4 +1,5 @@
 // Tells what a file is from its first bytes, so that an error can say what was given in place of what was wanted.
+import { decodeText } from './text.js';
 
 /** Enough for every test here. Fewer bytes give a vaguer answer, never an error. */
 export const SNIFF_BYTES = 512;
@@ -63,12 +64,6 @@ export function sniff(head: Uint8Array): FileKind {
 /** A phrase that completes "this seems to be …". */
 export function describeBytes(head: Uint8Array): string {
   return DESCRIPTIONS[sniff(head)];
-}
-
-/** UTF-8, or UTF-16 with a byte order mark as PowerShell's `>` writes it. The mark is dropped. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = (bytes[0] << 8) | bytes[1];
-  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes);
 }
 
 /** These files have no magic. An SRS starts with a count and the generator (1, 2); keys and proofs with 2^k − 1. */

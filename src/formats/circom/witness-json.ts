@@ -5,6 +5,7 @@ import { writeLE } from '../../bn254/bytes.js';
 import { R } from '../../bn254/fr.js';
 import { malformed, type PlonkdError } from '../../util/errors.js';
 import type { ByteSource } from '../../util/types.js';
+import { decodeTextStream } from '../text.js';
 import { assertStartsWithOne, wrongLength } from './witness-checks.js';
 
 /** How much is parsed before other work gets a turn. */
@@ -19,7 +20,7 @@ const ITEM = /^(?:"(\d+|0x[\da-fA-F]+)"|(\d+))$/;
 export async function* readWitnessJson(source: ByteSource, wires: number): AsyncGenerator<Uint8Array> {
   const parser = new ArrayParser();
   let count = 0;
-  for await (const text of slices(source)) {
+  for await (const text of decodeTextStream(slices(source))) {
     const items = parser.push(text);
     const scalars = new Uint8Array(32 * items.length);
     let length = 0;
@@ -40,17 +41,13 @@ export async function* readWitnessJson(source: ByteSource, wires: number): Async
   if (count !== wires) throw wrongLength(count, wires);
 }
 
-/** Decodes UTF-8, or UTF-16 with a byte order mark as PowerShell writes it. */
-async function* slices(source: ByteSource): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+async function* slices(source: ByteSource): AsyncGenerator<Uint8Array> {
   for await (const chunk of source) {
     for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
-      decoder ??= new TextDecoder(chunk[0] === 0xff ? 'utf-16le' : chunk[0] === 0xfe ? 'utf-16be' : 'utf-8');
       if (at > 0) await setImmediate();
-      yield decoder.decode(chunk.subarray(at, at + SLICE_BYTES), { stream: true });
+      yield chunk.subarray(at, at + SLICE_BYTES);
     }
   }
-  yield decoder?.decode() ?? '';
 }
 
 /** Splits a flat array into the text of its items. */

@@ -14,7 +14,8 @@ export function parseExactly(format: Format<Schema>, text: string): unknown {
     // First, so that positions in its errors are those of the file, and the pattern below sees only valid JSON.
     JSON.parse(text);
   } catch (error) {
-    const detail = (error as Error).message.replace(/\s+/g, ' ');
+    if (!(error instanceof SyntaxError)) throw error;
+    const detail = error.message.replace(/\s+/g, ' ');
     throw unreadable(format, `is not valid JSON (${detail}). Check that it was copied whole, with nothing around it`);
   }
   let inString = false;

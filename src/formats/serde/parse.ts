@@ -1,4 +1,6 @@
-import { BATCH_PREFIX_BYTES, decodeText, describeBytes, sniff, type FileKind } from '../sniff.js';
+import { PlonkdError } from '../../util/errors.js';
+import { BATCH_PREFIX_BYTES, describeBytes, sniff, type FileKind } from '../sniff.js';
+import { decodeText } from '../text.js';
 import { readStruct, type Encoding } from './binary.js';
 import { isObject, parseExactly, structFromJson } from './json.js';
 import { unreadable, type Format, type Schema, type Struct } from './schema.js';
@@ -26,11 +28,13 @@ const FORMS: Record<Format<Schema>['noun'], readonly (readonly [Form, ...FileKin
  */
 export function parseStruct<S extends Schema>(format: Format<S>, bytes: Uint8Array): Struct<S> {
   const kind = sniff(bytes);
-  let likeliest: unknown;
+  let likeliest: PlonkdError | undefined;
   for (const [form, ...kinds] of FORMS[format.noun]) {
     try {
       return form === 'json' ? readJson(format, bytes) : readWhole(format, form, bytes);
     } catch (error) {
+      // Anything else is a bug or a lack of memory, and must not pass for a bad file.
+      if (!(error instanceof PlonkdError && error.kind === 'malformed')) throw error;
       if (kinds.includes(kind)) likeliest = error;
     }
   }

@@ -1,0 +1,37 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type { ByteSource } from '../util/types.js';
+
+/** The WHATWG "decode": UTF-8, or UTF-16 with a byte order mark as PowerShell's `>` writes it. The mark is dropped. */
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
+
+const LONGEST_CHARACTER = 4;
+/** Holds a byte order mark even once half a character is taken off its end. */
+const OPENING_BYTES = 8;
+
+/** Decodes all but a character that the end of `bytes` cuts in two. */
+function decodeWholeCharacters(bytes: Uint8Array): { text: string; used: number } {
+  for (let used = bytes.length; used > bytes.length - LONGEST_CHARACTER; used--) {
+    const text = decodeText(bytes.subarray(0, used));
+    if (!text.endsWith('\ufffd')) return { text, used };
+  }
+  return { text: decodeText(bytes), used: bytes.length };
+}
+
+/** `decodeText` for more than a string can hold. Each piece is decoded behind the first bytes, which hold the mark. */
+export async function* decodeTextStream(source: ByteSource): AsyncGenerator<string> {
+  let opening: { text: string; used: number } | undefined;
+  // The opening, then what is yet to be decoded.
+  let bytes = Buffer.alloc(0);
+  for await (const chunk of source) {
+    bytes = Buffer.concat([bytes, chunk]);
+    if (bytes.length < OPENING_BYTES) continue;
+    if (!opening) {
+      opening = decodeWholeCharacters(bytes.subarray(0, OPENING_BYTES));
+      yield opening.text;
+    }
+    const { text, used } = decodeWholeCharacters(bytes);
+    yield text.slice(opening.text.length);
+    bytes = Buffer.concat([bytes.subarray(0, opening.used), bytes.subarray(Math.max(used, opening.used))]);
+  }
+  yield decodeText(bytes).slice(opening?.text.length);
+}
