@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
-import { totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import type { EngineOptions } from './engine/types.js';
 import { PlonkdError } from './util/errors.js';
 import { LIMITS } from './formats/plka/limits.js';
+import { hostMemory } from './util/host-memory.js';
 import { parseBytes, parseDuration } from './util/units.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -120,7 +120,7 @@ const key: Syntax<string> = {
   parse: (text) => (/^[!-~]+$/.test(text) ? text : undefined),
 };
 
-/** Those of the clients, of the build and its tests, and those that Kubernetes makes of a Service named plonkd. */
+/** Variables that are no settings: the clients', the build's, and those that Kubernetes sets for a Service. */
 const OTHERS_VARIABLES =
   /^PLONKD_(URL|TOOLS|CUDA_ARCH|SEPARATE_ALLOCATIONS|TEST_\w+)$|_(SERVICE_HOST|SERVICE_PORT|PORT)(_|$)/;
 
@@ -135,10 +135,6 @@ export function assertSrsAllowed(config: Config, insecure: boolean): void {
     `PLONKD_SRS is the development SRS, on which anyone can forge proofs, and PLONKD_HOST (${config.host}) is not ` +
       'loopback. Set PLONKD_SRS to a real SRS file, or PLONKD_ALLOW_DEV_SRS=true.',
   );
-}
-
-function hostMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 
 /** Reads and checks every setting. A wrong one throws an error whose message names it. */

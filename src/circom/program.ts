@@ -3,7 +3,7 @@
 //
 // `PLKR`, then u32s: the version, the five fields of `CircomOrigin`, and the numbers of coefficients, added variables and
 // terms. Then the derivation's coefficients, ends and terms, and `rowEnds`. Everything is little-endian.
-import type { Derivation } from '../engine/types.js';
+import type { Derivation } from '../solver/derive.js';
 import { PlonkdError } from '../util/errors.js';
 import type { R1csHeader } from '../formats/circom/r1cs.js';
 import { Cursor } from '../formats/plka/cursor.js';

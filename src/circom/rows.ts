@@ -16,7 +16,7 @@ const MAX_ROWS = 2 ** MAX_LOG_N - 1;
 export class Rows {
   readonly wires = Array.from({ length: 4 }, () => new Words());
   readonly coefficients = Array.from({ length: 8 }, () => new Words());
-  /** How to compute the added variables, in the form of the engine's `Derivation`. */
+  /** Each added variable is a sum of terms coefficient·x·y: where its terms end, and the terms as triples. */
   readonly derivedEnds = new Words();
   readonly derivedTerms = new Words();
 

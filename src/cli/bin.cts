@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-// CommonJS, as start.cts is: libuv's pool can be enlarged only before the first ES module loads.
+// CommonJS: libuv's pool can be enlarged only before the first ES module loads.
 process.env.UV_THREADPOOL_SIZE ??= '32';
 void import('./main.js');

@@ -5,8 +5,8 @@ import { BLOCK_BYTES } from '../formats/plka/layout.js';
 import { fileHeader, sectionHeader } from '../formats/plka/writer.js';
 import { sniff } from '../formats/sniff.js';
 import type { ByteSource } from '../util/types.js';
-import { withCircuit, withCircuitAndWitness } from '../inputs/index.js';
-import { CIRCUIT_FILE, type Circuit, type InputOptions } from '../inputs/types.js';
+import { standaloneLoadOptions, withCircuit, withCircuitAndWitness } from '../inputs/load.js';
+import { CIRCUIT_FILE, type Circuit, type LoadOptions, type WitnessLease } from '../inputs/types.js';
 import { peek } from '../inputs/upload.js';
 import { readChunks } from '../util/files.js';
 import { assertWritable, keyAs, openInputs, proofAs, readKeyOrProof, writeOutput, type ProofFormat } from './files.js';
@@ -40,23 +40,21 @@ async function toPlka(files: readonly string[], to: PlkaForm, output: string, se
   const isCircom = sniff(head) === 'r1cs';
   if (isCircom) session.terminal.note(NOT_ZERO_KNOWLEDGE);
 
-  const write = (inputOptions: InputOptions): Promise<void> => {
+  const write = (options: LoadOptions): Promise<void> => {
     if (to === 'circuit') {
-      return withCircuit(uploads, inputOptions, async (circuit) =>
+      return withCircuit(uploads, options, async (circuit) =>
         writeOutput(output, await circuit.open(CIRCUIT_FILE), session),
       );
     }
-    return withCircuitAndWitness(uploads, inputOptions, async (circuit, witness) => {
-      const chunks = withValues(to === 'assembly' ? circuit : undefined, await witness.valuesFor(circuit));
+    return withCircuitAndWitness(uploads, options, async (circuit, witness) => {
+      const chunks = withValues(to === 'assembly' ? circuit : undefined, witness);
       await writeOutput(output, chunks, session, { secret: true });
     });
   };
-  if (!isCircom || to === 'circuit') return write(diskInputOptions(session));
+  if (!isCircom || to === 'circuit') return write(diskLoadOptions(session));
   // Native code computes the variables that the compiler adds.
   const { withEngine } = await import('./local-runner.js');
-  return withEngine({ backend: 'cpu', srs: 'dev' }, session, (_, inputOptions) =>
-    write({ ...inputOptions, checkHeader: undefined }),
-  );
+  return withEngine({ backend: 'cpu', srs: 'dev' }, session, (_, options) => write(options));
 }
 
 /** An assembly, or without the circuit a witness. */
@@ -77,8 +75,8 @@ async function* withValues(circuit: Circuit | undefined, values: Witness): ByteS
 }
 
 /** Keeps values in a temporary file, so that `.plka` files convert with no native library. */
-export function diskInputOptions({ tempPath, signal }: Session): InputOptions {
-  async function allocate(byteLength: number): ReturnType<NonNullable<InputOptions['allocate']>> {
+export function diskLoadOptions({ tempPath, signal }: Session): LoadOptions {
+  async function allocate(byteLength: number): Promise<WitnessLease> {
     const path = tempPath();
     const append = (bytes: Uint8Array): Promise<void> => appendFile(path, bytes);
     await append(new Uint8Array());
@@ -86,5 +84,5 @@ export function diskInputOptions({ tempPath, signal }: Session): InputOptions {
     const free = (): void => {};
     return { witness: { byteLength, append, derive, chunks: () => readChunks(path), free }, free };
   }
-  return { tempPath, signal, allocate };
+  return standaloneLoadOptions({ tempPath, signal, allocate });
 }

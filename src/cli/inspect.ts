@@ -3,14 +3,15 @@ import { NOT_ZERO_KNOWLEDGE } from '../circom/notice.js';
 import { readWires } from '../circom/witness.js';
 import { malformed, PlonkdError } from '../util/errors.js';
 import { COEFFICIENT_COLUMNS } from '../formats/plka/layout.js';
-import { decodeText, sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
+import { sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
+import { decodeText } from '../formats/text.js';
 import type { Proof, VerificationKey } from '../systems/plonk/types.js';
-import { withCircuit } from '../inputs/index.js';
+import { withCircuit } from '../inputs/load.js';
 import { CIRCUIT_FILE } from '../inputs/types.js';
 import { peek, type Upload } from '../inputs/upload.js';
 import { isOnDevelopmentSrs } from '../systems/plonk/solidity/index.js';
 import { readChunks, writeChunks } from '../util/files.js';
-import { diskInputOptions } from './convert.js';
+import { diskLoadOptions } from './convert.js';
 import { openInput, readSmall } from './files.js';
 import { inspectPlka } from './inspect-plka.js';
 import { parseKeyOrProof } from './key-or-proof.js';
@@ -39,12 +40,12 @@ function formOf(kind: FileKind): string {
 
 function inspectR1cs(upload: Upload, session: Session): Promise<Report> {
   session.terminal.note(NOT_ZERO_KNOWLEDGE);
-  return withCircuit([upload], diskInputOptions(session), async (circuit) =>
+  return withCircuit([upload], diskLoadOptions(session), async (circuit) =>
     inspectPlka({ bytes: await circuit.open(CIRCUIT_FILE) }, session, circuit.manifest),
   );
 }
 
-/** The readers hold a witness to a circuit's number of wires, and their refusal tells the number that it has. */
+/** `readWires` wants the number of wires. Given a wrong one, its error tells how many values the witness has. */
 async function inspectCircomWitness(kind: FileKind, head: Buffer, upload: Upload, session: Session): Promise<Report> {
   const copy = session.tempPath();
   await writeChunks(copy, upload.bytes);

@@ -23,6 +23,6 @@ export function engineOptions(flags: SettingFlags): EngineOptions {
   const settings = Object.entries(withFlags(process.env, flags));
   const ofEngine = /^PLONKD_(BACKEND|DEVICES|DEVICE_MEMORY|SPLIT|SRS)$/;
   const { engine } = loadConfig(Object.fromEntries(settings.filter(([name]) => ofEngine.test(name))));
-  // Making multiples of the bases takes longer than it saves in one proof.
+  // Precomputing multiples of the SRS points for the MSMs takes longer than it saves in one proof.
   return { ...engine, precompute: false };
 }

@@ -1,22 +1,70 @@
-// From uploaded bytes to a staged circuit.
+// Parses an uploaded circuit in any of its formats: to learn what it is, or into temporary files.
 import { open, rm } from 'node:fs/promises';
-import { malformed } from '../util/errors.js';
 import { readPlka } from '../formats/plka/reader.js';
 import { fileHeader } from '../formats/plka/writer.js';
 import { describeBytes, sniff } from '../formats/sniff.js';
 import type { CircuitHeader, SectionTag } from '../formats/types.js';
+import { malformed } from '../util/errors.js';
 import { failOnDisk, writeChunks } from '../util/files.js';
+import { inspectR1cs, stageR1cs } from './circom-circuit.js';
 import { CanonicalCircuit } from './circuit-id.js';
-import { stageR1cs } from './circom-circuit.js';
 import { stagedCircuit } from './staged.js';
-import { CIRCUIT_FILE, type InputOptions, type StagedCircuit } from './types.js';
+import {
+  CIRCUIT_FILE,
+  type CircuitManifest,
+  type InspectOptions,
+  type LoadOptions,
+  type StagedCircuit,
+} from './types.js';
 import { assertSectionFits, inSection, peek, type Upload } from './upload.js';
-import { PlkaWitness } from './witness.js';
+import { discardValues, PlkaWitness, type OpenSink, type ReceivedWitness, type ValueSink } from './witness.js';
 
-export interface CircuitUpload {
-  readonly circuit: StagedCircuit;
-  /** An assembly's values, if they were asked for. */
-  readonly witness?: PlkaWitness;
+export interface CircuitUpload<Result, Sink> {
+  readonly circuit: Result;
+  /** An assembly's values. */
+  readonly witness?: ReceivedWitness<Sink>;
+}
+
+/** Checks a circuit, an assembly or an `.r1cs` file, and keeps none of it. */
+export async function inspectCircuitFile(
+  unread: Upload,
+  options: InspectOptions,
+): Promise<CircuitUpload<CircuitManifest, ValueSink>> {
+  const { isR1cs, upload } = await identify(unread);
+  if (isR1cs) return { circuit: await inspectR1cs(upload, options) };
+  const reader = new PlkaCircuitReader(upload, options, discardValues);
+  for await (const _piece of reader.circuitFile());
+  return { circuit: reader.manifest(), witness: reader.witness };
+}
+
+/** Reads a circuit, an assembly or an `.r1cs` file into a plain circuit file. On failure nothing is left behind. */
+export async function stageCircuitFile<Sink extends ValueSink>(
+  unread: Upload,
+  options: LoadOptions,
+  openSink: OpenSink<Sink>,
+): Promise<CircuitUpload<StagedCircuit, Sink>> {
+  const { isR1cs, upload } = await identify(unread);
+  if (isR1cs) return { circuit: await stageR1cs(upload, options) };
+  const reader = new PlkaCircuitReader(upload, options, openSink);
+  const path = options.tempPath();
+  try {
+    await writeChunks(path, reader.circuitFile());
+    await writeFileHeader(path, reader.sections).catch(failOnDisk);
+  } catch (error) {
+    reader.witness?.free();
+    await rm(path, { force: true });
+    throw error;
+  }
+  return { circuit: stagedCircuit(reader.manifest(), { [CIRCUIT_FILE]: path }), witness: reader.witness };
+}
+
+async function identify(unread: Upload): Promise<{ isR1cs: boolean; upload: Upload }> {
+  const { head, upload } = await peek(unread, 4);
+  const kind = sniff(head);
+  if (kind === 'wtns' || kind === 'zkey' || kind === 'wasm') {
+    throw malformed(`Expected a circuit, but this seems to be ${describeBytes(head)}. Send circom's .r1cs file.`);
+  }
+  return { isR1cs: kind === 'r1cs', upload };
 }
 
 async function writeFileHeader(path: string, sections: number): Promise<void> {
@@ -28,64 +76,54 @@ async function writeFileHeader(path: string, sections: number): Promise<void> {
   }
 }
 
-/** Reads a circuit, an assembly or an `.r1cs` file into a plain circuit file. On failure nothing is left behind. */
-export async function stageCircuit(
-  unread: Upload,
-  options: InputOptions,
-  { withValues = false } = {},
-): Promise<CircuitUpload> {
-  const { head, upload } = await peek(unread, 4);
-  const kind = sniff(head);
-  if (kind === 'r1cs') return { circuit: await stageR1cs(upload, options) };
-  if (kind === 'wtns' || kind === 'zkey' || kind === 'wasm') {
-    throw malformed(`Expected a circuit, but this seems to be ${describeBytes(head)}. Send circom's .r1cs file.`);
+/** Splits a `.plka` circuit or assembly into its plain circuit file and its values. */
+class PlkaCircuitReader<Sink extends ValueSink> {
+  witness: PlkaWitness<Sink> | undefined;
+  readonly #canonical = new CanonicalCircuit();
+  #header: CircuitHeader | undefined;
+  #size = 0;
+
+  constructor(
+    private readonly upload: Upload,
+    private readonly options: InspectOptions,
+    private readonly openSink: OpenSink<Sink>,
+  ) {}
+
+  get sections(): number {
+    return this.#canonical.sections;
   }
-  return stagePlka(upload, options, withValues);
-}
 
-async function stagePlka(upload: Upload, options: InputOptions, withValues: boolean): Promise<CircuitUpload> {
-  const path = options.tempPath();
-  const canonical = new CanonicalCircuit();
-  let header: CircuitHeader | undefined;
-  let witness: PlkaWitness | undefined;
-  let section: SectionTag | undefined;
-  let size = 0;
-
-  async function* circuitFile(): AsyncGenerator<Uint8Array> {
-    // The number of sections is filled in at the end.
+  /** The file's header says 0 sections, since their number is known only at the end. */
+  async *circuitFile(): AsyncGenerator<Uint8Array> {
+    const { upload } = this;
     const placeholder = fileHeader(0);
-    size += placeholder.length;
+    this.#size += placeholder.length;
     yield placeholder;
-    for await (const event of readPlka(upload.bytes, { expect: ['circuit', 'assembly'], totalBytes: upload.size })) {
-      if (event.type === 'header') {
-        header = event.header;
-        options.checkHeader?.(header);
-      } else if (event.type === 'section') {
-        section = event.tag;
-        assertSectionFits(upload, event.tag, event.length);
-        if (event.tag === 'VALS' && withValues) witness = await PlkaWitness.start(event.length, options);
-      } else if (event.tag === 'VALS') {
-        await witness?.append(event.bytes);
+    let section: SectionTag | undefined;
+    try {
+      for await (const event of readPlka(upload.bytes, { expect: ['circuit', 'assembly'], totalBytes: upload.size })) {
+        if (event.type === 'header') {
+          this.#header = event.header;
+          this.options.checkHeader(event.header);
+        } else if (event.type === 'section') {
+          section = event.tag;
+          assertSectionFits(upload, event.tag, event.length);
+          if (event.tag === 'VALS') this.witness = new PlkaWitness(event.length, await this.openSink(event.length));
+        } else if (event.tag === 'VALS') {
+          await this.witness!.append(event.bytes);
+        }
+        for (const piece of this.#canonical.add(event)) {
+          this.#size += piece.length;
+          yield piece;
+        }
       }
-      for (const piece of canonical.add(event)) {
-        size += piece.length;
-        yield piece;
-      }
+    } catch (error) {
+      throw inSection(error, section);
     }
   }
 
-  try {
-    if (options.allocate) {
-      await writeChunks(path, circuitFile());
-      await writeFileHeader(path, canonical.sections).catch(failOnDisk);
-    } else {
-      for await (const _piece of circuitFile());
-    }
-  } catch (error) {
-    witness?.free();
-    await rm(path, { force: true });
-    throw inSection(error, section);
+  /** Once `circuitFile` has ended. */
+  manifest(): CircuitManifest {
+    return { id: this.#canonical.id(), header: this.#header!, files: { [CIRCUIT_FILE]: this.#size } };
   }
-  const manifest = { id: canonical.id(), header: header!, files: { [CIRCUIT_FILE]: size } };
-  return { circuit: stagedCircuit(manifest, { [CIRCUIT_FILE]: path }), witness };
 }

@@ -36,27 +36,22 @@ export interface WitnessLease {
   free(): void;
 }
 
-/** A witness that has been read, perhaps before its circuit. Its owner calls `free`. */
-export interface ReceivedWitness {
-  /** Throws `witness-mismatch` if it is another circuit's. */
-  assertMatches(circuit: CircuitManifest): void | Promise<void>;
-  /** The values of all the circuit's variables. They last until `free`. */
-  valuesFor(circuit: Circuit): Promise<Witness>;
-  free(): void;
-}
-
-/** How uploads are read, and where they go. */
-export interface InputOptions {
+/** What it takes to check uploads. */
+export interface InspectOptions {
   /** A fresh path for a temporary file. */
   readonly tempPath: () => string;
-  /** May throw to refuse a circuit before its rows arrive. */
-  readonly checkHeader?: (header: CircuitHeader) => void;
-  /** Memory for a witness. Without it uploads are only checked: neither values nor a circuit's files are kept. */
-  readonly allocate?: (byteLength: number) => Promise<WitnessLease>;
-  /** A stored circuit, which an `.r1cs` file with its id is not compiled again for. */
-  readonly findStored?: (id: string) => Promise<Circuit | undefined>;
-  /** Gives a circom circuit's program from a cache. Without it the program is read for each witness. */
-  readonly programOf?: (circuit: Circuit) => Promise<Program>;
+  /** Throws to refuse a circuit before its rows arrive. */
+  readonly checkHeader: (header: CircuitHeader) => void;
+}
+
+/** What it takes to load them. */
+export interface LoadOptions extends InspectOptions {
+  /** Memory for a witness. */
+  readonly allocate: (byteLength: number) => Promise<WitnessLease>;
+  /** A stored circuit of this id, which spares compiling its `.r1cs` file again. */
+  readonly findStored: (id: string) => Promise<Circuit | undefined>;
+  /** A circom circuit's program, perhaps from a cache. */
+  readonly programOf: (circuit: Circuit) => Promise<Program>;
   /** Stops a compilation. */
   readonly signal?: AbortSignal;
 }

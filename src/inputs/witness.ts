@@ -1,12 +1,37 @@
-// From uploaded bytes to the values of a circuit's variables.
-import type { Witness } from '../engine/types.js';
-import { PlonkdError } from '../util/errors.js';
+// Parses an uploaded witness in any of its formats, and checks it against its circuit.
+import { rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { readWires } from '../circom/witness.js';
 import { SCALAR_BYTES } from '../formats/plka/layout.js';
 import { readPlka } from '../formats/plka/reader.js';
 import { sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
-import { deferWitness, readCircomWitness } from './circom-witness.js';
-import type { Circuit, CircuitManifest, InputOptions, ReceivedWitness, WitnessLease } from './types.js';
+import { PlonkdError } from '../util/errors.js';
+import { readChunks, writeChunks } from '../util/files.js';
+import type { CircuitManifest } from './types.js';
 import { assertSectionFits, inSection, peek, type Upload } from './upload.js';
+
+/** Where a witness's values go as they are parsed. */
+export interface ValueSink {
+  readonly witness: { append(bytes: Uint8Array): Promise<void> };
+  free(): void;
+}
+
+/** `byteLength` counts all the circuit's variables, also those that a circom witness leaves to be derived. */
+export type OpenSink<Sink extends ValueSink> = (byteLength: number) => Promise<Sink>;
+
+export const discardValues: OpenSink<ValueSink> = async () => ({ witness: { async append() {} }, free() {} });
+
+/** A witness that has been read, perhaps before its circuit. Its owner calls `free`. */
+export interface ReceivedWitness<Sink> {
+  /** Gives the filled sink, or throws `witness-mismatch` if the witness is another circuit's. */
+  match(circuit: CircuitManifest): Promise<Sink>;
+  free(): void;
+}
+
+export interface WitnessTarget<Sink extends ValueSink> {
+  readonly tempPath: () => string;
+  readonly allocate: OpenSink<Sink>;
+}
 
 function mixedKinds(witness: '.plka' | '.wtns', circuit: '.r1cs' | '.plka'): PlonkdError {
   const message =
@@ -29,48 +54,38 @@ function assertValueCount(byteLength: number, { header, circom }: CircuitManifes
   );
 }
 
-/** The payload of a `VALS` section. */
-export class PlkaWitness implements ReceivedWitness {
-  private constructor(
+/** The payload of a `.plka` file's `VALS` section. */
+export class PlkaWitness<Sink extends ValueSink> implements ReceivedWitness<Sink> {
+  constructor(
     private readonly byteLength: number,
-    private readonly lease: WitnessLease | undefined,
+    private readonly sink: Sink,
   ) {}
 
-  static async start(byteLength: number, options: InputOptions): Promise<PlkaWitness> {
-    return new PlkaWitness(byteLength, await options.allocate?.(byteLength));
+  append(bytes: Uint8Array): Promise<void> {
+    return this.sink.witness.append(bytes);
   }
 
-  append(bytes: Uint8Array): Promise<void> | undefined {
-    return this.lease?.witness.append(bytes);
-  }
-
-  assertMatches(circuit: CircuitManifest): void {
+  async match(circuit: CircuitManifest): Promise<Sink> {
     assertValueCount(this.byteLength, circuit);
-  }
-
-  async valuesFor(_circuit: Circuit): Promise<Witness> {
-    if (!this.lease) throw new Error('This witness was only checked, and its values were not kept.');
-    return this.lease.witness;
+    return this.sink;
   }
 
   free(): void {
-    this.lease?.free();
+    this.sink.free();
   }
 }
 
 /** Reads a witness. If its circuit is known, another circuit's witness is refused before its values arrive. */
-export async function readWitness(
+export async function readWitness<Sink extends ValueSink>(
   unread: Upload,
-  options: InputOptions,
+  target: WitnessTarget<Sink>,
   circuit?: CircuitManifest,
-): Promise<ReceivedWitness> {
+): Promise<ReceivedWitness<Sink>> {
   const { kind, upload } = await identify(unread);
-  if (kind !== 'plka' && circuit?.circom) return readCircomWitness(upload, options, circuit, circuit.circom.wires);
+  if (kind !== 'plka' && circuit?.circom) return readCircomWitness(upload, target, circuit, circuit.circom.wires);
   if (kind === 'wtns' && circuit) throw mixedKinds('.wtns', '.plka');
-  if ((kind === 'wtns' || kind === 'json') && !circuit) {
-    return deferWitness(upload, options, (again, known) => readWitness(again, options, known));
-  }
-  return readPlkaWitness(upload, options, circuit);
+  if ((kind === 'wtns' || kind === 'json') && !circuit) return deferWitness(upload, target);
+  return readPlkaWitness(upload, target, circuit);
 }
 
 /** A `.plka` file is told by four bytes, so that its reader can refuse it as early as it is able to. */
@@ -81,12 +96,12 @@ async function identify(unread: Upload): Promise<{ kind: FileKind; upload: Uploa
   return { kind: sniff(head), upload };
 }
 
-async function readPlkaWitness(
+async function readPlkaWitness<Sink extends ValueSink>(
   upload: Upload,
-  options: InputOptions,
+  { allocate }: WitnessTarget<Sink>,
   circuit?: CircuitManifest,
-): Promise<ReceivedWitness> {
-  let witness: PlkaWitness | undefined;
+): Promise<ReceivedWitness<Sink>> {
+  let witness: PlkaWitness<Sink> | undefined;
   try {
     for await (const event of readPlka(upload.bytes, { expect: ['witness'], totalBytes: upload.size })) {
       if (event.type === 'data') {
@@ -94,7 +109,7 @@ async function readPlkaWitness(
       } else if (event.type === 'section') {
         assertSectionFits(upload, event.tag, event.length);
         if (circuit) assertValueCount(event.length, circuit);
-        witness = await PlkaWitness.start(event.length, options);
+        witness = new PlkaWitness(event.length, await allocate(event.length));
       }
     }
     return witness!;
@@ -102,4 +117,52 @@ async function readPlkaWitness(
     witness?.free();
     throw inSection(error, witness && 'VALS');
   }
+}
+
+async function readCircomWitness<Sink extends ValueSink>(
+  unread: Upload,
+  { allocate }: WitnessTarget<Sink>,
+  { header }: CircuitManifest,
+  wires: number,
+): Promise<ReceivedWitness<Sink>> {
+  const { head, upload } = await peek(unread, SNIFF_BYTES);
+  const pieces = readWires(head, upload.bytes, wires);
+  const sink = await allocate(SCALAR_BYTES * (header.inputs + header.auxVariables));
+  try {
+    for await (const bytes of pieces) await sink.witness.append(bytes);
+  } catch (error) {
+    sink.free();
+    throw error;
+  }
+  // Reading it has already held it to the circuit's number of wires.
+  return { match: async () => sink, free: () => sink.free() };
+}
+
+/** Keeps a circom witness that came before its circuit in a file, since the circuit tells how much memory it needs. */
+async function deferWitness<Sink extends ValueSink>(
+  upload: Upload,
+  target: WitnessTarget<Sink>,
+): Promise<ReceivedWitness<Sink>> {
+  const path = target.tempPath();
+  let witness: ReceivedWitness<Sink> | undefined;
+  const free = (): void => {
+    witness?.free();
+    rmSync(path, { force: true });
+  };
+  try {
+    await writeChunks(path, upload.bytes);
+  } catch (error) {
+    free();
+    throw error;
+  }
+  return {
+    async match(circuit) {
+      const bytes = readChunks(path);
+      witness = await readWitness({ bytes }, target, circuit).finally(() => bytes.return(undefined));
+      // Now, so that a secret does not lie on disk while its proof waits for a device.
+      await rm(path, { force: true });
+      return witness.match(circuit);
+    },
+    free,
+  };
 }

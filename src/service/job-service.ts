@@ -1,9 +1,9 @@
 import { PlonkdError } from '../util/errors.js';
 import type { JobKind, Jobs, JobStatus } from '../jobs/types.js';
 import type { CircuitStore } from './circuits.js';
-import { withCircuit, withCircuitAndWitness, withWitness } from '../inputs/index.js';
+import { inspectCircuit, inspectCircuitAndWitness, inspectWitness } from '../inputs/inspect.js';
 import { Spool } from '../inputs/spool.js';
-import type { InputOptions } from '../inputs/types.js';
+import type { InspectOptions } from '../inputs/types.js';
 import type { Uploads } from '../inputs/upload.js';
 import { JOB_VERSION, type JobParams, type JobResult } from './job-runner.js';
 import type { Quota } from './quota.js';
@@ -26,11 +26,10 @@ export interface JobServiceParts {
   readonly jobs: Jobs;
   readonly circuits: CircuitStore;
   readonly quota: Quota;
-  /** With no `allocate`: uploads are only checked here. */
-  readonly inputOptions: InputOptions;
+  readonly inspectOptions: InspectOptions;
 }
 
-/** Throws whatever stands between a job and its result. */
+/** The result of a job that succeeded. For any other, throws the error that says why there is none. */
 export function resultOf(job: JobStatus): JobResult {
   if (job.state === 'succeeded') return job.result ?? {};
   if (job.error) throw new PlonkdError(job.error.kind, job.error.code, job.error.message, job.error.facts);
@@ -40,7 +39,7 @@ export function resultOf(job: JobStatus): JobResult {
   throw new PlonkdError('conflict', 'job-not-finished', message, { retryAfter: 1 });
 }
 
-/** Takes uploads in as jobs, and hands their proofs out. What can be refused without a device is refused here. */
+/** Turns uploads into jobs, and fetches their proofs. What can be refused without a device is refused here. */
 export class JobService {
   constructor(private readonly parts: JobServiceParts) {}
 
@@ -60,7 +59,7 @@ export class JobService {
     uploads: Uploads,
     decide: (circuitId: string, submit: () => Promise<Submitted>) => Promise<T>,
   ): Promise<T> {
-    const spool = new Spool(this.parts.inputOptions.tempPath);
+    const spool = new Spool(this.parts.inspectOptions.tempPath);
     try {
       const copied = spool.copying(uploads, order.circuitId === undefined ? 'circuit' : 'witness');
       const circuitId = await this.#inspect(caller, order, copied);
@@ -82,12 +81,13 @@ export class JobService {
 
   /** Gives the circuit's id. */
   async #inspect({ tenant }: Caller, { kind, circuitId }: JobOrder, uploads: Uploads): Promise<string> {
-    const { circuits, inputOptions } = this.parts;
+    const { circuits, inspectOptions } = this.parts;
     if (circuitId !== undefined) {
-      return withWitness(uploads, inputOptions, await circuits.get(tenant, circuitId), async () => circuitId);
+      await inspectWitness(uploads, inspectOptions, await circuits.get(tenant, circuitId));
+      return circuitId;
     }
-    const gather = kind === 'register' ? withCircuit : withCircuitAndWitness;
-    return gather(uploads, inputOptions, async ({ manifest }) => manifest.id);
+    const inspect = kind === 'register' ? inspectCircuit : inspectCircuitAndWitness;
+    return (await inspect(uploads, inspectOptions)).id;
   }
 
   async #enqueue(caller: Caller, order: JobOrder, circuitId: string, spool: Spool): Promise<Submitted> {
@@ -101,7 +101,7 @@ export class JobService {
     return this.parts.quota.within(tenant, { jobs: 1, bytes: spool.bytes, replaces }, submit);
   }
 
-  /** A replay adds nothing, so no limit may refuse it. */
+  /** A request that repeats an idempotency key makes no job, so no limit may refuse it. */
   async #isReplay({ tenant }: Caller, { idempotencyKey }: JobOrder): Promise<boolean> {
     return idempotencyKey !== undefined && this.jobs.knows(tenant, idempotencyKey);
   }

@@ -1,20 +1,14 @@
+import { LRUCache } from 'lru-cache';
 import { COMPILER_VERSION } from '../circom/compile.js';
-import type { Program } from '../circom/program.js';
-import { inR1csTerms, withConstraints } from '../circom/witness.js';
-import type { CheckResult, CircuitSource, Engine, RunOptions } from '../engine/types.js';
+import type { CheckResult, Engine } from '../engine/types.js';
+import { withCircuit } from '../inputs/load.js';
+import { check, prove, setup, type KeyedCircuit, type OperationContext } from '../inputs/operations.js';
+import type { Circuit, StagedCircuit } from '../inputs/types.js';
+import type { Uploads } from '../inputs/upload.js';
 import { decodeKey } from '../systems/plonk/keys.js';
 import { encodeProof } from '../systems/plonk/proofs.js';
 import type { VerificationKey } from '../systems/plonk/types.js';
-import { assertSameSrs, type CircuitRecord, type CircuitStore } from './circuits.js';
-import { withCircuit, withCircuitAndWitness, withWitness } from '../inputs/index.js';
-import {
-  CIRCUIT_FILE,
-  type Circuit,
-  type InputOptions,
-  type ReceivedWitness,
-  type StagedCircuit,
-} from '../inputs/types.js';
-import type { Uploads } from '../inputs/upload.js';
+import { assertSameSrs, type CircuitStore } from './circuits.js';
 import { Programs } from './programs.js';
 import type { Quota } from './quota.js';
 import type { Caller, ProofResponse, Prover, Registered, RequestTimings, SrsIdentity } from './types.js';
@@ -32,8 +26,6 @@ export interface LocalProverParts {
   readonly onTimings: (timings: RequestTimings) => void;
 }
 
-const runOptions = ({ signal, waitMs, onStage }: Caller): RunOptions => ({ signal, waitMs, onStage });
-
 /** The id of an `.r1cs` file says nothing of the compiler, and each version may make other rows of it. */
 const versioned = (id: string, compiler?: number): string => (compiler ? `${id}.${compiler}` : id);
 
@@ -42,7 +34,11 @@ export class LocalProver implements Prover {
   readonly #srs: SrsIdentity;
   /** Circuits that every tenant was given, and so may share the warm copy of. */
   readonly #shared = new Set<string>();
-  readonly #keys = new Map<string, VerificationKey>();
+  /** By their base64. Decoding checks every point, which would cost a small proof a good part of its time. */
+  readonly #keys = new LRUCache<string, VerificationKey>({
+    max: DECODED_KEYS,
+    memoMethod: (encoded) => decodeKey(Buffer.from(encoded, 'base64')),
+  });
   readonly #programs = new Programs();
 
   constructor(private readonly parts: LocalProverParts) {
@@ -50,10 +46,10 @@ export class LocalProver implements Prover {
     this.#srs = { fingerprint, insecure };
   }
 
-  /** `paidBytes` are on the tenant's quota already, as a job's input is. `shared` is for preloading. */
+  /** `paidBytes` already count toward the tenant's quota. With `shared`, all tenants use one warm copy. */
   register(caller: Caller, uploads: Uploads, { paidBytes = 0, shared = false } = {}): Promise<Registered> {
     const started = performance.now();
-    return withCircuit(uploads, this.#inputOptions(caller), async (staged) => {
+    return withCircuit(uploads, this.#context(caller).load, async (staged) => {
       const upload = performance.now() - started;
       const { id, files } = staged.manifest;
       if (shared) this.#shared.add(id);
@@ -72,45 +68,21 @@ export class LocalProver implements Prover {
 
   async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<ProofResponse> {
     const started = performance.now();
-    const run = async (circuit: Circuit, witness: ReceivedWitness, key?: VerificationKey): Promise<ProofResponse> => {
-      const values = await witness.valuesFor(circuit);
-      const upload = performance.now() - started;
-      const source = this.#source(caller.tenant, circuit, key);
-      const { proof, timings } = await this.parts.engine
-        .prove(source, values, runOptions(caller))
-        .catch(async (error: unknown) => {
-          throw circuit.manifest.circom ? inR1csTerms(error, await this.#program(caller.tenant, circuit)) : error;
-        });
-      this.parts.onTimings({ upload, ...timings });
-      return {
-        proof: encodeProof(proof),
-        circuitId: circuit.manifest.id,
-        srs: this.#srs,
-        timings: { upload, ...timings },
-      };
-    };
-    if (circuitId === undefined) return withCircuitAndWitness(uploads, this.#inputOptions(caller), run);
-    const { circuit, key } = await this.#stored(caller.tenant, circuitId);
-    return withWitness(uploads, this.#inputOptions(caller), circuit.manifest, (witness) => run(circuit, witness, key));
+    const stored = circuitId === undefined ? undefined : await this.#stored(caller.tenant, circuitId);
+    const lookupMs = performance.now() - started;
+    const proved = await prove(this.#context(caller), uploads, stored);
+    const timings = { upload: lookupMs + proved.loadMs, ...proved.timings };
+    this.parts.onTimings(timings);
+    return { proof: encodeProof(proved.proof), circuitId: proved.circuitId, srs: this.#srs, timings };
   }
 
   async check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult> {
-    const { circuit, key } = await this.#stored(caller.tenant, circuitId);
-    return withWitness(uploads, this.#inputOptions(caller), circuit.manifest, async (witness) => {
-      const values = await witness.valuesFor(circuit);
-      const result = await this.parts.engine.check(
-        this.#source(caller.tenant, circuit, key),
-        values,
-        runOptions(caller),
-      );
-      return circuit.manifest.circom ? withConstraints(result, await this.#program(caller.tenant, circuit)) : result;
-    });
+    return check(this.#context(caller), uploads, await this.#stored(caller.tenant, circuitId));
   }
 
   /** Brings a stored circuit onto a device. */
   async warm(caller: Caller, circuitId: string): Promise<void> {
-    const { circuit, key } = await this.#stored(caller.tenant, circuitId);
-    await this.parts.engine.setup(this.#source(caller.tenant, circuit, key), runOptions(caller));
+    await setup(this.#context(caller), await this.#stored(caller.tenant, circuitId));
   }
 
   /** Frees the memory of a circuit that the tenant has deleted. */
@@ -123,53 +95,43 @@ export class LocalProver implements Prover {
   }
 
   async #setUp(caller: Caller, staged: StagedCircuit): Promise<Registered> {
-    const settingUp = this.parts.engine.setup(this.#source(caller.tenant, staged), runOptions(caller));
-    // The store does its share while the device works.
+    const settingUp = setup(this.#context(caller), staged);
+    // The files are flushed to the store while the device works.
     const preparing = this.parts.circuits.prepare(staged);
     await Promise.allSettled([settingUp, ...preparing]);
-    const [setup] = await Promise.all([settingUp, ...preparing]);
-    this.parts.onTimings(setup.timings);
-    return { ...(await this.parts.circuits.save(caller.tenant, staged, setup, this.#srs)), timings: setup.timings };
+    const [result] = await Promise.all([settingUp, ...preparing]);
+    this.parts.onTimings(result.timings);
+    return { ...(await this.parts.circuits.save(caller.tenant, staged, result, this.#srs)), timings: result.timings };
   }
 
-  async #stored(tenant: string, circuitId: string): Promise<{ circuit: Circuit; key: VerificationKey }> {
+  async #stored(tenant: string, circuitId: string): Promise<KeyedCircuit> {
     const record = await this.parts.circuits.get(tenant, circuitId);
     assertSameSrs(record, this.#srs);
     this.parts.engine.assertFits(record.header);
-    return { circuit: this.parts.circuits.circuit(tenant, record), key: this.#key(record) };
+    return { ...this.parts.circuits.circuit(tenant, record), key: this.#keys.memo(record.key) };
   }
 
-  /** Decoding checks every point, which would cost a small proof a good part of its time. */
-  #key(record: CircuitRecord): VerificationKey {
-    const key = this.#keys.get(record.key) ?? decodeKey(Buffer.from(record.key, 'base64'));
-    if (this.#keys.size >= DECODED_KEYS) this.#keys.clear();
-    this.#keys.set(record.key, key);
-    return key;
-  }
-
-  /** Each tenant has its own warm copy. Otherwise a quick setup would tell one what another has uploaded. */
-  #source(tenant: string, circuit: Circuit, key?: VerificationKey): CircuitSource {
-    const { id, header, circom } = circuit.manifest;
-    const warmId = versioned(this.#shared.has(id) ? id : `${tenant}/${id}`, circom?.compiler);
-    return { id: warmId, header, key, open: () => circuit.open(CIRCUIT_FILE) };
-  }
-
-  #program(tenant: string, circuit: Circuit): Promise<Program> {
-    return this.#programs.get(this.#source(tenant, circuit).id, circuit);
-  }
-
-  #inputOptions(caller: Caller): InputOptions {
+  #context(caller: Caller): OperationContext {
     const { engine, circuits, witnessMemory, tempPath } = this.parts;
+    const { tenant, signal, waitMs, onStage } = caller;
+    // Each tenant has its own warm copy. Otherwise a quick setup would tell one what another has uploaded.
+    const cacheId = ({ manifest: { id, circom } }: Circuit): string =>
+      versioned(this.#shared.has(id) ? id : `${tenant}/${id}`, circom?.compiler);
     return {
-      tempPath,
-      checkHeader: (header) => engine.assertFits(header),
-      allocate: (bytes) => witnessMemory.allocate(bytes, caller),
-      findStored: async (id) => {
-        const record = await circuits.findUsable(caller.tenant, id, this.#srs);
-        return record && circuits.circuit(caller.tenant, record);
+      engine,
+      cacheId,
+      run: { signal, waitMs, onStage },
+      load: {
+        tempPath,
+        signal,
+        checkHeader: (header) => engine.assertFits(header),
+        allocate: (bytes) => witnessMemory.allocate(bytes, caller),
+        findStored: async (id) => {
+          const record = await circuits.findUsable(tenant, id, this.#srs);
+          return record && circuits.circuit(tenant, record);
+        },
+        programOf: (circuit) => this.#programs.get(cacheId(circuit), circuit),
       },
-      programOf: (circuit) => this.#program(caller.tenant, circuit),
-      signal: caller.signal,
     };
   }
 }

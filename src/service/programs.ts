@@ -1,40 +1,27 @@
+import { LRUCache } from 'lru-cache';
 import { programBytes, type Program } from '../circom/program.js';
-import { programOf } from '../inputs/circom-witness.js';
+import { readProgramOf } from '../inputs/load.js';
 import type { Circuit } from '../inputs/types.js';
 
-/** Enough for about ten million constraints. The program used last stays whatever its size. */
+/** Enough for about ten million constraints. */
 const CACHE_BYTES = 2 ** 29;
 
-/** The programs of the circom circuits used last, which every proof needs. */
+/** Caches the witness programs of circom circuits, since every proof of such a circuit needs its program. */
 export class Programs {
-  /** From the least recently used on. */
-  readonly #entries = new Map<string, { readonly program: Promise<Program>; bytes: number }>();
+  readonly #cache = new LRUCache<string, Program, Circuit>({
+    maxSize: CACHE_BYTES,
+    // Capped, so that the program used last stays whatever its size.
+    sizeCalculation: (program) => Math.min(programBytes(program), CACHE_BYTES),
+    fetchMethod: (_key, _stale, { context }) => readProgramOf(context),
+    // A proof still needs a program that is evicted while it is being read.
+    ignoreFetchAbort: true,
+  });
 
-  async get(key: string, circuit: Circuit): Promise<Program> {
-    const entry = this.#entries.get(key) ?? { program: programOf(circuit), bytes: 0 };
-    this.#entries.delete(key);
-    this.#entries.set(key, entry);
-    try {
-      entry.bytes = programBytes(await entry.program);
-    } catch (error) {
-      this.forget(key);
-      throw error;
-    }
-    this.#trim();
-    return entry.program;
+  get(key: string, circuit: Circuit): Promise<Program> {
+    return this.#cache.forceFetch(key, { context: circuit });
   }
 
   forget(key: string): void {
-    this.#entries.delete(key);
-  }
-
-  #trim(): void {
-    let total = 0;
-    for (const { bytes } of this.#entries.values()) total += bytes;
-    for (const [key, { bytes }] of this.#entries) {
-      if (total <= CACHE_BYTES || this.#entries.size === 1) return;
-      this.#entries.delete(key);
-      total -= bytes;
-    }
+    this.#cache.delete(key);
   }
 }

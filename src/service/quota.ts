@@ -49,7 +49,7 @@ export class Quota {
         this.#claims.delete(claim);
         settle();
       }
-      // The claims ahead may fail, or have been counted twice: only their end tells.
+      // Writes in progress may fail, or be counted both here and by the store, so wait for them before refusing.
       await Promise.all(ahead.map(({ settled }) => settled));
     }
   }

@@ -1,5 +1,6 @@
 import { assertSrsAllowed, type Config } from '../config.js';
 import type { Engine } from '../engine/types.js';
+import type { InspectOptions } from '../inputs/types.js';
 import { openJobs } from '../jobs/index.js';
 import { VerifierPool } from '../systems/verifier-pool.js';
 import { openStore } from '../storage/index.js';
@@ -60,8 +61,8 @@ function assemble(config: Config, hooks: ServiceHooks, store: BlobStore, engine:
   const fleet = new Fleet(store, engine);
   const quota = new Quota(limits, circuits, jobs);
   const verifier = new VerifierPool();
-  const inputOptions = { tempPath, checkHeader: engine?.assertFits.bind(engine) };
-  const jobService = jobs && new JobService({ jobs, circuits, quota, inputOptions });
+  const inspectOptions: InspectOptions = { tempPath, checkHeader: (header) => engine?.assertFits(header) };
+  const jobService = jobs && new JobService({ jobs, circuits, quota, inspectOptions });
   const witnessMemory = engine && new WitnessMemory(limits.witnessMemory, () => engine.createWitness());
   const onTimings = metrics.ran.bind(metrics);
   const local =

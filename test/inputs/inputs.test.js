@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { circuitId } from '../../dist/inputs/circuit-id.js';
-import { withCircuit, withCircuitAndWitness, withWitness } from '../../dist/inputs/index.js';
+import { inspectCircuit, inspectCircuitAndWitness } from '../../dist/inputs/inspect.js';
+import { standaloneLoadOptions, withCircuit, withCircuitAndWitness, withWitness } from '../../dist/inputs/load.js';
 import { Spool } from '../../dist/inputs/spool.js';
 import { fileUpload, inflate } from '../../dist/inputs/upload.js';
 import { devVectors, vectorFile, vectorPath } from '../support/fixtures.js';
@@ -13,7 +14,7 @@ import { smallCircom } from '../support/r1cs.js';
 import { seeded } from '../support/seeded.js';
 import { filesUnder, tempDir } from '../support/server.js';
 
-const random = seeded('intake').below;
+const random = seeded('inputs').below;
 const ragged = (bytes) => inPieces(bytes, () => 1 + random(random(4) ? 300 : 5));
 const upload = (bytes, name) => ({ name, bytes: ragged(bytes) });
 const valuesOf = (file) => sectionsOf(file).at(-1)[1];
@@ -21,33 +22,33 @@ const [circuit, witness, witness2, assembly] = ['circuit', 'witness', 'witness-2
   vectorFile('full', `${name}.plka`),
 );
 
-/** An intake that keeps witnesses in arrays, and tells what it still holds. */
-function testIntake() {
+/** Load options that keep witnesses in arrays, and tell what they still hold. */
+function testOptions() {
   const directory = tempDir();
   const leases = new Set();
   let files = 0;
-  return {
+  return standaloneLoadOptions({
     tempPath: () => join(directory, String(files++)),
     async allocate() {
       const pieces = [];
       const lease = {
-        witness: { pieces, append: async (bytes) => void pieces.push(Buffer.from(bytes)) },
+        witness: { pieces, append: async (bytes) => void pieces.push(Buffer.from(bytes)), async derive() {} },
         free: () => leases.delete(lease),
       };
       leases.add(lease);
       return lease;
     },
     held: () => ({ witnesses: leases.size, files: filesUnder(directory) }),
-  };
+  });
 }
 const NOTHING = { witnesses: 0, files: [] };
 
-const gather = (uploads, intake) =>
-  withCircuitAndWitness(uploads, intake, async (staged, received) => ({
+const gather = (uploads, options) =>
+  withCircuitAndWitness(uploads, options, async (staged, received) => ({
     id: staged.manifest.id,
     size: staged.manifest.files['circuit.plka'],
     file: await collect(await staged.open('circuit.plka')),
-    values: Buffer.concat((await received.valuesFor(staged)).pieces),
+    values: Buffer.concat(received.pieces),
   }));
 
 t.test('a circuit has one id and one staged file, however it comes', async (t) => {
@@ -59,31 +60,31 @@ t.test('a circuit has one id and one staged file, however it comes', async (t) =
     const annotated = sectionsOf(assemblyOf(file, values));
     for (let i = 0; i < 3; i++)
       annotated.splice(random(annotated.length + 1), 0, ['note', Buffer.alloc(random(40), 7)]);
-    const intake = testIntake();
-    t.same(await gather([upload(file, 'circuit'), upload(values, 'witness')], intake), expected, name);
-    t.same(await gather([upload(values, 'witness'), upload(file, 'circuit')], intake), expected, 'witness first');
-    t.same(await gather([await inflate(upload(gzipSync(fileOf(annotated))))], intake), expected, 'annotated assembly');
+    const options = testOptions();
+    t.same(await gather([upload(file, 'circuit'), upload(values, 'witness')], options), expected, name);
+    t.same(await gather([upload(values, 'witness'), upload(file, 'circuit')], options), expected, 'witness first');
+    t.same(await gather([await inflate(upload(gzipSync(fileOf(annotated))))], options), expected, 'annotated assembly');
     t.equal(await circuitId(ragged(fileOf(annotated))), id);
-    t.same(intake.held(), NOTHING);
+    t.same(options.held(), NOTHING);
     ids.add(id);
   }
   t.equal(ids.size, devVectors.length);
 });
 
 t.test("a witness file replaces an assembly's values", async (t) => {
-  const intake = testIntake();
+  const options = testOptions();
   const parts = () => [upload(assembly, 'circuit'), upload(witness2, 'witness')];
-  t.same((await gather(parts(), intake)).values, valuesOf(witness2));
-  t.same((await gather(parts().reverse(), intake)).values, valuesOf(witness2));
-  t.same((await gather([await fileUpload(vectorPath('full', 'assembly.plka'))], intake)).values, valuesOf(witness));
-  t.same(intake.held(), NOTHING);
+  t.same((await gather(parts(), options)).values, valuesOf(witness2));
+  t.same((await gather(parts().reverse(), options)).values, valuesOf(witness2));
+  t.same((await gather([await fileUpload(vectorPath('full', 'assembly.plka'))], options)).values, valuesOf(witness));
+  t.same(options.held(), NOTHING);
 });
 
 t.test('a refused upload leaves nothing behind', async (t) => {
-  const intake = testIntake();
+  const options = testOptions();
   const other = vectorFile('padded', 'witness.plka');
   const counts = { expected: valuesOf(witness).length / 32, actual: valuesOf(other).length / 32 };
-  const cases = [
+  const cases = () => [
     [[upload(circuit)], /circuit with no witness/],
     [[upload(witness, 'witness')], /no part named "circuit"/],
     [[upload(circuit, 'circuit'), upload(circuit, 'circuit')], /two parts named "circuit"/],
@@ -93,11 +94,12 @@ t.test('a refused upload leaves nothing behind', async (t) => {
     [[upload(other, 'witness'), upload(circuit, 'circuit')], { code: 'witness-mismatch', facts: counts }],
     [[{ ...upload(assembly), limit: 500 }], { code: 'too-large' }],
   ];
-  for (const [uploads, error] of cases) await t.rejects(gather(uploads, intake), error);
+  for (const [uploads, error] of cases()) await t.rejects(gather(uploads, options), error);
+  for (const [uploads, error] of cases()) await t.rejects(inspectCircuitAndWitness(uploads, options), error);
   for (let length = 0; length < assembly.length; length += 1 + random(200)) {
-    await t.rejects(gather([upload(assembly.subarray(0, length))], intake), { code: 'malformed' }, `cut at ${length}`);
+    await t.rejects(gather([upload(assembly.subarray(0, length))], options), { code: 'malformed' }, `cut at ${length}`);
   }
-  t.same(intake.held(), NOTHING);
+  t.same(options.held(), NOTHING);
 });
 
 t.test('a refusal comes from the first bytes that show it', async (t) => {
@@ -110,19 +112,22 @@ t.test('a refusal comes from the first bytes that show it', async (t) => {
   };
   const use = async (staged) => staged.manifest;
   await t.rejects(
-    withCircuit([{ bytes: start(circuit.subarray(0, 56)) }], { ...testIntake(), checkHeader }, use),
+    withCircuit([{ bytes: start(circuit.subarray(0, 56)) }], { ...testOptions(), checkHeader }, use),
     /too big/,
   );
-  const manifest = await withCircuit([upload(circuit)], testIntake(), use);
+  const manifest = await inspectCircuit([upload(circuit)], testOptions());
   const other = vectorFile('padded', 'witness.plka').subarray(0, 32);
-  await t.rejects(withWitness([{ bytes: start(other) }], testIntake(), manifest, use), { code: 'witness-mismatch' });
+  await t.rejects(withWitness([{ bytes: start(other) }], testOptions(), { manifest }, use), {
+    code: 'witness-mismatch',
+  });
 });
 
 t.test('a spool keeps what was checked, for the owner alone', async (t) => {
-  const { tempPath, held } = testIntake();
+  const { tempPath, checkHeader, held } = testOptions();
   const spool = new Spool(tempPath);
   const uploads = spool.copying([upload(witness, 'witness'), upload(circuit, 'circuit')], 'circuit');
-  await withCircuitAndWitness(uploads, { tempPath }, async () => t.equal(held().files.length, 2));
+  await inspectCircuitAndWitness(uploads, { tempPath, checkHeader });
+  t.equal(held().files.length, 2);
   t.same(readFileSync(spool.files.circuit.path), circuit);
   t.same(readFileSync(spool.files.witness.path), witness);
   t.equal(statSync(spool.files.witness.path).mode & 0o777, 0o600);
@@ -132,10 +137,13 @@ t.test('a spool keeps what was checked, for the owner alone', async (t) => {
 });
 
 t.test('a circom witness that came first is off the disk before its proof starts', async (t) => {
-  const { tempPath, held } = testIntake();
+  const options = testOptions();
   const { r1cs, wtns } = smallCircom();
   const uploads = [upload(wtns, 'witness'), upload(r1cs, 'circuit')];
-  t.same(await withCircuitAndWitness(uploads, { tempPath }, async () => held()), NOTHING);
+  await withCircuitAndWitness(uploads, options, async (staged) => {
+    t.equal(options.held().files.length, Object.keys(staged.manifest.files).length);
+  });
+  t.same(options.held(), NOTHING);
 });
 
 t.test('gzip', async (t) => {
@@ -148,5 +156,5 @@ t.test('gzip', async (t) => {
   wrongSum[packed.length - 6] ^= 1;
   await t.rejects(inflated(wrongSum), /damaged/);
   const cut = await inflate(upload(packed.subarray(0, -100)));
-  await t.rejects(gather([cut], testIntake()), /gzip stream is cut short in section VALS/);
+  await t.rejects(gather([cut], testOptions()), /gzip stream is cut short in section VALS/);
 });

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { decodeKey } from '../../dist/systems/plonk/keys.js';
 import { CircuitStore } from '../../dist/service/circuits.js';
-import { withCircuit } from '../../dist/inputs/index.js';
+import { standaloneLoadOptions, withCircuit } from '../../dist/inputs/load.js';
 import { fileUpload } from '../../dist/inputs/upload.js';
 import { openStore } from '../../dist/storage/index.js';
 import { vectorFile, vectorPath } from '../support/fixtures.js';
@@ -14,9 +14,9 @@ t.test('a deletion in the middle of a save leaves no record without its files', 
   const circuits = new CircuitStore(blobs);
   const srs = { fingerprint: 'f', insecure: true };
   const setup = { key: decodeKey(vectorFile('full', 'vk.bin')) };
-  const inputOptions = { tempPath: () => blobs.tempPath(), allocate() {} };
+  const options = standaloneLoadOptions({ tempPath: () => blobs.tempPath() });
 
-  await withCircuit([await fileUpload(vectorPath('full', 'circuit.plka'))], inputOptions, async (staged) => {
+  await withCircuit([await fileUpload(vectorPath('full', 'circuit.plka'))], options, async (staged) => {
     const { id } = staged.manifest;
     const create = blobs.create.bind(blobs);
     let deletion;
