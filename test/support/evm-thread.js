@@ -1,7 +1,7 @@
 // The thread behind evm.js: solc, and an EVM under Ethereum's Prague rules.
 import { parentPort } from 'node:worker_threads';
 import { Common, Hardfork, Mainnet } from '@ethereumjs/common';
-import { createEVM } from '@ethereumjs/evm';
+import { createEVM, EVMError } from '@ethereumjs/evm';
 import solc from 'solc';
 
 const GAS_LIMIT = 16_000_000n;
@@ -26,12 +26,28 @@ function encodeArrays(first, second) {
   return words.map((word) => BigInt(word).toString(16).padStart(64, '0')).join('');
 }
 
+/** Removes a precompile, or makes it fail beside its usual answer. Gives a function that puts it back. */
+function breakPrecompile(evm, number, remove) {
+  if (number === undefined) return () => {};
+  const address = number.toString(16).padStart(40, '0');
+  const original = evm.precompiles.get(address);
+  if (remove) evm.precompiles.delete(address);
+  else
+    evm.precompiles.set(address, async (call) => ({
+      ...(await original(call)),
+      exceptionError: new EVMError('revert'),
+    }));
+  return () => evm.precompiles.set(address, original);
+}
+
 async function deploy(source, settings) {
   const { bytecode, methodIdentifiers } = compile(source, settings);
   const evm = await createEVM({ common: new Common({ chain: Mainnet, hardfork: Hardfork.Prague }) });
   const run = async (call) => {
     const result = await evm.runCall({ gasLimit: GAS_LIMIT, ...call });
-    if (result.execResult.exceptionError) throw new Error(`The EVM stopped: ${result.execResult.exceptionError.error}`);
+    const { exceptionError, returnValue } = result.execResult;
+    if (exceptionError)
+      throw new Error(`The EVM stopped: ${exceptionError.error} 0x${Buffer.from(returnValue).toString('hex')}`);
     return result;
   };
   const deployment = await run({ data: Buffer.from(bytecode.object, 'hex') });
@@ -40,9 +56,10 @@ async function deploy(source, settings) {
 
   return {
     codeBytes: deployment.execResult.returnValue.length,
-    async verify({ inputs, proof }) {
+    async verify({ inputs, proof }, { absent, failing }) {
       const data = Buffer.from(methodIdentifiers['verify(uint256[],uint256[])'] + encodeArrays(inputs, proof), 'hex');
-      const { execResult } = await run({ to: deployment.createdAddress, data, isStatic: true });
+      const restore = breakPrecompile(evm, absent ?? failing, absent !== undefined);
+      const { execResult } = await run({ to: deployment.createdAddress, data, isStatic: true }).finally(restore);
       const calldataGas = data.reduce((gas, byte) => gas + (byte === 0 ? 4 : 16), 0);
       return {
         accepted: execResult.returnValue.length === 32 && execResult.returnValue[31] === 1,
@@ -58,7 +75,7 @@ const commands = {
     const contract = await deploy(source, settings);
     return { index: contracts.push(contract) - 1, codeBytes: contract.codeBytes };
   },
-  verify: (index, calldata) => contracts[index].verify(calldata),
+  verify: (index, calldata, chain) => contracts[index].verify(calldata, chain),
 };
 
 // An EVM runs one call at a time.

@@ -9,7 +9,12 @@ export const vectorPath = (name, file = '') => join(root, 'test/fixtures/vectors
 export const vectorFile = (name, file) => readFileSync(vectorPath(name, file));
 
 /** The vectors on the development SRS. `ignition` needs `realPath('ignition/ignition-15.key')`. */
-export const devVectors = readdirSync(vectorPath('')).filter((name) => name !== 'bench' && name !== 'ignition');
+export const devVectors = readdirSync(vectorPath('')).filter(
+  (name) => !['bench', 'dishonest', 'ignition'].includes(name),
+);
+
+/** Each has a proof in `dishonest/` of an unsatisfied witness. Its openings are honest, so the pairing check holds. */
+export const dishonestVectors = ['full', 'main-only'];
 
 /** Public data is read in place, beside the checkout. */
 export const realPath = (file) => join(root, '../shared/real', file);

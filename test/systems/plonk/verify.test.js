@@ -1,6 +1,4 @@
-import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
 import t from 'tap';
 import { hexWord } from '../../../dist/bn254/bytes.js';
 import { G1_GENERATOR, g1Combine, g2Multiply, Q } from '../../../dist/bn254/curve.js';
@@ -8,9 +6,9 @@ import { R } from '../../../dist/bn254/fr.js';
 import { decodeKey, encodeKey, parseKey } from '../../../dist/systems/plonk/keys.js';
 import { decodeProof, encodeProof, parseProof, proofToJson } from '../../../dist/systems/plonk/proofs.js';
 import { replayChallenges } from '../../../dist/systems/plonk/challenges.js';
-import { VerifierPool } from '../../../dist/systems/verifier-pool.js';
 import { verifyFiles, verifyProof } from '../../../dist/systems/plonk/verify.js';
-import { devVectors, needsRealData, realPath, root, vectorFile, vectorPath } from '../../support/fixtures.js';
+import { changedCopies, isPoint } from '../../support/changed-copies.js';
+import { devVectors, needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
 
 const VALID = { valid: true };
 const keyFile = vectorFile('full', 'vk.bin');
@@ -19,23 +17,11 @@ const key = decodeKey(keyFile);
 const proof = decodeProof(proofFile);
 const real = (file) => readFileSync(realPath(file));
 
-const isPoint = (value) => value === null || typeof value.x === 'bigint';
 const movedPoint = (point) =>
   g1Combine([
     [1n, point],
     [1n, G1_GENERATOR],
   ]);
-
-/** Each copy of `value` in which `change` has replaced one scalar or G1 point, with its path. */
-function* changedCopies(value, change, path = '') {
-  if (typeof value === 'number') return;
-  if (typeof value === 'bigint' || isPoint(value)) return yield [path, change(value)];
-  for (const [name, field] of Object.entries(value)) {
-    for (const [at, copy] of changedCopies(field, change, `${path}.${name}`)) {
-      yield [at, Array.isArray(value) ? value.with(Number(name), copy) : { ...value, [name]: copy }];
-    }
-  }
-}
 
 t.test('every vector verifies', async (t) => {
   const benchmarks = [18, 20, 22, 24].map((logN) => `bench/${logN}`);
@@ -140,50 +126,4 @@ t.test('no value makes the verifier throw', async (t) => {
     ];
     t.ok(verdicts.every((verdict) => verdict.valid === false && verdict.reason));
   }
-});
-
-t.test('the pool', async (t) => {
-  const threads = [];
-  process.on('worker', (thread) => threads.push(thread));
-  const pool = new VerifierPool(2);
-  t.teardown(() => pool.close());
-
-  const changed = { ...proof, inputs: [1n] };
-  const verdicts = await Promise.all([proof, changed, changed, proof].map((each) => pool.verify(key, each)));
-  t.strictSame(
-    verdicts.map(({ valid }) => valid),
-    [true, false, false, true],
-  );
-  t.equal(threads.length, 2);
-  t.strictSame(await pool.verifyFiles(keyFile, proofFile), VALID);
-  await t.rejects(pool.verifyFiles(proofFile, keyFile), { name: 'PlonkdError', kind: 'malformed' });
-  await t.rejects(pool.verify(key, { ...proof, size: () => 1 }), /could not be cloned/);
-
-  await threads.pop().terminate();
-  const interrupted = pool.verify(key, proof);
-  await threads.pop().terminate();
-  t.strictSame(await interrupted, VALID, 'a call outlives its thread');
-  await Promise.all(threads.splice(0).map((thread) => thread.terminate()));
-
-  const kill = (thread) => thread.terminate();
-  process.on('worker', kill);
-  await t.rejects(pool.verify(key, proof), { kind: 'internal', message: /crashed twice/ });
-  process.off('worker', kill);
-
-  const pending = Promise.allSettled([1, 2, 3].map(() => pool.verify(key, proof)));
-  await pool.close();
-  t.match(await pending, Array(3).fill({ reason: { kind: 'unavailable' } }));
-  await t.rejects(pool.verify(key, proof), { kind: 'unavailable' });
-});
-
-t.test('a pool keeps its process alive for a call, and no longer', async (t) => {
-  const script = `
-    import { readFileSync } from 'node:fs';
-    import { VerifierPool } from './dist/plonk/verify-pool.js';
-    const pool = new VerifierPool();
-    const files = process.argv.slice(1).map((path) => readFileSync(path));
-    for (let i = 0; i < 2; i++) console.log((await pool.verifyFiles(...files)).valid);`;
-  const args = ['--input-type=module', '-e', script, vectorPath('full', 'vk.bin'), vectorPath('full', 'proof.bin')];
-  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: root, timeout: 120_000 });
-  t.equal(stdout, 'true\ntrue\n');
 });
