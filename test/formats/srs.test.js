@@ -112,6 +112,13 @@ t.test('a .ptau file is told by its bytes, and trims to a .key file', async (t) 
   t.same(await readFile(out), keyFile(g1.slice(0, 2)));
 });
 
+t.test('trimming a file to its own size copies it', async (t) => {
+  const bytes = keyFile(Array.from({ length: 8 }, (_, i) => g1Combine([[7n ** BigInt(i), G1_GENERATOR]])));
+  const out = join(directory, 'whole.key');
+  await trimSrs(await opened(t, await saved(bytes)), 8, out);
+  t.same(await readFile(out), bytes);
+});
+
 t.test("Ignition's points", needsRealData, async (t) => {
   const file = await opened(t, realPath('ignition/ignition-15.key'));
   t.strictSame(file.g2, parseKey(vectorFile('ignition', 'vk.bin')).g2);

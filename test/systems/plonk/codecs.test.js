@@ -4,6 +4,7 @@ import t from 'tap';
 import { PlonkdError } from '../../../dist/util/errors.js';
 import { decodeKey, encodeKey, keyToJson, parseKey } from '../../../dist/systems/plonk/keys.js';
 import * as proofs from '../../../dist/systems/plonk/proofs.js';
+import { quoteNumbers, toBatchProof, toBincode } from '../../support/bincode.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
 import { seeded } from '../../support/seeded.js';
 
@@ -15,27 +16,8 @@ const kinds = [
   { file: 'proof', decode: decodeProof, encode: encodeProof, parse: parseProof, toJson: proofToJson },
 ];
 
-const quoteNumbers = (text) => text.replace(/(?<=[\s[,:])\d+/g, '"$&"');
 const jsonOf = (name, file) => JSON.parse(quoteNumbers(vectorFile(name, `${file}.json`).toString()));
 const asFile = (json) => Buffer.from(JSON.stringify(json));
-
-/** bincode from serde's JSON, which has the same fields in the same order. */
-function toBincode(json) {
-  const u64 = (value) => Buffer.from(BigUint64Array.of(BigInt(value)).buffer);
-  const isTuple = (value) => typeof value[0] === 'string';
-  const write = (value) => {
-    if (typeof value === 'string') return [u64(value)];
-    if (typeof value === 'boolean') return [Buffer.of(Number(value))];
-    return Object.values(value).flatMap(write);
-  };
-  const fields = Object.entries(json).flatMap(([name, value]) => {
-    if (value === null) return [Buffer.of(0)];
-    if (/^lookup_(?!tables)/.test(name)) return [Buffer.of(1), ...write(value)];
-    const isList = Array.isArray(value) && !isTuple(value) && name !== 'g2_elements';
-    return isList ? [u64(value.length), ...write(value)] : write(value);
-  });
-  return Buffer.concat(fields);
-}
 
 t.test('every vector reads and writes exactly, in each form', async (t) => {
   for (const name of [...devVectors, 'ignition']) {
@@ -184,6 +166,22 @@ t.test('a damaged file is refused clearly, or read as exactly what it holds', as
   }
   t.strictSame(wrong, []);
   t.ok(refused > 900, `${refused} refused`);
+});
+
+t.test("a batch proof's calldata is bellman's fields in their order, without the labels", async (t) => {
+  const word = (limbs) =>
+    `0x${limbs
+      .map((limb) => BigInt(limb).toString(16).padStart(16, '0'))
+      .reverse()
+      .join('')}`;
+  const wordsOf = (value) => {
+    if (typeof value !== 'object') return [];
+    return value.length === 4 && typeof value[0] === 'string' ? [word(value)] : Object.values(value).flatMap(wordsOf);
+  };
+  const { inputs, ...fields } = jsonOf('full', 'proof');
+  const expected = { inputs: wordsOf(inputs), proof: wordsOf(fields) };
+  t.equal(expected.proof.length, 44);
+  t.strictSame(proofToCalldata(parseProof(toBatchProof(String(vectorFile('full', 'proof.json'))))), expected);
 });
 
 t.test("ZKsync Era's proof", needsRealData, async (t) => {
