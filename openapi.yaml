@@ -26,41 +26,124 @@ paths:
   /v1/prove:
     post:
       operationId: prove
+      summary: Prove an assembly, or a circuit and a witness
       tags:
         - Proofs
-      summary: Prove an assembly, or a circuit and a witness
       description: The circuit is not stored. To prove it many times, register it and send only witnesses.
       parameters:
-        - name: format
-          in: query
-          description: bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.
-          schema:
+        - schema:
             type: string
             enum:
               - binary
               - json
               - calldata
             default: binary
-        - name: Prefer
-          in: header
-          description: '`respond-async` makes the request a job, unless the queue is off.'
-          schema:
-            type: string
-        - name: Idempotency-Key
-          in: header
-          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
-          schema:
-            type: string
-            minLength: 1
-            maxLength: 255
-        - name: priority
           in: query
-          description: Of the job, from 1 (first) to 10 (last).
-          schema:
+          name: format
+          description: bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.
+        - schema:
             type: integer
             minimum: 1
             maximum: 10
             default: 5
+          in: query
+          name: priority
+          description: Of the job, from 1 (first) to 10 (last).
+        - schema:
+            type: string
+          in: header
+          name: Prefer
+          description: '`respond-async` makes the request a job, unless the queue is off.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+          in: header
+          name: Idempotency-Key
+          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
+      responses:
+        '200':
+          description: The proof, which the server has verified.
+          headers:
+            Server-Timing:
+              schema:
+                type: string
+              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
+            Plonkd-Srs-Fingerprint:
+              schema:
+                type: string
+              description: The SRS that it was made on.
+              required: true
+            Plonkd-Insecure:
+              schema:
+                type: string
+              description: Present with the development SRS, and says what that means.
+            Plonkd-Circuit-Id:
+              schema:
+                type: string
+              description: The circuit's id.
+              required: true
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: '#/components/schemas/ProofJson'
+                  - $ref: '#/components/schemas/Calldata'
+        '202':
+          description: The job and its input are stored.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: The job's URL.
+              required: true
+            Preference-Applied:
+              schema:
+                type: string
+              description: '`respond-async`.'
+              required: true
+            Idempotent-Replayed:
+              schema:
+                type: string
+              description: '`true` if this is the job of an earlier request.'
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalError'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/StorageFull'
       requestBody:
         required: true
         description: An assembly as the body, or the parts `circuit` and `witness` in either order. `witness` may be left out if
@@ -83,173 +166,72 @@ paths:
                 witness:
                   type: string
                   format: binary
-      responses:
-        '200':
-          description: The proof, which the server has verified.
-          headers:
-            Server-Timing:
-              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
-              schema:
-                type: string
-            Plonkd-Srs-Fingerprint:
-              description: The SRS that it was made on.
-              required: true
-              schema:
-                type: string
-            Plonkd-Insecure:
-              description: Present with the development SRS, and says what that means.
-              schema:
-                type: string
-            Plonkd-Circuit-Id:
-              description: The circuit's id.
-              required: true
-              schema:
-                type: string
-            X-Request-Id:
-              description: "The request's id in the server's log: the one that it came with, if any."
-              required: true
-              schema:
-                type: string
-          content:
-            application/octet-stream:
-              schema:
-                type: string
-                format: binary
-            application/json:
-              schema:
-                oneOf:
-                  - $ref: '#/components/schemas/ProofJson'
-                  - $ref: '#/components/schemas/Calldata'
-        '202':
-          description: The job and its input are stored.
-          headers:
-            Location:
-              description: The job's URL.
-              required: true
-              schema:
-                type: string
-            Preference-Applied:
-              description: '`respond-async`.'
-              required: true
-              schema:
-                type: string
-            Idempotent-Replayed:
-              description: '`true` if this is the job of an earlier request.'
-              schema:
-                type: string
-            X-Request-Id:
-              description: "The request's id in the server's log: the one that it came with, if any."
-              required: true
-              schema:
-                type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-        '400':
-          $ref: '#/components/responses/BadRequest'
-        '401':
-          $ref: '#/components/responses/Unauthorized'
-        '408':
-          $ref: '#/components/responses/Timeout'
-        '409':
-          $ref: '#/components/responses/Conflict'
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/Unprocessable'
-        '429':
-          $ref: '#/components/responses/TooManyRequests'
-        '500':
-          $ref: '#/components/responses/InternalError'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-        '507':
-          $ref: '#/components/responses/StorageFull'
   /v1/circuits/{id}/proofs:
     post:
       operationId: createProof
+      summary: Prove a stored circuit
       tags:
         - Proofs
-      summary: Prove a stored circuit
       parameters:
-        - name: id
-          in: path
-          required: true
-          description: The circuit's id.
-          schema:
-            type: string
-          example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
-        - name: format
-          in: query
-          description: bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.
-          schema:
+        - schema:
             type: string
             enum:
               - binary
               - json
               - calldata
             default: binary
-        - name: Prefer
-          in: header
-          description: '`respond-async` makes the request a job, unless the queue is off.'
-          schema:
-            type: string
-        - name: Idempotency-Key
-          in: header
-          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
-          schema:
-            type: string
-            minLength: 1
-            maxLength: 255
-        - name: priority
           in: query
-          description: Of the job, from 1 (first) to 10 (last).
-          schema:
+          name: format
+          description: bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.
+        - schema:
             type: integer
             minimum: 1
             maximum: 10
             default: 5
-      requestBody:
-        required: true
-        description: 'A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON. A file
-          is told by its bytes, and may be compressed with gzip.'
-        content:
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-                - witness
-              properties:
-                witness:
-                  type: string
-                  format: binary
+          in: query
+          name: priority
+          description: Of the job, from 1 (first) to 10 (last).
+        - schema:
+            type: string
+          example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+          in: path
+          name: id
+          required: true
+          description: The circuit's id.
+        - schema:
+            type: string
+          in: header
+          name: Prefer
+          description: '`respond-async` makes the request a job, unless the queue is off.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+          in: header
+          name: Idempotency-Key
+          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
       responses:
         '200':
           description: The proof, which the server has verified.
           headers:
             Server-Timing:
-              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
               schema:
                 type: string
+              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
             Plonkd-Srs-Fingerprint:
+              schema:
+                type: string
               description: The SRS that it was made on.
               required: true
-              schema:
-                type: string
             Plonkd-Insecure:
-              description: Present with the development SRS, and says what that means.
               schema:
                 type: string
+              description: Present with the development SRS, and says what that means.
             Plonkd-Circuit-Id:
+              schema:
+                type: string
               description: The circuit's id.
               required: true
-              schema:
-                type: string
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
@@ -269,19 +251,19 @@ paths:
           description: The job and its input are stored.
           headers:
             Location:
+              schema:
+                type: string
               description: The job's URL.
               required: true
+            Preference-Applied:
               schema:
                 type: string
-            Preference-Applied:
               description: '`respond-async`.'
               required: true
-              schema:
-                type: string
             Idempotent-Replayed:
-              description: '`true` if this is the job of an earlier request.'
               schema:
                 type: string
+              description: '`true` if this is the job of an earlier request.'
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
@@ -313,40 +295,6 @@ paths:
           $ref: '#/components/responses/Unavailable'
         '507':
           $ref: '#/components/responses/StorageFull'
-  /v1/circuits/{id}/check:
-    post:
-      operationId: checkWitness
-      tags:
-        - Proofs
-      summary: Check a witness without proving
-      parameters:
-        - name: id
-          in: path
-          required: true
-          description: The circuit's id.
-          schema:
-            type: string
-          example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
-        - name: Prefer
-          in: header
-          description: '`respond-async` makes the request a job, unless the queue is off.'
-          schema:
-            type: string
-        - name: Idempotency-Key
-          in: header
-          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
-          schema:
-            type: string
-            minLength: 1
-            maxLength: 255
-        - name: priority
-          in: query
-          description: Of the job, from 1 (first) to 10 (last).
-          schema:
-            type: integer
-            minimum: 1
-            maximum: 10
-            default: 5
       requestBody:
         required: true
         description: 'A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON. A file
@@ -365,36 +313,70 @@ paths:
                 witness:
                   type: string
                   format: binary
+  /v1/circuits/{id}/check:
+    post:
+      operationId: checkWitness
+      summary: Check a witness without proving
+      tags:
+        - Proofs
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 10
+            default: 5
+          in: query
+          name: priority
+          description: Of the job, from 1 (first) to 10 (last).
+        - schema:
+            type: string
+          example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+          in: path
+          name: id
+          required: true
+          description: The circuit's id.
+        - schema:
+            type: string
+          in: header
+          name: Prefer
+          description: '`respond-async` makes the request a job, unless the queue is off.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+          in: header
+          name: Idempotency-Key
+          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
       responses:
         '200':
           description: The rows that fail, if any.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CheckResult'
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CheckResult'
         '202':
           description: The job and its input are stored.
           headers:
             Location:
+              schema:
+                type: string
               description: The job's URL.
               required: true
+            Preference-Applied:
               schema:
                 type: string
-            Preference-Applied:
               description: '`respond-async`.'
               required: true
-              schema:
-                type: string
             Idempotent-Replayed:
-              description: '`true` if this is the job of an earlier request.'
               schema:
                 type: string
+              description: '`true` if this is the job of an earlier request.'
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
@@ -426,13 +408,58 @@ paths:
           $ref: '#/components/responses/Unavailable'
         '507':
           $ref: '#/components/responses/StorageFull'
+      requestBody:
+        required: true
+        description: 'A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON. A file
+          is told by its bytes, and may be compressed with gzip.'
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+                - witness
+              properties:
+                witness:
+                  type: string
+                  format: binary
   /v1/verify:
     post:
       operationId: verify
+      summary: Verify a proof under a key
       tags:
         - Proofs
-      summary: Verify a proof under a key
       description: It needs no device, and the key may be on any SRS.
+      responses:
+        '200':
+          description: The verdict.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Verdict'
+          headers:
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalError'
+        '503':
+          $ref: '#/components/responses/Unavailable'
       requestBody:
         required: true
         description: Each in bellman's binary form, its JSON or bincode. `proof` may be an L1 batch proof file.
@@ -450,10 +477,46 @@ paths:
                 proof:
                   type: string
                   format: binary
+  /v1/circuits:
+    post:
+      operationId: createCircuit
+      summary: Set a circuit up and store it
+      tags:
+        - Circuits
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 10
+            default: 5
+          in: query
+          name: priority
+          description: Of the job, from 1 (first) to 10 (last).
+        - schema:
+            type: string
+          in: header
+          name: Prefer
+          description: '`respond-async` makes the request a job, unless the queue is off.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+          in: header
+          name: Idempotency-Key
+          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
       responses:
         '200':
-          description: The verdict.
+          description: This key had it already.
           headers:
+            Location:
+              schema:
+                type: string
+              description: The circuit's URL.
+              required: true
+            Server-Timing:
+              schema:
+                type: string
+              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
@@ -462,48 +525,74 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Verdict'
+                $ref: '#/components/schemas/Circuit'
+        '201':
+          description: It is stored.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: The circuit's URL.
+              required: true
+            Server-Timing:
+              schema:
+                type: string
+              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Circuit'
+        '202':
+          description: The job and its input are stored.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: The job's URL.
+              required: true
+            Preference-Applied:
+              schema:
+                type: string
+              description: '`respond-async`.'
+              required: true
+            Idempotent-Replayed:
+              schema:
+                type: string
+              description: '`true` if this is the job of an earlier request.'
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '408':
           $ref: '#/components/responses/Timeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Unprocessable'
         '429':
           $ref: '#/components/responses/TooManyRequests'
         '500':
           $ref: '#/components/responses/InternalError'
         '503':
           $ref: '#/components/responses/Unavailable'
-  /v1/circuits:
-    post:
-      operationId: createCircuit
-      tags:
-        - Circuits
-      summary: Set a circuit up and store it
-      parameters:
-        - name: Prefer
-          in: header
-          description: '`respond-async` makes the request a job, unless the queue is off.'
-          schema:
-            type: string
-        - name: Idempotency-Key
-          in: header
-          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
-          schema:
-            type: string
-            minLength: 1
-            maxLength: 255
-        - name: priority
-          in: query
-          description: Of the job, from 1 (first) to 10 (last).
-          schema:
-            type: integer
-            minimum: 1
-            maximum: 10
-            default: 5
+        '507':
+          $ref: '#/components/responses/StorageFull'
       requestBody:
         required: true
         description: A `.plka` or `.r1cs` circuit, as the body or as the part `circuit`. An assembly's values are ignored. A
@@ -522,128 +611,39 @@ paths:
                 circuit:
                   type: string
                   format: binary
-      responses:
-        '200':
-          description: This key had it already.
-          headers:
-            Location:
-              description: The circuit's URL.
-              required: true
-              schema:
-                type: string
-            Server-Timing:
-              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
-              schema:
-                type: string
-            X-Request-Id:
-              description: "The request's id in the server's log: the one that it came with, if any."
-              required: true
-              schema:
-                type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Circuit'
-        '201':
-          description: It is stored.
-          headers:
-            Location:
-              description: The circuit's URL.
-              required: true
-              schema:
-                type: string
-            Server-Timing:
-              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
-              schema:
-                type: string
-            X-Request-Id:
-              description: "The request's id in the server's log: the one that it came with, if any."
-              required: true
-              schema:
-                type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Circuit'
-        '202':
-          description: The job and its input are stored.
-          headers:
-            Location:
-              description: The job's URL.
-              required: true
-              schema:
-                type: string
-            Preference-Applied:
-              description: '`respond-async`.'
-              required: true
-              schema:
-                type: string
-            Idempotent-Replayed:
-              description: '`true` if this is the job of an earlier request.'
-              schema:
-                type: string
-            X-Request-Id:
-              description: "The request's id in the server's log: the one that it came with, if any."
-              required: true
-              schema:
-                type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-        '400':
-          $ref: '#/components/responses/BadRequest'
-        '401':
-          $ref: '#/components/responses/Unauthorized'
-        '408':
-          $ref: '#/components/responses/Timeout'
-        '409':
-          $ref: '#/components/responses/Conflict'
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/Unprocessable'
-        '429':
-          $ref: '#/components/responses/TooManyRequests'
-        '500':
-          $ref: '#/components/responses/InternalError'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-        '507':
-          $ref: '#/components/responses/StorageFull'
     get:
       operationId: listCircuits
+      summary: List this key's circuits
       tags:
         - Circuits
-      summary: List this key's circuits
       parameters:
-        - name: limit
-          in: query
-          description: The most items on the page.
-          schema:
+        - schema:
             type: integer
             minimum: 1
             maximum: 200
             default: 50
-        - name: after
           in: query
-          description: The `next` of the page before.
-          schema:
+          name: limit
+          description: The most items on the page.
+        - schema:
             type: string
             pattern: ^[0-9a-f]{64}$
+          in: query
+          name: after
+          description: The `next` of the page before.
       responses:
         '200':
           description: One page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CircuitPage'
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/CircuitPage'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -659,33 +659,33 @@ paths:
   /v1/circuits/{id}:
     get:
       operationId: getCircuit
+      summary: Describe a circuit
       tags:
         - Circuits
-      summary: Describe a circuit
       description: The id of a `.plka` circuit is the SHA-256 of its sections, without the 16-byte file header, `VALS` and
         lower-case sections. That of an `.r1cs` file is the SHA-256 of all its bytes. A client that gets 200 with
         `stale` false need not upload the circuit.
       parameters:
-        - name: id
-          in: path
-          required: true
-          description: The circuit's id.
-          schema:
+        - schema:
             type: string
           example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+          in: path
+          name: id
+          required: true
+          description: The circuit's id.
       responses:
         '200':
           description: The circuit.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Circuit'
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Circuit'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -702,18 +702,18 @@ paths:
           $ref: '#/components/responses/Unavailable'
     delete:
       operationId: deleteCircuit
+      summary: Delete a circuit
       tags:
         - Circuits
-      summary: Delete a circuit
       description: Its queued jobs fail with `circuit-not-found`.
       parameters:
-        - name: id
-          in: path
-          required: true
-          description: The circuit's id.
-          schema:
+        - schema:
             type: string
           example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+          in: path
+          name: id
+          required: true
+          description: The circuit's id.
       responses:
         '204':
           description: It is gone.
@@ -738,39 +738,39 @@ paths:
   /v1/circuits/{id}/vk:
     get:
       operationId: getVerificationKey
+      summary: Get a circuit's verification key
       tags:
         - Circuits
-      summary: Get a circuit's verification key
       parameters:
-        - name: id
-          in: path
-          required: true
-          description: The circuit's id.
-          schema:
-            type: string
-          example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
-        - name: format
-          in: query
-          description: bellman's binary form or its JSON.
-          schema:
+        - schema:
             type: string
             enum:
               - binary
               - json
             default: binary
+          in: query
+          name: format
+          description: bellman's binary form or its JSON.
+        - schema:
+            type: string
+          example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+          in: path
+          name: id
+          required: true
+          description: The circuit's id.
       responses:
         '200':
           description: The key.
           headers:
             Plonkd-Srs-Fingerprint:
+              schema:
+                type: string
               description: The SRS that it was made on.
               required: true
-              schema:
-                type: string
             Plonkd-Insecure:
-              description: Present with the development SRS, and says what that means.
               schema:
                 type: string
+              description: Present with the development SRS, and says what that means.
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
@@ -801,30 +801,30 @@ paths:
   /v1/circuits/{id}/verifier.sol:
     get:
       operationId: getSolidityVerifier
+      summary: Get a Solidity verifier for a circuit
       tags:
         - Circuits
-      summary: Get a Solidity verifier for a circuit
       parameters:
-        - name: id
-          in: path
-          required: true
-          description: The circuit's id.
-          schema:
+        - schema:
             type: string
           example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+          in: path
+          name: id
+          required: true
+          description: The circuit's id.
       responses:
         '200':
           description: The source.
           headers:
             Plonkd-Srs-Fingerprint:
+              schema:
+                type: string
               description: The SRS that it was made on.
               required: true
-              schema:
-                type: string
             Plonkd-Insecure:
-              description: Present with the development SRS, and says what that means.
               schema:
                 type: string
+              description: Present with the development SRS, and says what that means.
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
@@ -851,38 +851,38 @@ paths:
   /v1/jobs:
     get:
       operationId: listJobs
+      summary: List this key's jobs
       tags:
         - Jobs
-      summary: List this key's jobs
       parameters:
-        - name: limit
-          in: query
-          description: The most items on the page.
-          schema:
+        - schema:
             type: integer
             minimum: 1
             maximum: 200
             default: 50
-        - name: after
           in: query
-          description: The `next` of the page before.
-          schema:
+          name: limit
+          description: The most items on the page.
+        - schema:
             type: string
             minLength: 1
             maxLength: 200
+          in: query
+          name: after
+          description: The `next` of the page before.
       responses:
         '200':
           description: One page.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobPage'
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/JobPage'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -898,38 +898,38 @@ paths:
   /v1/jobs/{id}:
     get:
       operationId: getJob
+      summary: Get a job, or wait for its end
       tags:
         - Jobs
-      summary: Get a job, or wait for its end
       parameters:
-        - name: id
-          in: path
-          required: true
-          description: The job's id.
-          schema:
-            type: string
-          example: 0199c82e5b7a4f1d9e3c6a2b8d7f4e10
-        - name: wait
-          in: query
-          description: Seconds to wait for the job to end before answering.
-          schema:
+        - schema:
             type: number
             minimum: 0
             maximum: 3600
             default: 0
+          in: query
+          name: wait
+          description: Seconds to wait for the job to end before answering.
+        - schema:
+            type: string
+          example: 0199c82e5b7a4f1d9e3c6a2b8d7f4e10
+          in: path
+          name: id
+          required: true
+          description: The job's id.
       responses:
         '200':
           description: The job as it stands, which may be before its end.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -944,30 +944,30 @@ paths:
           $ref: '#/components/responses/Unavailable'
     delete:
       operationId: cancelJob
+      summary: Cancel a queued or running job
       tags:
         - Jobs
-      summary: Cancel a queued or running job
       parameters:
-        - name: id
-          in: path
-          required: true
-          description: The job's id.
-          schema:
+        - schema:
             type: string
           example: 0199c82e5b7a4f1d9e3c6a2b8d7f4e10
+          in: path
+          name: id
+          required: true
+          description: The job's id.
       responses:
         '200':
           description: The job. One that had ended stays as it was.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -983,58 +983,58 @@ paths:
   /v1/jobs/{id}/proof:
     get:
       operationId: getJobProof
+      summary: Get a job's proof
       tags:
         - Jobs
-      summary: Get a job's proof
       description: A job that failed answers with its error, as the synchronous request would have.
       parameters:
-        - name: id
-          in: path
-          required: true
-          description: The job's id.
-          schema:
-            type: string
-          example: 0199c82e5b7a4f1d9e3c6a2b8d7f4e10
-        - name: format
-          in: query
-          description: bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.
-          schema:
+        - schema:
             type: string
             enum:
               - binary
               - json
               - calldata
             default: binary
-        - name: wait
           in: query
-          description: Seconds to wait for the job to end before answering.
-          schema:
+          name: format
+          description: bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.
+        - schema:
             type: number
             minimum: 0
             maximum: 3600
             default: 0
+          in: query
+          name: wait
+          description: Seconds to wait for the job to end before answering.
+        - schema:
+            type: string
+          example: 0199c82e5b7a4f1d9e3c6a2b8d7f4e10
+          in: path
+          name: id
+          required: true
+          description: The job's id.
       responses:
         '200':
           description: The proof, which the server has verified.
           headers:
             Server-Timing:
-              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
               schema:
                 type: string
+              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
             Plonkd-Srs-Fingerprint:
+              schema:
+                type: string
               description: The SRS that it was made on.
               required: true
-              schema:
-                type: string
             Plonkd-Insecure:
-              description: Present with the development SRS, and says what that means.
               schema:
                 type: string
+              description: Present with the development SRS, and says what that means.
             Plonkd-Circuit-Id:
+              schema:
+                type: string
               description: The circuit's id.
               required: true
-              schema:
-                type: string
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
@@ -1073,32 +1073,32 @@ paths:
   /v1/jobs/{id}/events:
     get:
       operationId: watchJob
+      summary: Follow a job with server-sent events
       tags:
         - Jobs
-      summary: Follow a job with server-sent events
       description: Each event's data is the `Job`, now and at each change. The stream ends after the job does. If it ends
         sooner, or with an event named `problem`, connect again.
       parameters:
-        - name: id
-          in: path
-          required: true
-          description: The job's id.
-          schema:
+        - schema:
             type: string
           example: 0199c82e5b7a4f1d9e3c6a2b8d7f4e10
+          in: path
+          name: id
+          required: true
+          description: The job's id.
       responses:
         '200':
           description: The events.
+          content:
+            text/event-stream:
+              schema:
+                description: Server-sent events, each with a `Job` as its data.
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            text/event-stream:
-              schema:
-                description: Server-sent events, each with a `Job` as its data.
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -1114,22 +1114,22 @@ paths:
   /v1/info:
     get:
       operationId: getInfo
+      summary: Get the version, devices, SRS and limits
       tags:
         - Server
-      summary: Get the version, devices, SRS and limits
       responses:
         '200':
           description: The server.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Info'
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Info'
         '401':
           $ref: '#/components/responses/Unauthorized'
         '429':
@@ -1141,63 +1141,63 @@ paths:
   /healthz:
     get:
       operationId: getHealth
+      summary: Liveness probe
       tags:
         - Server
-      summary: Liveness probe
       security: []
       responses:
         '200':
           description: The process answers.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Health'
   /readyz:
     get:
       operationId: getReadiness
+      summary: Readiness probe
       tags:
         - Server
-      summary: Readiness probe
       security: []
       responses:
         '200':
           description: A warm-up proof has passed on each device.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
               schema:
                 type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Health'
         '503':
           $ref: '#/components/responses/Unavailable'
   /metrics:
     get:
       operationId: getMetrics
+      summary: Prometheus metrics
       tags:
         - Server
-      summary: Prometheus metrics
       security: []
       responses:
         '200':
           description: The text format.
+          content:
+            text/plain:
+              schema:
+                type: string
           headers:
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
-              schema:
-                type: string
-          content:
-            text/plain:
               schema:
                 type: string
 components:
@@ -1420,7 +1420,6 @@ components:
   schemas:
     Problem:
       type: object
-      description: An error, as in RFC 9457. Some codes add fields of their own.
       required:
         - title
         - status
@@ -1457,6 +1456,8 @@ components:
           format: int64
           minimum: 0
           description: The limit that the request passed.
+      description: An error, as in RFC 9457. Some codes add fields of their own.
+      additionalProperties: true
       example:
         title: Unprocessable Entity
         status: 422
@@ -1464,7 +1465,6 @@ components:
         detail: The witness does not satisfy the main gate at row 7.
         row: 7
         gate: main
-      additionalProperties: true
     Gate:
       type: string
       enum:
@@ -1474,7 +1474,6 @@ components:
       description: The gate that a row fails.
     Srs:
       type: object
-      description: The SRS that a key was made on.
       required:
         - fingerprint
         - insecure
@@ -1485,9 +1484,9 @@ components:
         insecure:
           type: boolean
           description: True for the development SRS, on which anyone can forge proofs.
+      description: The SRS that a key was made on.
     MemoryNeed:
       type: object
-      description: Bytes on one device.
       required:
         - least
         - best
@@ -1502,9 +1501,9 @@ components:
           format: int64
           minimum: 0
           description: The budget past which it gets no faster.
+      description: Bytes on one device.
     CircomSource:
       type: object
-      description: The `.r1cs` file that a circuit was compiled from.
       required:
         - compiler
         - constraints
@@ -1534,9 +1533,9 @@ components:
         warning:
           type: string
           description: Says that its proofs are not zero-knowledge.
+      description: The `.r1cs` file that a circuit was compiled from.
     Circuit:
       type: object
-      description: A stored circuit.
       required:
         - id
         - logN
@@ -1610,6 +1609,7 @@ components:
         createdAt:
           type: string
           format: date-time
+      description: A stored circuit.
       example:
         id: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
         logN: 5
@@ -1633,7 +1633,6 @@ components:
         createdAt: 2026-01-15T09:30:00.000Z
     CircuitPage:
       type: object
-      description: Circuits in order of id.
       required:
         - circuits
       properties:
@@ -1644,9 +1643,9 @@ components:
         next:
           type: string
           description: The `after` of the next page; absent on the last.
+      description: Circuits in order of id.
     RowFailure:
       type: object
-      description: A row that the witness fails.
       required:
         - row
         - gate
@@ -1660,9 +1659,9 @@ components:
           type: integer
           minimum: 0
           description: For a circom circuit, the number of the R1CS constraint, from 0.
+      description: A row that the witness fails.
     CheckResult:
       type: object
-      description: Whether a witness satisfies a circuit.
       required:
         - satisfied
         - failures
@@ -1679,6 +1678,7 @@ components:
           type: integer
           minimum: 0
           description: How many in all.
+      description: Whether a witness satisfies a circuit.
       example:
         satisfied: false
         failures:
@@ -1687,7 +1687,6 @@ components:
         failingRows: 1
     Verdict:
       type: object
-      description: Whether a proof holds under a key.
       required:
         - valid
       properties:
@@ -1696,12 +1695,11 @@ components:
         reason:
           type: string
           description: Why it does not.
+      description: Whether a proof holds under a key.
       example:
         valid: true
     ProofJson:
       type: object
-      description: A proof in bellman's serde JSON, with all of its fields. A field element is four u64 limbs, least
-        significant first. A parser that reads doubles corrupts them.
       required:
         - n
         - inputs
@@ -1717,10 +1715,10 @@ components:
             items:
               type: integer
               minimum: 0
+      description: A proof in bellman's serde JSON, with all of its fields. A field element is four u64 limbs, least
+        significant first. A parser that reads doubles corrupts them.
     KeyJson:
       type: object
-      description: A verification key in bellman's serde JSON, with all of its fields. A field element is four u64 limbs,
-        least significant first. A parser that reads doubles corrupts them.
       required:
         - n
         - num_inputs
@@ -1732,9 +1730,10 @@ components:
         num_inputs:
           type: integer
           minimum: 0
+      description: A verification key in bellman's serde JSON, with all of its fields. A field element is four u64 limbs,
+        least significant first. A parser that reads doubles corrupts them.
     Calldata:
       type: object
-      description: The arguments of the Solidity verifier's `verify`.
       required:
         - inputs
         - proof
@@ -1751,6 +1750,7 @@ components:
             type: string
             pattern: ^0x[0-9a-f]{64}$
           description: 44 words with the Rescue gate and lookups. Other circuits leave out what they lack.
+      description: The arguments of the Solidity verifier's `verify`.
     Stage:
       type: string
       enum:
@@ -1769,7 +1769,6 @@ components:
       description: What a running job is doing.
     Timings:
       type: object
-      description: Milliseconds by stage.
       properties:
         upload:
           type: number
@@ -1815,9 +1814,9 @@ components:
           type: number
           minimum: 0
           description: 'The proving time: the sum of `witness` to `openings`.'
+      description: Milliseconds by stage.
     Job:
       type: object
-      description: 'Work that was asked for with `Prefer: respond-async`.'
       required:
         - id
         - kind
@@ -1881,6 +1880,7 @@ components:
           $ref: '#/components/schemas/CheckResult'
         error:
           $ref: '#/components/schemas/Problem'
+      description: 'Work that was asked for with `Prefer: respond-async`.'
       example:
         id: 0199c82e5b7a4f1d9e3c6a2b8d7f4e10
         kind: prove
@@ -1893,7 +1893,6 @@ components:
         createdAt: 2026-01-15T09:30:00.000Z
     JobPage:
       type: object
-      description: Jobs, newest first.
       required:
         - jobs
       properties:
@@ -1904,9 +1903,9 @@ components:
         next:
           type: string
           description: The `after` of the next page; absent on the last.
+      description: Jobs, newest first.
     Device:
       type: object
-      description: One context on a device. Memory is in bytes.
       required:
         - index
         - name
@@ -1940,9 +1939,9 @@ components:
           minimum: 0
         busy:
           type: boolean
+      description: One context on a device. Memory is in bytes.
     ServerSrs:
       type: object
-      description: The prover's SRS.
       required:
         - points
         - fingerprint
@@ -1958,9 +1957,9 @@ components:
         insecure:
           type: boolean
           description: True for the development SRS, on which anyone can forge proofs.
+      description: The prover's SRS.
     Limits:
       type: object
-      description: Those that start with `key` apply to each API key, and are absent where there is none.
       required:
         - maxLogN
         - uploadBytes
@@ -2024,9 +2023,9 @@ components:
           type: integer
           format: int64
           minimum: 0
+      description: Those that start with `key` apply to each API key, and are absent where there is none.
     Info:
       type: object
-      description: In the `api` role, `backend`, `devices` and `srs` are those of the worker that started last, if any.
       required:
         - version
         - role
@@ -2065,9 +2064,9 @@ components:
           type: array
           items:
             type: string
+      description: In the `api` role, `backend`, `devices` and `srs` are those of the worker that started last, if any.
     Health:
       type: object
-      description: A probe that passed.
       required:
         - status
       properties:
@@ -2075,5 +2074,6 @@ components:
           type: string
           enum:
             - ok
+      description: A probe that passed.
       example:
         status: ok

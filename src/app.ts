@@ -7,7 +7,7 @@ import type { Engine } from './engine/types.js';
 import { PlonkdError } from './util/errors.js';
 import type { JobWorker } from './jobs/types.js';
 import { createHttp, type LogStream } from './routes/http.js';
-import { addRoutes } from './routes/index.js';
+import { routes } from './routes/index.js';
 import { INSECURE } from './routes/views.js';
 import { jobRunner } from './service/job-runner.js';
 import { shuttingDown } from './service/lifecycle.js';
@@ -104,7 +104,7 @@ export async function startServer(config: Config, { logStream }: { logStream?: L
   services.jobService?.jobs.ready.catch(requestStop);
   let url: string;
   try {
-    await addRoutes(app, services);
+    await app.register(routes, { services });
     url = await listen(app, config);
   } catch (error) {
     await Promise.allSettled([app.close(), services.close()]);

@@ -1,13 +1,20 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { JobOrder } from '../service/job-service.js';
-import type { Exchange } from './route.js';
+import type { Job } from './schemas/jobs.js';
+import type { Static } from './schemas/typebox.js';
 import { jobView } from './views.js';
 
 /**
  * Makes the request a job and gives the body of the 202, if it asks for that. With the queue off it stays synchronous,
  * as RFC 7240 lets a server do with any preference.
  */
-export async function acceptAsJob(exchange: Exchange, order: JobOrder): Promise<object | undefined> {
-  const { services, request, reply, caller, uploads } = exchange;
+export async function acceptAsJob(
+  request: FastifyRequest,
+  reply: FastifyReply,
+  order: JobOrder,
+): Promise<Static<typeof Job> | undefined> {
+  const { services } = request.server;
+  const { caller, uploads } = request;
   if (!services.jobService || !/(^|,)\s*respond-async\s*([,;]|$)/i.test(String(request.headers.prefer)))
     return undefined;
   const idempotencyKey = request.headers['idempotency-key'] as string | undefined;

@@ -1,165 +1,174 @@
+import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
+import type { FastifyReply } from 'fastify';
 import { decodeKey, keyToJson } from '../systems/plonk/keys.js';
 import { assertSameSrs } from '../service/circuits.js';
 import { generateVerifier } from '../systems/plonk/solidity/index.js';
 import { acceptAsJob } from './async.js';
-import type { ApiRoute, Exchange } from './route.js';
-import {
-  binary,
-  circuitId,
-  form,
-  jobAccepted,
-  jobOptions,
-  json,
-  location,
-  paging,
-  serverTiming,
-  srsHeaders,
-  upload,
-} from './spec/parts.js';
-import type { Response } from './spec/types.js';
+import { Circuit, CircuitPage, CircuitParams } from './schemas/circuits.js';
+import { Binary, fileOrForm, json, PageQuery, srsHeaders, timingHeaders } from './schemas/common.js';
+import { jobAcceptedResponse, JobHeaders, Priority } from './schemas/jobs.js';
+import { KeyJson } from './schemas/proofs.js';
+import { Ref, StringEnum, Type } from './schemas/typebox.js';
 import { circuitView, setServerTiming, setSrsHeaders } from './views.js';
 
-const registered = (description: string): Response => ({
+const registered = (description: string) => ({
   description,
-  headers: { ...location("The circuit's URL."), ...serverTiming },
-  content: json('Circuit'),
+  headers: { Location: Type.String({ description: "The circuit's URL." }), ...timingHeaders },
+  content: json(Circuit),
 });
 
-/** In bellman's binary form. It also sets the headers that name the key's SRS. */
-async function currentKey({ services, caller, id, reply }: Exchange): Promise<Buffer> {
-  const record = await services.circuits.get(caller.tenant, id);
-  assertSameSrs(record, await services.fleet.srs());
-  setSrsHeaders(reply, record.srs);
-  return Buffer.from(record.key, 'base64');
-}
+export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
+  /** In bellman's binary form. It also sets the headers that name the key's SRS. */
+  async function currentKey(tenant: string, id: string, reply: FastifyReply): Promise<Buffer> {
+    const record = await app.services.circuits.get(tenant, id);
+    assertSameSrs(record, await app.services.fleet.srs());
+    setSrsHeaders(reply, record.srs);
+    return Buffer.from(record.key, 'base64');
+  }
 
-export const circuitRoutes: readonly ApiRoute[] = [
-  {
-    method: 'POST',
-    path: '/v1/circuits',
-    operation: {
-      operationId: 'createCircuit',
-      tag: 'Circuits',
-      summary: 'Set a circuit up and store it',
-      parameters: jobOptions,
-      body: upload(
-        "A `.plka` or `.r1cs` circuit, as the body or as the part `circuit`. An assembly's values are ignored.",
-        form(['circuit']),
-      ),
-      responses: { 200: registered('This key had it already.'), 201: registered('It is stored.'), 202: jobAccepted },
-      errors: [409, 422, 507],
+  app.post(
+    '/v1/circuits',
+    {
+      schema: {
+        operationId: 'createCircuit',
+        tags: ['Circuits'],
+        summary: 'Set a circuit up and store it',
+        querystring: Type.Object({ priority: Priority }),
+        headers: JobHeaders,
+        upload: fileOrForm(
+          "A `.plka` or `.r1cs` circuit, as the body or as the part `circuit`. An assembly's values are ignored.",
+          Type.Object({ circuit: Binary }),
+        ),
+        response: {
+          200: registered('This key had it already.'),
+          201: registered('It is stored.'),
+          202: jobAcceptedResponse,
+        },
+        errors: [409, 422, 507],
+      },
     },
-    async handle(exchange) {
-      const { services, caller, uploads, reply } = exchange;
-      const job = await acceptAsJob(exchange, { kind: 'register' });
+    async (request, reply) => {
+      const job = await acceptAsJob(request, reply, { kind: 'register' });
       if (job) return job;
-      const { circuit, created, timings } = await services.prover.register(caller, uploads);
+      const { circuit, created, timings } = await app.services.prover.register(request.caller, request.uploads);
       setServerTiming(reply, timings);
       reply.code(created ? 201 : 200).header('location', `/v1/circuits/${circuit.id}`);
       return circuitView(circuit);
     },
-  },
-  {
-    method: 'GET',
-    path: '/v1/circuits',
-    operation: {
-      operationId: 'listCircuits',
-      tag: 'Circuits',
-      summary: "List this key's circuits",
-      parameters: paging({ type: 'string', pattern: '^[0-9a-f]{64}$' }),
-      responses: { 200: { description: 'One page.', content: json('CircuitPage') } },
-      errors: [409],
+  );
+
+  app.get(
+    '/v1/circuits',
+    {
+      schema: {
+        operationId: 'listCircuits',
+        tags: ['Circuits'],
+        summary: "List this key's circuits",
+        querystring: PageQuery({ pattern: '^[0-9a-f]{64}$' }),
+        response: { 200: { description: 'One page.', content: json(CircuitPage) } },
+        errors: [409],
+      },
     },
-    async handle({ services, caller, query }) {
-      const { circuits, next } = await services.circuits.list(caller.tenant, query);
-      const srs = await services.fleet.srs();
+    async ({ tenant, query }) => {
+      const { circuits, next } = await app.services.circuits.list(tenant, query);
+      const srs = await app.services.fleet.srs();
       return { circuits: circuits.map((record) => circuitView(record, srs)), next };
     },
-  },
-  {
-    method: 'GET',
-    path: '/v1/circuits/{id}',
-    operation: {
-      operationId: 'getCircuit',
-      tag: 'Circuits',
-      summary: 'Describe a circuit',
-      description:
-        'The id of a `.plka` circuit is the SHA-256 of its sections, without the 16-byte file header, `VALS` and ' +
-        'lower-case sections. That of an `.r1cs` file is the SHA-256 of all its bytes. ' +
-        'A client that gets 200 with `stale` false need not upload the circuit.',
-      parameters: [circuitId],
-      responses: { 200: { description: 'The circuit.', content: json('Circuit') } },
-      errors: [409],
+  );
+
+  app.get(
+    '/v1/circuits/:id',
+    {
+      schema: {
+        operationId: 'getCircuit',
+        tags: ['Circuits'],
+        summary: 'Describe a circuit',
+        description:
+          'The id of a `.plka` circuit is the SHA-256 of its sections, without the 16-byte file header, `VALS` and ' +
+          'lower-case sections. That of an `.r1cs` file is the SHA-256 of all its bytes. ' +
+          'A client that gets 200 with `stale` false need not upload the circuit.',
+        params: CircuitParams,
+        response: { 200: { description: 'The circuit.', content: json(Circuit) } },
+        errors: [409],
+      },
     },
-    handle: async ({ services, caller, id }) =>
-      circuitView(await services.circuits.get(caller.tenant, id), await services.fleet.srs()),
-  },
-  {
-    method: 'DELETE',
-    path: '/v1/circuits/{id}',
-    operation: {
-      operationId: 'deleteCircuit',
-      tag: 'Circuits',
-      summary: 'Delete a circuit',
-      description: 'Its queued jobs fail with `circuit-not-found`.',
-      parameters: [circuitId],
-      responses: { 204: { description: 'It is gone.' } },
+    async ({ tenant, params }) =>
+      circuitView(await app.services.circuits.get(tenant, params.id), await app.services.fleet.srs()),
+  );
+
+  app.delete(
+    '/v1/circuits/:id',
+    {
+      schema: {
+        operationId: 'deleteCircuit',
+        tags: ['Circuits'],
+        summary: 'Delete a circuit',
+        description: 'Its queued jobs fail with `circuit-not-found`.',
+        params: CircuitParams,
+        response: { 204: Type.Unsafe<void>({ type: 'null', description: 'It is gone.' }) },
+      },
     },
-    async handle({ services, caller, id, reply }) {
-      await services.circuits.delete(caller.tenant, id);
-      services.local?.forget(caller.tenant, id);
+    async ({ tenant, params }, reply) => {
+      await app.services.circuits.delete(tenant, params.id);
+      app.services.local?.forget(tenant, params.id);
       return reply.code(204).send();
     },
-  },
-  {
-    method: 'GET',
-    path: '/v1/circuits/{id}/vk',
-    operation: {
-      operationId: 'getVerificationKey',
-      tag: 'Circuits',
-      summary: "Get a circuit's verification key",
-      parameters: [
-        circuitId,
-        {
-          name: 'format',
-          in: 'query',
-          description: "bellman's binary form or its JSON.",
-          schema: { type: 'string', enum: ['binary', 'json'], default: 'binary' },
+  );
+
+  app.get(
+    '/v1/circuits/:id/vk',
+    {
+      schema: {
+        operationId: 'getVerificationKey',
+        tags: ['Circuits'],
+        summary: "Get a circuit's verification key",
+        params: CircuitParams,
+        querystring: Type.Object({
+          format: StringEnum(['binary', 'json'], {
+            default: 'binary',
+            description: "bellman's binary form or its JSON.",
+          }),
+        }),
+        response: {
+          200: {
+            description: 'The key.',
+            headers: srsHeaders,
+            content: {
+              'application/octet-stream': { schema: Binary },
+              // Sent as text, since its u64 limbs don't fit JavaScript's numbers.
+              'application/json': { schema: Type.Unsafe<string>(Ref(KeyJson)) },
+            },
+          },
         },
-      ],
-      responses: {
-        200: {
-          description: 'The key.',
-          headers: srsHeaders,
-          content: { 'application/octet-stream': { schema: binary }, ...json('KeyJson') },
-        },
+        errors: [409],
       },
-      errors: [409],
     },
-    async handle(exchange) {
-      const key = await currentKey(exchange);
-      if (exchange.query.format === 'binary') return key;
-      exchange.reply.type('application/json');
+    async ({ tenant, params, query }, reply) => {
+      const key = await currentKey(tenant, params.id, reply);
+      if (query.format === 'binary') return key;
+      reply.type('application/json');
       return keyToJson(decodeKey(key));
     },
-  },
-  {
-    method: 'GET',
-    path: '/v1/circuits/{id}/verifier.sol',
-    operation: {
-      operationId: 'getSolidityVerifier',
-      tag: 'Circuits',
-      summary: 'Get a Solidity verifier for a circuit',
-      parameters: [circuitId],
-      responses: {
-        200: {
-          description: 'The source.',
-          headers: srsHeaders,
-          content: { 'text/plain': { schema: { type: 'string' } } },
+  );
+
+  app.get(
+    '/v1/circuits/:id/verifier.sol',
+    {
+      schema: {
+        operationId: 'getSolidityVerifier',
+        tags: ['Circuits'],
+        summary: 'Get a Solidity verifier for a circuit',
+        params: CircuitParams,
+        response: {
+          200: {
+            description: 'The source.',
+            headers: srsHeaders,
+            content: { 'text/plain': { schema: Type.String() } },
+          },
         },
+        errors: [409],
       },
-      errors: [409],
     },
-    handle: async (exchange) => generateVerifier(decodeKey(await currentKey(exchange))),
-  },
-];
+    async ({ tenant, params }, reply) => generateVerifier(decodeKey(await currentKey(tenant, params.id, reply))),
+  );
+};

@@ -1,24 +1,32 @@
-import swagger, { type StaticDocumentSpec } from '@fastify/swagger';
-import swaggerUi from '@fastify/swagger-ui';
-import type { FastifyInstance } from 'fastify';
-import { stringify } from 'yaml';
-import { openApiDocument } from './spec/document.js';
-import { ROUTES } from './table.js';
+import type { FastifyInstance, FastifyPluginAsync } from 'fastify';
 
-export function openApiYaml(): string {
-  const notice = '# Generated from the routes by `npm run openapi`. Do not edit.\n';
-  return notice + stringify(openApiDocument(ROUTES), { lineWidth: 120, singleQuote: true });
-}
+/** Ours, and those of @fastify/swagger-ui. */
+const URLS = [
+  '/openapi.yaml',
+  '/docs',
+  '/docs/',
+  '/docs/json',
+  '/docs/yaml',
+  '/docs/static/index.html',
+  '/docs/static/swagger-initializer.js',
+  '/docs/static/*',
+];
+const CONNECTION_HEADERS = new Set(['connection', 'date', 'transfer-encoding']);
 
-/** `/openapi.yaml`, and `/docs`, whose every asset comes from this server. */
-export async function docs(app: FastifyInstance): Promise<void> {
-  let yaml: string | undefined;
-  app.get('/openapi.yaml', (_request, reply) => reply.type('application/yaml').send((yaml ??= openApiYaml())));
-  const document = openApiDocument(ROUTES) as StaticDocumentSpec['document'];
-  await app.register(swagger, { mode: 'static', specification: { document } });
-  await app.register(swaggerUi, {
-    routePrefix: '/docs',
-    theme: { title: 'plonkd API' },
-    uiConfig: { layout: 'BaseLayout' },
-  });
-}
+/**
+ * `/openapi.yaml` and `/docs`. Their libraries are slow to load, and a running Fastify takes no more plugins, so they
+ * run in a second instance that is made at the first visit.
+ */
+export const docs: FastifyPluginAsync = async (app) => {
+  let site: Promise<FastifyInstance> | undefined;
+  for (const url of URLS) {
+    app.get(url, async (request, reply) => {
+      site ??= import('./spec/site.js').then(({ createDocsSite }) => createDocsSite());
+      const page = await (await site).inject({ url: request.url, headers: request.headers });
+      if (page.statusCode === 404) return reply.callNotFound();
+      if (page.statusCode >= 400) throw Object.assign(new Error(page.body), { statusCode: page.statusCode });
+      const headers = Object.entries(page.headers).filter(([name]) => !CONNECTION_HEADERS.has(name));
+      return reply.code(page.statusCode).headers(Object.fromEntries(headers)).send(page.rawPayload);
+    });
+  }
+};

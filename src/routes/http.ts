@@ -17,7 +17,7 @@ import { awaitingContinue, isStillSending, lingeringAnswer } from './upload/body
 declare module 'fastify' {
   interface FastifyRequest {
     /** More fields for the request's log line. */
-    notes: Record<string, unknown>;
+    logFields: Record<string, unknown>;
   }
 }
 
@@ -79,7 +79,7 @@ function logAnswer(request: FastifyRequest, { raw }: FastifyReply, metrics: Metr
     path: request.url.split('?')[0],
     status,
     ms: Math.round(ms),
-    ...request.notes,
+    ...request.logFields,
   };
   request.log[PROBES.has(route) ? 'debug' : 'info'](fields, 'request');
 }
@@ -111,14 +111,14 @@ export function createHttp(config: Config, metrics: Metrics, logStream?: LogStre
   });
 
   const refuse = (request: FastifyRequest, reply: FastifyReply, answer: Problem): void => {
-    request.notes.code = answer.code;
+    request.logFields.code = answer.code;
     if (!reply.raw.destroyed) metrics.failed(answer.code);
     void sendProblem(reply, answer);
   };
-  app.decorateRequest('notes');
+  app.decorateRequest('logFields');
   app.addHook('onRequest', (request, reply, done) => {
     const started = performance.now();
-    request.notes = {};
+    request.logFields = {};
     reply.header('x-request-id', request.id);
     reply.raw.once('close', () => logAnswer(request, reply, metrics, performance.now() - started));
     // Here and not in a not-found handler, before which Fastify would parse the body.

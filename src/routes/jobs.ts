@@ -1,43 +1,47 @@
-import { PassThrough } from 'node:stream';
-import { PlonkdError } from '../util/errors.js';
+import { PassThrough, type Readable } from 'node:stream';
+import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
+import type { FastifyRequest } from 'fastify';
+import type { JobStatus } from '../jobs/types.js';
 import type { JobService } from '../service/job-service.js';
+import { PlonkdError } from '../util/errors.js';
 import { problemOfThrown } from './problems.js';
-import type { ApiRoute, Exchange } from './route.js';
-import { jobId, json, paging, proofAnswer, proofFormat } from './spec/parts.js';
-import type { Parameter, Schema } from './spec/types.js';
+import { json, PageQuery } from './schemas/common.js';
+import { Job, JobPage, JobParams } from './schemas/jobs.js';
+import { ProofFormat, proofResponse } from './schemas/proofs.js';
+import { Type } from './schemas/typebox.js';
 import { jobView, proofBody } from './views.js';
 
 /** Proxies drop a connection that is silent for a minute or so. */
 const HEARTBEAT_MS = 15_000;
 
 /** OpenAPI 3.0 has no type for a stream: some tools apply a schema to the whole text, and others to each event. */
-const EVENTS: Schema = { description: 'Server-sent events, each with a `Job` as its data.' };
+const Events = Type.Unsafe<Readable>({ description: 'Server-sent events, each with a `Job` as its data.' });
 
-const wait: Parameter = {
-  name: 'wait',
-  in: 'query',
+const Wait = Type.Number({
+  minimum: 0,
+  maximum: 3600,
+  default: 0,
   description: 'Seconds to wait for the job to end before answering.',
-  schema: { type: 'number', minimum: 0, maximum: 3600, default: 0 },
-};
+});
 
-function jobServiceOf({ services }: Exchange): JobService {
+function jobServiceOf({ server: { services } }: FastifyRequest): JobService {
   if (services.jobService) return services.jobService;
   const message = 'This server has no jobs, since PLONKD_QUEUE is off. Its requests are all synchronous.';
   throw new PlonkdError('not-found', 'queue-off', message);
 }
 
-function awaitedJob(exchange: Exchange): ReturnType<JobService['jobs']['get']> {
-  const { caller, id, query } = exchange;
-  const { jobs } = jobServiceOf(exchange);
-  if (query.wait === 0) return jobs.get(caller.tenant, id);
-  return jobs.wait(caller.tenant, id, { timeoutMs: Math.ceil(query.wait * 1000), signal: caller.signal });
+function awaitedJob(request: FastifyRequest, id: string, seconds: number): Promise<JobStatus> {
+  const { tenant, signal } = request.caller;
+  const { jobs } = jobServiceOf(request);
+  if (seconds === 0) return jobs.get(tenant, id);
+  return jobs.wait(tenant, id, { timeoutMs: Math.ceil(seconds * 1000), signal });
 }
 
-async function streamEvents(exchange: Exchange, events: PassThrough): Promise<void> {
-  const { caller, id, request } = exchange;
+async function streamEvents(request: FastifyRequest, id: string, events: PassThrough): Promise<void> {
+  const { caller } = request;
   const heartbeat = setInterval(() => events.write(':\n\n'), HEARTBEAT_MS);
   try {
-    for await (const job of jobServiceOf(exchange).jobs.watch(caller.tenant, id, caller.signal)) {
+    for await (const job of jobServiceOf(request).jobs.watch(caller.tenant, id, caller.signal)) {
       events.write(`data: ${JSON.stringify(jobView(job))}\n\n`);
     }
   } catch (err) {
@@ -49,89 +53,100 @@ async function streamEvents(exchange: Exchange, events: PassThrough): Promise<vo
   }
 }
 
-export const jobRoutes: readonly ApiRoute[] = [
-  {
-    method: 'GET',
-    path: '/v1/jobs',
-    operation: {
-      operationId: 'listJobs',
-      tag: 'Jobs',
-      summary: "List this key's jobs",
-      parameters: paging({ type: 'string', minLength: 1, maxLength: 200 }),
-      responses: { 200: { description: 'One page.', content: json('JobPage') } },
-      errors: [404],
-    },
-    async handle(exchange) {
-      const { jobs, next } = await jobServiceOf(exchange).jobs.list(exchange.caller.tenant, exchange.query);
-      return { jobs: jobs.map(jobView), next };
-    },
-  },
-  {
-    method: 'GET',
-    path: '/v1/jobs/{id}',
-    watches: true,
-    operation: {
-      operationId: 'getJob',
-      tag: 'Jobs',
-      summary: 'Get a job, or wait for its end',
-      parameters: [jobId, wait],
-      responses: { 200: { description: 'The job as it stands, which may be before its end.', content: json('Job') } },
-    },
-    handle: async (exchange) => jobView(await awaitedJob(exchange)),
-  },
-  {
-    method: 'DELETE',
-    path: '/v1/jobs/{id}',
-    operation: {
-      operationId: 'cancelJob',
-      tag: 'Jobs',
-      summary: 'Cancel a queued or running job',
-      parameters: [jobId],
-      responses: { 200: { description: 'The job. One that had ended stays as it was.', content: json('Job') } },
-    },
-    handle: async (exchange) => jobView(await jobServiceOf(exchange).jobs.cancel(exchange.caller.tenant, exchange.id)),
-  },
-  {
-    method: 'GET',
-    path: '/v1/jobs/{id}/proof',
-    watches: true,
-    operation: {
-      operationId: 'getJobProof',
-      tag: 'Jobs',
-      summary: "Get a job's proof",
-      description: 'A job that failed answers with its error, as the synchronous request would have.',
-      parameters: [jobId, proofFormat, wait],
-      responses: { 200: proofAnswer },
-      errors: [409, 413, 422, 507],
-    },
-    async handle(exchange) {
-      const proved = await jobServiceOf(exchange).proofOf(exchange.caller.tenant, await awaitedJob(exchange));
-      return proofBody(exchange.reply, proved, exchange.query.format);
-    },
-  },
-  {
-    method: 'GET',
-    path: '/v1/jobs/{id}/events',
-    watches: true,
-    operation: {
-      operationId: 'watchJob',
-      tag: 'Jobs',
-      summary: 'Follow a job with server-sent events',
-      description:
-        "Each event's data is the `Job`, now and at each change. The stream ends after the job does. If it ends " +
-        'sooner, or with an event named `problem`, connect again.',
-      parameters: [jobId],
-      responses: {
-        200: { description: 'The events.', content: { 'text/event-stream': { schema: EVENTS } } },
+export const jobRoutes: FastifyPluginAsyncTypebox = async (app) => {
+  app.get(
+    '/v1/jobs',
+    {
+      schema: {
+        operationId: 'listJobs',
+        tags: ['Jobs'],
+        summary: "List this key's jobs",
+        querystring: PageQuery({ minLength: 1, maxLength: 200 }),
+        response: { 200: { description: 'One page.', content: json(JobPage) } },
+        errors: [404],
       },
     },
-    async handle(exchange) {
+    async (request) => {
+      const { jobs, next } = await jobServiceOf(request).jobs.list(request.tenant, request.query);
+      return { jobs: jobs.map(jobView), next };
+    },
+  );
+
+  app.get(
+    '/v1/jobs/:id',
+    {
+      config: { longPoll: true },
+      schema: {
+        operationId: 'getJob',
+        tags: ['Jobs'],
+        summary: 'Get a job, or wait for its end',
+        params: JobParams,
+        querystring: Type.Object({ wait: Wait }),
+        response: { 200: { description: 'The job as it stands, which may be before its end.', content: json(Job) } },
+      },
+    },
+    async (request) => jobView(await awaitedJob(request, request.params.id, request.query.wait)),
+  );
+
+  app.delete(
+    '/v1/jobs/:id',
+    {
+      schema: {
+        operationId: 'cancelJob',
+        tags: ['Jobs'],
+        summary: 'Cancel a queued or running job',
+        params: JobParams,
+        response: { 200: { description: 'The job. One that had ended stays as it was.', content: json(Job) } },
+      },
+    },
+    async (request) => jobView(await jobServiceOf(request).jobs.cancel(request.tenant, request.params.id)),
+  );
+
+  app.get(
+    '/v1/jobs/:id/proof',
+    {
+      config: { longPoll: true },
+      schema: {
+        operationId: 'getJobProof',
+        tags: ['Jobs'],
+        summary: "Get a job's proof",
+        description: 'A job that failed answers with its error, as the synchronous request would have.',
+        params: JobParams,
+        querystring: Type.Object({ format: ProofFormat, wait: Wait }),
+        response: { 200: proofResponse },
+        errors: [409, 413, 422, 507],
+      },
+    },
+    async (request, reply) => {
+      const { tenant, params, query } = request;
+      const job = await awaitedJob(request, params.id, query.wait);
+      return proofBody(reply, await jobServiceOf(request).proofOf(tenant, job), query.format);
+    },
+  );
+
+  app.get(
+    '/v1/jobs/:id/events',
+    {
+      config: { longPoll: true },
+      schema: {
+        operationId: 'watchJob',
+        tags: ['Jobs'],
+        summary: 'Follow a job with server-sent events',
+        description:
+          "Each event's data is the `Job`, now and at each change. The stream ends after the job does. If it ends " +
+          'sooner, or with an event named `problem`, connect again.',
+        params: JobParams,
+        response: { 200: { description: 'The events.', content: { 'text/event-stream': { schema: Events } } } },
+      },
+    },
+    async (request, reply) => {
+      const { id } = request.params;
       // An unknown job must get its 404 before the stream's 200 has gone out.
-      await jobServiceOf(exchange).jobs.get(exchange.caller.tenant, exchange.id);
+      await jobServiceOf(request).jobs.get(request.tenant, id);
       const events = new PassThrough();
-      void streamEvents(exchange, events);
-      exchange.reply.type('text/event-stream').header('cache-control', 'no-store').header('x-accel-buffering', 'no');
+      void streamEvents(request, id, events);
+      reply.type('text/event-stream').header('cache-control', 'no-store').header('x-accel-buffering', 'no');
       return events;
     },
-  },
-];
+  );
+};

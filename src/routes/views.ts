@@ -1,4 +1,4 @@
-// What the service knows, in the shapes of spec/schemas.ts and as headers.
+// What the service knows, as response bodies and headers.
 import type { FastifyReply } from 'fastify';
 import { NOT_ZERO_KNOWLEDGE } from '../circom/notice.js';
 import { decodeProof, proofToCalldata, proofToJson } from '../systems/plonk/proofs.js';
@@ -7,14 +7,18 @@ import type { CircuitRecord } from '../service/circuits.js';
 import type { JobParams, JobResult } from '../service/job-runner.js';
 import type { ProofResponse, RequestTimings, SrsIdentity } from '../service/types.js';
 import { problemOf } from './problems.js';
-import type { Query } from './route.js';
+import type { Circuit } from './schemas/circuits.js';
+import type { Job } from './schemas/jobs.js';
+import type { Calldata, ProofFormat } from './schemas/proofs.js';
+import type { Static } from './schemas/typebox.js';
 
 export const INSECURE = 'The development SRS is insecure: anyone can forge proofs on it.';
 
-const isoTime = (ms: number | undefined): string | undefined => (ms === undefined ? ms : new Date(ms).toISOString());
+const isoTime = (ms: number): string => new Date(ms).toISOString();
+const optionalTime = (ms: number | undefined): string | undefined => (ms === undefined ? ms : isoTime(ms));
 
 /** `current` is the prover's SRS, where that is known. */
-export function circuitView(record: CircuitRecord, current?: SrsIdentity): object {
+export function circuitView(record: CircuitRecord, current?: SrsIdentity): Static<typeof Circuit> {
   const { id, header, lookupRows, tables, tableRows, files, memory, srs, circom, createdAt } = record;
   return {
     id,
@@ -32,7 +36,7 @@ export function circuitView(record: CircuitRecord, current?: SrsIdentity): objec
   };
 }
 
-export function jobView(job: JobStatus): object {
+export function jobView(job: JobStatus): Static<typeof Job> {
   const { id, kind, state, stage, progress, timings, priority, attempts, error } = job;
   const { circuit, check }: JobResult = job.result ?? {};
   return {
@@ -46,9 +50,9 @@ export function jobView(job: JobStatus): object {
     priority,
     attempts,
     createdAt: isoTime(job.createdAt),
-    startedAt: isoTime(job.startedAt),
-    endedAt: isoTime(job.endedAt),
-    expiresAt: isoTime(job.expiresAt),
+    startedAt: optionalTime(job.startedAt),
+    endedAt: optionalTime(job.endedAt),
+    expiresAt: optionalTime(job.expiresAt),
     circuit: circuit && circuitView(circuit),
     check,
     error: error && problemOf(error),
@@ -65,7 +69,11 @@ export function setServerTiming(reply: FastifyReply, timings: RequestTimings): v
   reply.header('server-timing', entries.join(', '));
 }
 
-export function proofBody(reply: FastifyReply, proved: ProofResponse, format: Query['format']): unknown {
+export function proofBody(
+  reply: FastifyReply,
+  proved: ProofResponse,
+  format: Static<typeof ProofFormat>,
+): Buffer | string | Static<typeof Calldata> {
   setSrsHeaders(reply, proved.srs);
   setServerTiming(reply, proved.timings);
   reply.header('plonkd-circuit-id', proved.circuitId);

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { ROUTES } from '../../dist/routes/table.js';
+import { parse } from 'yaml';
 import { sectionsOf } from '../support/plka.js';
 import { r1csFile } from '../support/r1cs.js';
 import { filesUnder, form, startServer, until } from '../support/server.js';
@@ -133,7 +133,10 @@ t.test("no route shows one key what is another's", async (t) => {
   // Every route that takes an id must answer as it does for an id that nobody has.
   const idsOf = (route) =>
     (route.path.startsWith('/v1/jobs') ? [done, open] : [path]).map((url) => url.split('/').at(-1));
-  const routes = ROUTES.filter((route) => route.path.includes('{id}'));
+  const { paths } = parse((await dee.request('GET', '/openapi.yaml')).text);
+  const routes = Object.keys(paths)
+    .filter((path) => path.includes('{id}'))
+    .flatMap((path) => Object.keys(paths[path]).map((method) => ({ method: method.toUpperCase(), path })));
   t.equal(routes.length, 10);
   for (const route of routes) {
     for (const headers of route.method === 'POST' ? [{}, ASYNC] : [{}]) {

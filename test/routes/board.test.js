@@ -1,6 +1,6 @@
 import Fastify from 'fastify';
 import t from 'tap';
-import { queueBoard } from '../../dist/jobs/board.js';
+import { queueBoard } from '../../dist/routes/board.js';
 
 const PATHS = ['/admin/queues', '/admin/queues/', '/admin/queues/api/queues', '/admin/queues/static/js/main.js'];
 const basic = (pair) => `Basic ${Buffer.from(pair).toString('base64')}`;

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { BOARD_PATH } from './queue/protocol.js';
-import type { Jobs } from './types.js';
+import { BOARD_PATH } from '../jobs/index.js';
+import type { Jobs } from '../jobs/types.js';
 
 export interface BoardOptions {
   readonly jobs: Jobs;
@@ -38,9 +38,9 @@ function refuse(reply: FastifyReply, status: 401 | 403, detail: string): Fastify
   return reply.code(status).type('application/problem+json').send({ type: 'about:blank', title, status, code, detail });
 }
 
-/** Guards bull-board, which runs on the queue's thread and loads at the first visit. */
+/** bull-board's pages, behind the admin key. bull-board itself runs on the queue's thread and loads at the first visit. */
 export async function queueBoard(app: FastifyInstance, { jobs, adminKey, open }: BoardOptions): Promise<void> {
-  const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
+  app.addHook('onRequest', async (request, reply) => {
     if (adminKey !== undefined) {
       if (!timingSafeEqual(digest(presentedKey(request.headers.authorization)), digest(adminKey))) {
         return refuse(reply, 401, 'This page needs PLONKD_ADMIN_KEY. Give it as the password, with any user name.');
@@ -48,10 +48,14 @@ export async function queueBoard(app: FastifyInstance, { jobs, adminKey, open }:
     } else if (!open || !isLocal(request)) {
       return refuse(reply, 403, 'Without a key this page is for loopback only. Set PLONKD_ADMIN_KEY to open it.');
     }
+    return undefined;
+  });
+
+  const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
     const { status, headers, body } = await jobs.board(request.url);
     for (const name of PASSED_HEADERS) if (headers[name] !== undefined) reply.header(name, headers[name]);
     reply.header('cache-control', 'private, no-cache').header('content-security-policy', CONTENT_POLICY);
     return reply.code(status).send(Buffer.from(body.buffer, body.byteOffset, body.length));
   };
-  for (const url of [BOARD_PATH, `${BOARD_PATH}/*`]) app.get(url, { schema: { hide: true } as object }, handler);
+  for (const url of [BOARD_PATH, `${BOARD_PATH}/*`]) app.get(url, handler);
 }

@@ -1,0 +1,15 @@
+import type { FastifyPluginAsync } from 'fastify';
+import { circuitRoutes } from './circuits.js';
+import { infoRoutes } from './info.js';
+import { jobRoutes } from './jobs.js';
+import { admission } from './plugins/admission.js';
+import { auth } from './plugins/auth.js';
+import { caller } from './plugins/caller.js';
+import { uploads } from './plugins/uploads.js';
+import { proofRoutes } from './proofs.js';
+
+/** The routes under `/v1`. The hooks of the first four plugins apply to all of them, and to no route outside. */
+export const api: FastifyPluginAsync = async (app) => {
+  app.register(auth).register(caller).register(uploads).register(admission);
+  app.register(proofRoutes).register(circuitRoutes).register(jobRoutes).register(infoRoutes);
+};

@@ -1,0 +1,19 @@
+import fp from 'fastify-plugin';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** The owner of the request's API key. */
+    tenant: string;
+  }
+}
+
+/** Checks the API key and its rate limit. It runs before validation, so no key means 401 whatever else is wrong. */
+export const auth = fp(async (app) => {
+  app.decorateRequest('tenant', '');
+  app.addHook('onRequest', async (request) => {
+    const { access } = app.services;
+    request.tenant = access.authenticate(request.headers.authorization);
+    request.logFields.tenant = request.tenant;
+    access.charge(request.tenant);
+  });
+});

@@ -1,0 +1,28 @@
+import fp from 'fastify-plugin';
+import type { Uploads } from '../../inputs/upload.js';
+import type { UploadSchema } from '../schemas/common.js';
+import { uploadsOf } from '../upload/index.js';
+import { acceptUploads } from '../upload/multipart.js';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** The files of the request. Nothing is read from the socket until these are. */
+    uploads: Uploads;
+  }
+  interface FastifySchema {
+    /** In place of `body`, which Fastify would read whole to validate it. */
+    upload?: UploadSchema;
+  }
+}
+
+/** Sets `request.uploads`. It needs `request.caller`, whose signal stops the reading. */
+export const uploads = fp(
+  async (app) => {
+    await acceptUploads(app);
+    app.decorateRequest('uploads');
+    app.addHook('preHandler', async (request, reply) => {
+      request.uploads = uploadsOf(request, reply, app.services.config.limits, request.caller.signal);
+    });
+  },
+  { decorators: { request: ['caller'] } },
+);

@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
+import type { Jobs } from '../jobs/types.js';
+import type { Snapshot } from '../service/metrics.js';
+import { problemOf, sendProblem } from './problems.js';
+import { json } from './schemas/common.js';
+import { Health } from './schemas/server.js';
+import { Type } from './schemas/typebox.js';
+
+/** Well inside a scraper's own timeout, so that the other metrics arrive while the queue is down. */
+const QUEUE_SCRAPE_MS = 2000;
+
+function queueDepth(jobs: Jobs): Promise<Snapshot['queue']> {
+  const down = 'down' as const;
+  return Promise.race([jobs.depth().catch(() => down), sleep(QUEUE_SCRAPE_MS, down, { ref: false })]);
+}
+
+/** These need no key, and answer in every role and while the server starts or stops. */
+export const probeRoutes: FastifyPluginAsyncTypebox = async (app) => {
+  app.get(
+    '/healthz',
+    {
+      schema: {
+        operationId: 'getHealth',
+        tags: ['Server'],
+        summary: 'Liveness probe',
+        security: [],
+        response: { 200: { description: 'The process answers.', content: json(Health) } },
+      },
+    },
+    async () => ({ status: 'ok' as const }),
+  );
+
+  app.get(
+    '/readyz',
+    {
+      schema: {
+        operationId: 'getReadiness',
+        tags: ['Server'],
+        summary: 'Readiness probe',
+        security: [],
+        response: { 200: { description: 'A warm-up proof has passed on each device.', content: json(Health) } },
+        errors: [503],
+      },
+    },
+    async (_request, reply) => {
+      const { notReadyReason } = app.services.lifecycle;
+      // Not thrown: a probe's answer is no failure to count or log.
+      return notReadyReason ? sendProblem(reply, problemOf(notReadyReason)) : { status: 'ok' as const };
+    },
+  );
+
+  app.get(
+    '/metrics',
+    {
+      schema: {
+        operationId: 'getMetrics',
+        tags: ['Server'],
+        summary: 'Prometheus metrics',
+        security: [],
+        response: { 200: { description: 'The text format.', content: { 'text/plain': { schema: Type.String() } } } },
+      },
+    },
+    async (_request, reply) => {
+      const { metrics, lifecycle, admission, witnessMemory, engine, jobService } = app.services;
+      const queue = jobService && (await queueDepth(jobService.jobs));
+      reply.type(metrics.contentType);
+      return metrics.render({
+        ready: !lifecycle.notReadyReason,
+        inFlight: admission.inFlight,
+        witnessBytes: witnessMemory?.reserved ?? 0,
+        engine: engine?.status(),
+        queue,
+      });
+    },
+  );
+};

@@ -1,0 +1,86 @@
+import { Bytes, Count, IdParams, Next, Time } from './common.js';
+import { Ref, StringEnum, Type } from './typebox.js';
+
+export const EXAMPLE_CIRCUIT_ID = '5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382';
+export const CircuitParams = IdParams("The circuit's id.", EXAMPLE_CIRCUIT_ID);
+
+export const Srs = Type.Object(
+  {
+    fingerprint: Type.String({ description: 'The same for an SRS and any trimmed copy of it.' }),
+    insecure: Type.Boolean({ description: 'True for the development SRS, on which anyone can forge proofs.' }),
+  },
+  { $id: 'Srs', description: 'The SRS that a key was made on.' },
+);
+
+export const MemoryNeed = Type.Object(
+  {
+    least: Bytes('The least budget that can prove the circuit.'),
+    best: Bytes('The budget past which it gets no faster.'),
+  },
+  { $id: 'MemoryNeed', description: 'Bytes on one device.' },
+);
+
+export const CircomSource = Type.Object(
+  {
+    compiler: Count('The version of the compiler that made its rows. An upgrade leaves a stored circuit as it is.'),
+    constraints: Count(),
+    wires: Count('The values in a witness, with the constant 1.'),
+    outputs: Count('They come first among the public inputs of a proof.'),
+    publicInputs: Count(),
+    warning: Type.String({ description: 'Says that its proofs are not zero-knowledge.' }),
+  },
+  { $id: 'CircomSource', description: 'The `.r1cs` file that a circuit was compiled from.' },
+);
+
+export const Circuit = Type.Object(
+  {
+    id: Type.String({ description: 'A hash of its content, the same on every server.' }),
+    logN: Count('The domain has 2^logN rows.'),
+    rows: Count('The rows in use.'),
+    inputs: Count('Public inputs.'),
+    auxVariables: Count(),
+    mainGate: StringEnum(['selector-optimized', 'plain']),
+    rescue: Type.Boolean({ description: 'Whether it has the Rescue gate.' }),
+    lookupRows: Count(),
+    tables: Count(),
+    tableRows: Count(),
+    bytes: Bytes('What it takes in the store.'),
+    memory: Ref(MemoryNeed),
+    srs: Ref(Srs),
+    stale: Type.Boolean({
+      description: 'True if the prover now has another SRS. Upload the circuit again to get a key on that one.',
+    }),
+    zeroKnowledge: Type.Boolean({ description: 'False: a proof may reveal facts about its witness.' }),
+    circom: Type.Optional(Ref(CircomSource)),
+    createdAt: Time(),
+  },
+  {
+    $id: 'Circuit',
+    description: 'A stored circuit.',
+    examples: [
+      {
+        id: EXAMPLE_CIRCUIT_ID,
+        logN: 5,
+        rows: 24,
+        inputs: 1,
+        auxVariables: 44,
+        mainGate: 'selector-optimized',
+        rescue: true,
+        lookupRows: 6,
+        tables: 2,
+        tableRows: 20,
+        bytes: 4080,
+        memory: { least: 1048576, best: 2097152 },
+        srs: { fingerprint: '8c1d5e7a90b34f26', insecure: true },
+        stale: false,
+        zeroKnowledge: false,
+        createdAt: '2026-01-15T09:30:00.000Z',
+      },
+    ],
+  },
+);
+
+export const CircuitPage = Type.Object(
+  { circuits: Type.Array(Ref(Circuit)), next: Next },
+  { $id: 'CircuitPage', description: 'Circuits in order of id.' },
+);

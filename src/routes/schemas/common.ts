@@ -1,0 +1,84 @@
+// Fields, headers and bodies that the schemas of several resources use.
+import { Ref, StringEnum, Type } from './typebox.js';
+import type { TSchema } from 'typebox';
+
+export const Count = (description?: string) => Type.Integer({ minimum: 0, description });
+export const Bytes = (description?: string) => Type.Integer({ format: 'int64', minimum: 0, description });
+export const Time = (description?: string) => Type.String({ format: 'date-time', description });
+export const Binary = Type.Unsafe<Buffer>({ type: 'string', format: 'binary' });
+
+export const Gate = StringEnum(['main', 'rescue', 'lookup'], {
+  $id: 'Gate',
+  description: 'The gate that a row fails.',
+});
+export const Constraint = Count('For a circom circuit, the number of the R1CS constraint, from 0.');
+
+export const Problem = Type.Object(
+  {
+    title: Type.String({ description: 'The name of the HTTP status.' }),
+    status: Count(),
+    code: Type.String({ description: 'Stable: the field to branch on.' }),
+    detail: Type.String({ description: 'The cause and the cure.' }),
+    row: Type.Optional(Count('With `unsatisfied`: the first failing row.')),
+    gate: Type.Optional(Ref(Gate)),
+    constraint: Type.Optional(Constraint),
+    section: Type.Optional(Type.String({ description: 'With `malformed`: the section of the file that is at fault.' })),
+    limit: Type.Optional(Bytes('The limit that the request passed.')),
+  },
+  {
+    $id: 'Problem',
+    description: 'An error, as in RFC 9457. Some codes add fields of their own.',
+    // Without this, the serializer drops the fields that are not listed.
+    additionalProperties: true,
+    examples: [
+      {
+        title: 'Unprocessable Entity',
+        status: 422,
+        code: 'unsatisfied',
+        detail: 'The witness does not satisfy the main gate at row 7.',
+        row: 7,
+        gate: 'main',
+      },
+    ],
+  },
+);
+
+export const Next = Type.Optional(Type.String({ description: 'The `after` of the next page; absent on the last.' }));
+
+export const PageQuery = (cursor: { pattern?: string; minLength?: number; maxLength?: number }) =>
+  Type.Object({
+    limit: Type.Integer({ minimum: 1, maximum: 200, default: 50, description: 'The most items on the page.' }),
+    after: Type.Optional(Type.String({ ...cursor, description: 'The `next` of the page before.' })),
+  });
+
+/** It has no pattern: an id of another shape is an unknown one, and gets 404. */
+export const IdParams = (description: string, example: string) =>
+  Type.Object({ id: Type.String({ description, examples: [example] }) });
+
+export const srsHeaders = {
+  'Plonkd-Srs-Fingerprint': Type.String({ description: 'The SRS that it was made on.' }),
+  'Plonkd-Insecure': Type.Optional(
+    Type.String({ description: 'Present with the development SRS, and says what that means.' }),
+  ),
+};
+
+export const timingHeaders = {
+  'Server-Timing': Type.Optional(
+    Type.String({ description: 'Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.' }),
+  ),
+};
+
+/** The `content` of a JSON response. `schema` needs an `$id`, and a place in `SHARED_SCHEMAS`. */
+export const json = <T extends TSchema>(schema: T) => ({ 'application/json': { schema: Ref(schema) } });
+
+/** OpenAPI's request body, for files that a handler reads as streams. */
+export interface UploadSchema {
+  readonly description: string;
+  readonly content: Readonly<Record<string, { readonly schema: TSchema }>>;
+}
+
+/** One file as the whole body, or the parts of `form`. */
+export const fileOrForm = (description: string, form: TSchema): UploadSchema => ({
+  description: `${description} A file is told by its bytes, and may be compressed with gzip.`,
+  content: { 'application/octet-stream': { schema: Binary }, 'multipart/form-data': { schema: form } },
+});

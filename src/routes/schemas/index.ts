@@ -1,0 +1,31 @@
+import { CircomSource, Circuit, CircuitPage, MemoryNeed, Srs } from './circuits.js';
+import { Gate, Problem } from './common.js';
+import { Job, JobPage, Stage, Timings } from './jobs.js';
+import { Calldata, CheckResult, KeyJson, ProofJson, RowFailure, Verdict } from './proofs.js';
+import { Device, Health, Info, Limits, ServerSrs } from './server.js';
+
+/** Every schema with an `$id`. They are the OpenAPI document's components, and so the SDKs' types. */
+export const SHARED_SCHEMAS = [
+  Problem,
+  Gate,
+  Srs,
+  MemoryNeed,
+  CircomSource,
+  Circuit,
+  CircuitPage,
+  RowFailure,
+  CheckResult,
+  Verdict,
+  ProofJson,
+  KeyJson,
+  Calldata,
+  Stage,
+  Timings,
+  Job,
+  JobPage,
+  Device,
+  ServerSrs,
+  Limits,
+  Info,
+  Health,
+];

@@ -1,0 +1,101 @@
+import { STAGES } from '../../engine/types.js';
+import { Circuit, EXAMPLE_CIRCUIT_ID } from './circuits.js';
+import { Count, IdParams, json, Next, Problem, Time } from './common.js';
+import { CheckResult } from './proofs.js';
+import { Ref, StringEnum, Type } from './typebox.js';
+
+const EXAMPLE_JOB_ID = '0199c82e5b7a4f1d9e3c6a2b8d7f4e10';
+export const JobParams = IdParams("The job's id.", EXAMPLE_JOB_ID);
+
+export const Stage = StringEnum<string>(STAGES, { $id: 'Stage', description: 'What a running job is doing.' });
+
+const Milliseconds = (description?: string) => Type.Optional(Type.Number({ minimum: 0, description }));
+
+export const Timings = Type.Object(
+  {
+    upload: Milliseconds(
+      'Reading the input, with the compiling of an `.r1cs` file and the deriving of a circom witness.',
+    ),
+    ...Object.fromEntries(STAGES.map((stage) => [stage, Milliseconds()])),
+    prove: Milliseconds('The proving time: the sum of `witness` to `openings`.'),
+  },
+  { $id: 'Timings', description: 'Milliseconds by stage.' },
+);
+
+export const Job = Type.Object(
+  {
+    id: Type.String(),
+    kind: StringEnum(['prove', 'register', 'check']),
+    circuitId: Type.String(),
+    state: StringEnum(['queued', 'running', 'succeeded', 'failed', 'cancelled']),
+    stage: Type.Optional(Ref(Stage)),
+    progress: Type.Number({ minimum: 0, maximum: 1 }),
+    timings: Ref(Timings),
+    priority: Count(),
+    attempts: Count('How many times a worker has started it.'),
+    createdAt: Time(),
+    startedAt: Type.Optional(Time()),
+    endedAt: Type.Optional(Time()),
+    expiresAt: Type.Optional(Time('When the job and its proof are deleted.')),
+    circuit: Type.Optional(Ref(Circuit)),
+    check: Type.Optional(Ref(CheckResult)),
+    error: Type.Optional(Ref(Problem)),
+  },
+  {
+    $id: 'Job',
+    description: 'Work that was asked for with `Prefer: respond-async`.',
+    examples: [
+      {
+        id: EXAMPLE_JOB_ID,
+        kind: 'prove',
+        circuitId: EXAMPLE_CIRCUIT_ID,
+        state: 'queued',
+        progress: 0,
+        timings: {},
+        priority: 5,
+        attempts: 0,
+        createdAt: '2026-01-15T09:30:00.000Z',
+      },
+    ],
+  },
+);
+
+export const JobPage = Type.Object(
+  { jobs: Type.Array(Ref(Job)), next: Next },
+  { $id: 'JobPage', description: 'Jobs, newest first.' },
+);
+
+/** Of a request that may become a job. */
+export const JobHeaders = Type.Object({
+  // No example: the API page would fill it in, and a first try would get a job in place of a proof.
+  Prefer: Type.Optional(
+    Type.String({ description: '`respond-async` makes the request a job, unless the queue is off.' }),
+  ),
+  'Idempotency-Key': Type.Optional(
+    Type.String({
+      minLength: 1,
+      maxLength: 255,
+      description:
+        'A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.',
+    }),
+  ),
+});
+
+export const Priority = Type.Integer({
+  minimum: 1,
+  maximum: 10,
+  default: 5,
+  description: 'Of the job, from 1 (first) to 10 (last).',
+});
+
+export const jobAcceptedResponse = {
+  description: 'The job and its input are stored.',
+  headers: {
+    Location: Type.String({ description: "The job's URL." }),
+    'Preference-Applied': Type.String({ description: '`respond-async`.' }),
+    'Idempotent-Replayed': Type.Optional(
+      Type.String({ description: '`true` if this is the job of an earlier request.' }),
+    ),
+  },
+  content: json(Job),
+};

@@ -1,0 +1,63 @@
+import { Binary, Constraint, Count, Gate, srsHeaders, timingHeaders } from './common.js';
+import { Ref, StringEnum, Type, type Static } from './typebox.js';
+
+const LIMBS = 'A field element is four u64 limbs, least significant first. A parser that reads doubles corrupts them.';
+const Words = (description: string) => Type.Array(Type.String({ pattern: '^0x[0-9a-f]{64}$' }), { description });
+
+export const RowFailure = Type.Object(
+  { row: Count(), gate: Ref(Gate), constraint: Type.Optional(Constraint) },
+  { $id: 'RowFailure', description: 'A row that the witness fails.' },
+);
+
+export const CheckResult = Type.Object(
+  {
+    satisfied: Type.Boolean(),
+    failures: Type.Immutable(Type.Array(Ref(RowFailure), { description: 'The first 100 at most.' })),
+    failingRows: Count('How many in all.'),
+  },
+  {
+    $id: 'CheckResult',
+    description: 'Whether a witness satisfies a circuit.',
+    examples: [{ satisfied: false, failures: [{ row: 7, gate: 'main' }], failingRows: 1 }],
+  },
+);
+
+export const Verdict = Type.Object(
+  { valid: Type.Boolean(), reason: Type.Optional(Type.String({ description: 'Why it does not.' })) },
+  { $id: 'Verdict', description: 'Whether a proof holds under a key.', examples: [{ valid: true }] },
+);
+
+export const ProofJson = Type.Object(
+  { n: Count('The size of the domain, less 1.'), inputs: Type.Array(Type.Array(Count())) },
+  { $id: 'ProofJson', description: `A proof in bellman's serde JSON, with all of its fields. ${LIMBS}` },
+);
+
+export const KeyJson = Type.Object(
+  { n: Count('The size of the domain, less 1.'), num_inputs: Count() },
+  { $id: 'KeyJson', description: `A verification key in bellman's serde JSON, with all of its fields. ${LIMBS}` },
+);
+
+export const Calldata = Type.Object(
+  {
+    inputs: Words('The public inputs.'),
+    proof: Words('44 words with the Rescue gate and lookups. Other circuits leave out what they lack.'),
+  },
+  { $id: 'Calldata', description: "The arguments of the Solidity verifier's `verify`." },
+);
+
+export const ProofFormat = StringEnum(['binary', 'json', 'calldata'], {
+  default: 'binary',
+  description: "bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.",
+});
+
+export const proofResponse = {
+  description: 'The proof, which the server has verified.',
+  headers: { ...timingHeaders, ...srsHeaders, 'Plonkd-Circuit-Id': Type.String({ description: "The circuit's id." }) },
+  content: {
+    'application/octet-stream': { schema: Binary },
+    // bellman's JSON is sent as text, since its u64 limbs don't fit JavaScript's numbers.
+    'application/json': {
+      schema: Type.Unsafe<string | Static<typeof Calldata>>({ oneOf: [Ref(ProofJson), Ref(Calldata)] }),
+    },
+  },
+};

@@ -1,0 +1,66 @@
+import { Srs } from './circuits.js';
+import { Bytes, Count } from './common.js';
+import { Ref, StringEnum, Type } from './typebox.js';
+
+export const Device = Type.Object(
+  {
+    index: Count(),
+    name: Type.String(),
+    totalMemory: Bytes(),
+    budget: Bytes('What the context may use.'),
+    usedMemory: Bytes(),
+    peakMemory: Bytes(),
+    busy: Type.Boolean(),
+  },
+  { $id: 'Device', description: 'One context on a device. Memory is in bytes.' },
+);
+
+export const ServerSrs = Type.Object(
+  { points: Count('It serves circuits of up to this many rows.'), ...Srs.properties },
+  { $id: 'ServerSrs', description: "The prover's SRS." },
+);
+
+export const Limits = Type.Object(
+  {
+    maxLogN: Count(),
+    uploadBytes: Bytes('One request, after inflating.'),
+    witnessBytes: Bytes(),
+    verifyFileBytes: Bytes('A key or a proof sent to be verified.'),
+    sections: Count(),
+    tables: Count(),
+    tableRows: Count(),
+    variables: Count(),
+    coefficients: Count(),
+    requests: Count('In progress at once.'),
+    keyRequests: Count(),
+    keyRequestsPerMinute: Type.Optional(Count()),
+    keyOpenJobs: Count(),
+    keyStoredBytes: Type.Optional(Bytes()),
+  },
+  {
+    $id: 'Limits',
+    description: 'Those that start with `key` apply to each API key, and are absent where there is none.',
+  },
+);
+
+export const Info = Type.Object(
+  {
+    version: Type.String(),
+    role: StringEnum(['all', 'api']),
+    queue: StringEnum(['embedded', 'redis', 'off']),
+    backend: Type.Optional(StringEnum(['cuda', 'cpu'])),
+    devices: Type.Array(Ref(Device)),
+    srs: Type.Optional(Ref(ServerSrs)),
+    limits: Ref(Limits),
+    warnings: Type.Array(Type.String()),
+  },
+  {
+    $id: 'Info',
+    description: 'In the `api` role, `backend`, `devices` and `srs` are those of the worker that started last, if any.',
+  },
+);
+
+export const Health = Type.Object(
+  { status: StringEnum(['ok']) },
+  { $id: 'Health', description: 'A probe that passed.', examples: [{ status: 'ok' }] },
+);

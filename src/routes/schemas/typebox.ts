@@ -1,0 +1,16 @@
+// TypeBox is 300 ES modules. `require` loads them in about half the time of `import`, which a cold start feels.
+import typebox = require('typebox');
+import type { Static, TSchema, TSchemaOptions, TUnsafe } from 'typebox';
+
+export type { Static } from 'typebox';
+export const { Type } = typebox;
+
+/** A reference to a schema by its `$id`, with that schema's static type. */
+export function Ref<T extends TSchema>(schema: T): TUnsafe<Static<T>> {
+  return Type.Unsafe<Static<T>>({ $ref: (schema as { $id?: string }).$id });
+}
+
+/** With its `type` stated, which the SDK generators need. */
+export function StringEnum<const T extends string>(values: readonly T[], options?: TSchemaOptions): TUnsafe<T> {
+  return Type.Unsafe<T>({ type: 'string', enum: values, ...options });
+}

@@ -1,0 +1,91 @@
+// The error responses of the OpenAPI document, and which of them each route can give.
+import type { FastifySchema } from 'fastify';
+import { problem, PROBLEM_TYPE } from '../problems.js';
+
+type ErrorStatus = 400 | 401 | 404 | 408 | 409 | 413 | 422 | 429 | 500 | 503 | 507;
+
+declare module 'fastify' {
+  interface FastifySchema {
+    /** The route's error statuses, beside those that follow from its key, parameters and upload. */
+    errors?: readonly ErrorStatus[];
+  }
+}
+
+interface Header {
+  readonly description: string;
+  readonly required: boolean;
+  readonly schema: { readonly type: 'string' | 'integer' };
+}
+
+const retryAfter = (required: boolean): Record<string, Header> => ({
+  'Retry-After': { description: 'Seconds to wait before trying again.', required, schema: { type: 'integer' } },
+});
+
+const ERRORS: Record<ErrorStatus, readonly [name: string, description: string, headers?: Record<string, Header>]> = {
+  400: ['BadRequest', 'A file or the request is wrong: `malformed`, `invalid-request`.'],
+  401: [
+    'Unauthorized',
+    'No API key, or a wrong one: `unauthorized`.',
+    { 'WWW-Authenticate': { description: '`Bearer`.', required: true, schema: { type: 'string' } } },
+  ],
+  404: ['NotFound', 'This key has nothing of that id: `circuit-not-found`, `job-not-found`, `no-proof`, `queue-off`.'],
+  408: ['Timeout', 'The upload was too slow: `upload-stalled`, `upload-timeout`.'],
+  409: [
+    'Conflict',
+    'Not possible as things stand: `srs-mismatch`, `idempotency-conflict`, `job-not-finished`, `job-cancelled`, `stored-version`.',
+    retryAfter(false),
+  ],
+  413: ['TooLarge', 'Past a size limit: `too-large`, `quota-exceeded`.'],
+  422: [
+    'Unprocessable',
+    'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`.',
+  ],
+  429: [
+    'TooManyRequests',
+    "Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-jobs`.",
+    retryAfter(true),
+  ],
+  500: ['InternalError', "The server's own fault: `internal`, `proof-invalid`, `srs-invalid`."],
+  503: [
+    'Unavailable',
+    'Try again: `busy`, `not-ready`, `shutting-down`, `out-of-memory`, `device-failed`, `queue-unavailable`, `storage-unavailable`.',
+    retryAfter(true),
+  ],
+  507: ['StorageFull', 'The disk or the store is full: `storage-full`.'],
+};
+
+/** Every response has it. */
+export const requestId: Record<string, Header> = {
+  'X-Request-Id': {
+    description: "The request's id in the server's log: the one that it came with, if any.",
+    required: true,
+    schema: { type: 'string' },
+  },
+};
+
+/** From an error's description, with the first code that it names. */
+function exampleOf(status: number, description: string): object {
+  const [, cause, code] = /^(.*?): `(.*?)`/.exec(description)!;
+  return problem(status, code, `${cause}.`);
+}
+
+/** The document's `components.responses`. */
+export const errorComponents = Object.fromEntries(
+  Object.entries(ERRORS).map(([status, [name, description, headers]]) => {
+    const schema = { $ref: '#/components/schemas/Problem' };
+    const content = { [PROBLEM_TYPE]: { schema, example: exampleOf(Number(status), description) } };
+    return [name, { description, headers: { ...headers, ...requestId }, content }];
+  }),
+);
+
+/** References into `components.responses`, by status. */
+export function errorResponses({ errors = [], security, params, querystring, headers, upload }: FastifySchema): object {
+  const statuses = [...errors];
+  if (security?.length !== 0) statuses.push(401, 429, 500, 503);
+  if (params ?? querystring ?? headers) statuses.push(400);
+  if (params) statuses.push(404);
+  if (upload) statuses.push(400, 408, 413);
+  return Object.fromEntries(
+    statuses.map((status) => [status, { $ref: `#/components/responses/${ERRORS[status][0]}` }]),
+  );
+}
