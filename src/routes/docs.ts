@@ -26,7 +26,8 @@ export const docs: FastifyPluginAsync = async (app) => {
       if (page.statusCode === 404) return reply.callNotFound();
       if (page.statusCode >= 400) throw Object.assign(new Error(page.body), { statusCode: page.statusCode });
       const headers = Object.entries(page.headers).filter(([name]) => !CONNECTION_HEADERS.has(name));
-      return reply.code(page.statusCode).headers(Object.fromEntries(headers)).send(page.rawPayload);
+      reply.code(page.statusCode).headers(Object.fromEntries(headers));
+      return page.headers['content-type'] ? reply.send(page.rawPayload) : reply.send();
     });
   }
 };

@@ -75,8 +75,9 @@ export function swaggerOptions(): FastifyDynamicSwaggerOptions {
       for (const path of Object.values(paths as Record<string, Record<string, Operation>>)) {
         for (const operation of Object.values(path)) complete(operation, schemas.get(operation.operationId)!);
       }
-      // In the order that readers expect.
-      return { openapi, info, servers, security, tags, paths, components } as typeof generated.openapiObject;
+      // In the usual order, and with no object shared, which YAML would write as an alias.
+      const document = JSON.stringify({ openapi, info, servers, security, tags, paths, components });
+      return JSON.parse(document) as typeof generated.openapiObject;
     },
   };
 }

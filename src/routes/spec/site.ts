@@ -10,7 +10,7 @@ import { swaggerOptions } from './document.js';
 const NOTICE = '# Generated from the routes by `npm run openapi`. Do not edit.\n';
 
 export const openApiYaml = (site: FastifyInstance): string =>
-  NOTICE + stringify(site.swagger(), { lineWidth: 120, singleQuote: true, aliasDuplicateObjects: false });
+  NOTICE + stringify(site.swagger(), { lineWidth: 120, singleQuote: true });
 
 /** Serves `/openapi.yaml` and `/docs`, on no socket. It has the API's routes only so that they are described. */
 export async function createDocsSite(): Promise<FastifyInstance> {
