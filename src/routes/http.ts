@@ -12,6 +12,7 @@ import Fastify, {
 import type { Config } from '../config.js';
 import type { Metrics } from '../service/metrics.js';
 import { problem, PROBLEM_TYPE, problemOfThrown, sendProblem, type Problem } from './problems.js';
+import { buildSerializer } from './serializer.js';
 import { awaitingContinue, isStillSending, lingeringAnswer } from './upload/body.js';
 
 declare module 'fastify' {
@@ -95,8 +96,17 @@ export function createHttp(config: Config, metrics: Metrics, logStream?: LogStre
     return503OnClosing: false,
     routerOptions: { maxParamLength: 16_384 },
     clientErrorHandler: onClientError,
-    // Otherwise the text "Infinity" becomes a number that no minimum or maximum is applied to.
-    ajv: { customOptions: { strictNumbers: false } },
+    ajv: {
+      customOptions: {
+        // Otherwise the text "Infinity" becomes a number that no minimum or maximum is applied to.
+        strictNumbers: false,
+        // These three shorten start-up. `npm run openapi` still checks the schemas against the meta-schema.
+        meta: false,
+        validateSchema: false,
+        code: { optimize: false },
+      },
+    },
+    schemaController: { compilersFactory: { buildSerializer } },
     schemaErrorFormatter: parameterError,
     frameworkErrors(error, request, reply) {
       void sendProblem((reply as FastifyReply).header('x-request-id', request.id), problemOfThrown(error, request.id));

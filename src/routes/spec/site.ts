@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import { api } from '../api.js';
 import { schemas } from '../plugins/schemas.js';
 import { probeRoutes } from '../probes.js';
+import { buildSerializer } from '../serializer.js';
 import { swaggerOptions } from './document.js';
 
 const NOTICE = '# Generated from the routes by `npm run openapi`. Do not edit.\n';
@@ -14,7 +15,7 @@ export const openApiYaml = (site: FastifyInstance): string =>
 
 /** Serves `/openapi.yaml` and `/docs`, on no socket. It has the API's routes only so that they are described. */
 export async function createDocsSite(): Promise<FastifyInstance> {
-  const site = Fastify();
+  const site = Fastify({ schemaController: { compilersFactory: { buildSerializer } } });
   site.setErrorHandler<FastifyError>(({ statusCode = 500, message }, _request, reply) =>
     reply.code(statusCode).send(message),
   );
