@@ -1577,6 +1577,7 @@ components:
           enum:
             - selector-optimized
             - plain
+            - three-wire
         rescue:
           type: boolean
           description: Whether it has the Rescue gate.

@@ -7,6 +7,8 @@
 #include <mutex>
 #include <thread>
 
+#include "runtime/failure.hpp"
+
 namespace plonkd {
 namespace {
 
@@ -75,7 +77,10 @@ void Launcher::forEachTask(u64 count, const std::function<void(u64)>& work) {
   if (count <= 1) return;
   // Never destroyed: its threads may still be waiting when the process exits.
   static Workers& workers = *new Workers;
-  workers.run(count, work);
+  workers.run(count, [&](u64 task) {
+    if (!interrupted) work(task);
+  });
+  if (interrupted) throw Failure{PLONKD_CANCELLED, "the work was cancelled"};
 }
 
 }  // namespace plonkd

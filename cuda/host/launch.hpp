@@ -1,5 +1,6 @@
 // Runs per-element code on the CPU's threads.
 #pragma once
+#include <atomic>
 #include <cstring>
 #include <functional>
 
@@ -12,6 +13,9 @@ namespace plonkd {
 class Launcher {
  public:
   static u32 threads();
+
+  // Once set, tasks that have not begun are left out, and their launch fails.
+  std::atomic<bool> interrupted{false};
 
   // Calls work(0) to work(count − 1), in parallel, and returns when all are done.
   void forEachTask(u64 count, const std::function<void(u64)>& work);

@@ -31,6 +31,7 @@ Platform::~Platform() = default;
 
 void Platform::select() {}
 Launcher& Platform::launcher(u64) { return state->launcher; }
+void Platform::interrupt(bool on) { state->launcher.interrupted = on; }
 
 u8* Platform::reserve(u64 bytes) {
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -28,15 +28,19 @@ enum {
   PLONKD_FAULT_IDLE_COEFFICIENT,
   PLONKD_FAULT_TABLE_VALUE,
   PLONKD_FAULT_TABLE_ORDER,
+  PLONKD_FREE_WIRE, /* no fault: a gate or a lookup reads the dummy, which a prover may set to anything */
   PLONKD_LOOKUP_ROWS,
   PLONKD_REPORT_WORDS
 };
 
-/* Trusts no index. Every operation below may assume that these two found no fault. */
+/* Trusts no index. Every operation below may assume that these two found no fault. d_after is the
+ * variable of wire d in the row after this share. */
 void plonkd_validate_rows(plonkd_context*, const plonkd_span* rows, const plonkd_span* wire_indexes, uint64_t width,
                           plonkd_span coefficients, uint64_t first_row, uint64_t inputs, uint64_t variables,
-                          uint64_t table_count, uint64_t rescue, plonkd_span report);
-void plonkd_validate_tables(plonkd_context*, const plonkd_span* tables, plonkd_span report);
+                          plonkd_span table_columns, uint64_t rescue, uint64_t d_after,
+                          plonkd_span report);
+/* table_columns has 3 u32 for each table, each lowered from all ones to the first row where that column is not 0. */
+void plonkd_validate_tables(plonkd_context*, const plonkd_span* tables, plonkd_span table_columns, plonkd_span report);
 
 uint64_t plonkd_permutation_scratch_bytes(uint64_t cells);
 /* In place: `width` columns of variables become the cell that each points to, as 4·row + column at any width. */
@@ -45,6 +49,9 @@ void plonkd_build_permutation(plonkd_context*, plonkd_span cells, uint64_t width
 /* The values of σ_column. `roots` is ω^i for i < 4096, then ω^(4096·i). */
 void plonkd_permutation_values(plonkd_context*, plonkd_span out, plonkd_span targets, uint64_t column,
                                uint64_t first_row, plonkd_span roots);
+
+/* out[i] = values[width·i + column]: a wire column of rows whose values are given row by row. */
+void plonkd_wire_of_rows(plonkd_context*, plonkd_span out, plonkd_span values, uint64_t width, uint64_t column);
 
 /* statuses (u8): 0, or 1 + the first gate that fails of main, Rescue and lookup. `failing` (u32) counts the rows that
  * fail, and `counts` (u32) each table row's lookups. d_after is d in the row after this share, if there is one. */

@@ -31,7 +31,7 @@ typedef struct {
   uint64_t offset, bytes;
 } plonkd_span;
 
-enum { PLONKD_OK, PLONKD_OUT_OF_MEMORY, PLONKD_INVALID, PLONKD_BROKEN };
+enum { PLONKD_OK, PLONKD_OUT_OF_MEMORY, PLONKD_INVALID, PLONKD_BROKEN, PLONKD_CANCELLED };
 enum { PLONKD_COMPUTE, PLONKD_UPLOAD, PLONKD_DOWNLOAD, PLONKD_SIDE, PLONKD_STREAMS };
 enum { PLONKD_MESSAGE_BYTES = 512, PLONKD_ALIGNMENT = 256 };
 
@@ -46,6 +46,8 @@ int plonkd_device_info(uint64_t device, uint64_t memory[3], char* text);
 int plonkd_context_open(plonkd_context** context, uint64_t device, uint64_t pool_bytes, uint64_t separate, char* text);
 /* BLOCKS. Finishes the queue and frees everything, buffers included. */
 void plonkd_context_close(plonkd_context* context);
+/* Fails the context now, so that it skips what is queued. The CPU build also leaves the operation under way. */
+void plonkd_context_cancel(plonkd_context* context);
 /* Forgets the failure, unless the device is broken. What the skipped commands would have written is undefined. */
 void plonkd_context_recover(plonkd_context* context);
 /* usage: bytes in use, their peak since the last reset, allocations so far, and bytes moved to close gaps. */

@@ -65,6 +65,7 @@ void plonkd_context::fail(const Failure& cause) {
 void plonkd_context::recover() {
   std::lock_guard lock(mutex);
   if (failure.status != PLONKD_BROKEN) failure = {};
+  platform.interrupt(false);
 }
 
 void plonkd_context::markRecorded(u64 stream, u64 ticket) {
@@ -99,6 +100,11 @@ int plonkd_context_open(plonkd_context** context, uint64_t device, uint64_t pool
 }
 
 void plonkd_context_close(plonkd_context* context) { delete context; }
+
+void plonkd_context_cancel(plonkd_context* context) {
+  context->fail({PLONKD_CANCELLED, "the work was cancelled"});
+  context->platform.interrupt(true);
+}
 
 void plonkd_context_recover(plonkd_context* context) {
   context->submitAlways([=] { context->recover(); });

@@ -33,6 +33,8 @@ class Platform {
   // Makes this the device of the calling thread.
   void select();
   Launcher& launcher(u64 stream);
+  // While this is on, a back end that can leaves its operations unfinished. Any thread may call it.
+  void interrupt(bool on);
 
   u8* reserve(u64 bytes);
   void release(u8* memory, u64 bytes);

@@ -2,7 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { malformed, PlonkdError } from '../util/errors.js';
 import { gather, NO_FAULT, readWords, toMontgomery } from '../poly/kernels.js';
-import { checkRows, GATES } from './kernels.js';
+import { checkRows, GATES, wireOfRows } from './kernels.js';
 import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
 import type { HostBuffer } from '../gpu/host-buffer.js';
 import { Scope } from '../util/scope.js';
@@ -10,6 +10,7 @@ import type { DeviceCircuit } from './device-circuit.js';
 import { during } from '../util/during.js';
 import type { CircuitHeader } from '../formats/types.js';
 import { sharesOf, type Column, type LiveColumn, type Shard } from '../poly/workspace.js';
+import type { CircuitSize } from './host-circuit.js';
 
 export interface RowFailure {
   readonly row: number;
@@ -27,11 +28,20 @@ export interface Assignment {
 }
 
 const LISTED_FAILURES = 100;
+/** Reports, and the rounding of every buffer. */
+const SMALL_BUFFER_BYTES = 16 << 10;
 const [INVALID_VALUE, FAILING_ROWS] = [0, 1];
 
 /** How many variables go to a device at once: all that the wires can use, or 2 MiB if there are more. */
 export const witnessPiece = ({ inputs, auxVariables }: CircuitHeader, length: number): number =>
   Math.max(4 * length, Math.min(inputs + auxVariables, 1 << 16));
+
+/** The most that `validate` and `assign` hold at once on one device. */
+export function checkBytes({ header, coefficients, tables, tableRows }: CircuitSize): number {
+  const size = 2 ** header.logN;
+  const scalars = 4 * size + witnessPiece(header, size) + 2 * coefficients + 4 * tableRows + 2 * tables;
+  return scalars * Bytes.scalar + 14 * size * Bytes.u32 + SMALL_BUFFER_BYTES;
+}
 
 /** The result lives as long as `owner`. `meanwhile` queues work for the devices to do while the host reads the result. */
 export async function assign(
@@ -46,6 +56,7 @@ export async function assign(
   const columns = wires.map((wire) => wire.write(scope));
   const reports = space.temporary(scope, 2, Bytes.u32).map((report) => report.write(Uint32Array.of(NO_FAULT, 0)));
   await gatherWires(circuit, witness, columns, reports);
+  if (witness.byteLength > host.variables * Bytes.scalar) fillSpareRows(circuit, witness, columns, reports);
 
   const statuses = space.temporary(scope, space.length, Bytes.u8);
   let lookupCounts = space.shards[0].memory.temporary(owner, host.tableRows, Bytes.u32).fill(0);
@@ -90,6 +101,27 @@ async function gatherWires(
       for (const j of circuit.host.wires)
         gather(wires[j][shard.index], circuit.wire(scope, shard, j), values, start + 1, start > 0);
     }
+  }
+}
+
+/** bellman's random padding: the values after the variables' go into the spare rows, one row after another. */
+function fillSpareRows(
+  { space, host }: DeviceCircuit,
+  witness: HostBuffer,
+  wires: readonly Column[],
+  reports: Column,
+): void {
+  for (const { memory, index, firstRow } of space.shards) {
+    const from = Math.max(host.header.rows, firstRow);
+    const count = Math.min(host.size - 1, firstRow + space.length) - from;
+    if (count <= 0) continue;
+    using scope = new Scope();
+    const start = host.variables + wires.length * (from - host.header.rows);
+    const values = memory
+      .temporary(scope, wires.length * count, Bytes.scalar)
+      .uploadFrom(witness, start * Bytes.scalar);
+    toMontgomery(values, reports[index].range(INVALID_VALUE, 1), start + 1);
+    wires.forEach((wire, j) => wireOfRows(wire[index].range(from - firstRow, count), values, wires.length, j));
   }
 }
 

@@ -1,12 +1,13 @@
 import { readLE } from '../bn254/bytes.js';
 import { isScalar } from '../bn254/fr.js';
 import { malformed } from '../util/errors.js';
-import { SCALAR_BYTES, TABLE_ROW_BYTES, WIRE_COLUMNS } from '../formats/plka/layout.js';
+import { SCALAR_BYTES, TABLE_ROW_BYTES, widthOf } from '../formats/plka/layout.js';
 import { readPlka } from '../formats/plka/reader.js';
 import type { CircuitHeader } from '../formats/types.js';
 import type { ByteSource } from '../util/types.js';
 import { HostBuffer } from '../gpu/host-buffer.js';
 import type { PagePool } from '../gpu/page-pool.js';
+import type { CircuitWarning } from './warnings.js';
 
 type Section = 'COEF' | 'QIDX' | 'WIRE' | 'GATE' | 'LOOK' | 'TABL';
 
@@ -25,10 +26,12 @@ export class HostCircuit implements CircuitSize {
   readonly tableIds: bigint[] = [];
   /** Each table's first row, then the total. */
   readonly tableStarts: number[] = [0];
-  /** Set by `prepare`: for each wire column, the cell that each cell points to. */
+  /** Set by `makePermutation`: for each wire column, the cell that each cell points to. */
   permutation: HostBuffer;
-  /** Set by `prepare`. With none, the circuit is proved as if it had no tables. */
+  /** Set by `validate`. With none, the circuit is proved as if it had no tables. */
   lookupRows = 0;
+  /** Set by `validate`. */
+  warnings: readonly CircuitWarning[] = [];
 
   private constructor(
     readonly id: string,
@@ -48,7 +51,7 @@ export class HostCircuit implements CircuitSize {
       for await (const event of readPlka(source, { expect: ['circuit', 'assembly'] })) {
         signal?.throwIfAborted();
         if (event.type === 'header') circuit = new HostCircuit(id, event.header, pages);
-        else if (!circuit || event.tag === 'HEAD' || event.tag === 'VALS') continue;
+        else if (!circuit || event.tag === 'HEAD' || event.tag === 'VALS' || event.tag === 'GIVN') continue;
         else if (event.tag !== 'TABL') {
           if (event.type === 'data') await circuit.sections[event.tag].append(event.bytes);
         } else if (event.type === 'section') {
@@ -77,7 +80,7 @@ export class HostCircuit implements CircuitSize {
 
   /** The numbers of the wire columns, from 0. */
   get wires(): readonly number[] {
-    return Array.from({ length: WIRE_COLUMNS }, (_, column) => column);
+    return Array.from({ length: widthOf(this.header.mainGate) }, (_, column) => column);
   }
 
   get variables(): number {

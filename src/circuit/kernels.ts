@@ -19,7 +19,7 @@ export interface TableBuffers {
   readonly ids: DeviceBuffer;
 }
 
-/** The words of a validation report, in order. A count of lookup rows follows them. */
+/** The words of a validation report, in order. The first row that reads the dummy follows, then a count of lookup rows. */
 export const FAULTS = [
   'coefficientIndex',
   'variable',
@@ -42,9 +42,16 @@ export function validateRows(
   rows: RowIndexes,
   wires: Buffers,
   coefficients: DeviceBuffer,
-  facts: { firstRow: number; inputs: number; variables: number; tables: number; rescue: boolean },
+  facts: {
+    firstRow: number;
+    inputs: number;
+    variables: number;
+    tableColumns: Optional;
+    rescue: boolean;
+    dAfter: number;
+  },
 ): void {
-  const { firstRow, inputs, variables, tables, rescue } = facts;
+  const { firstRow, inputs, variables, tableColumns, rescue, dAfter } = facts;
   native.validateRows(
     rowList(rows),
     wires,
@@ -53,14 +60,15 @@ export function validateRows(
     firstRow,
     inputs,
     variables,
-    tables,
+    tableColumns,
     rescue,
+    dAfter,
     report,
   );
 }
 
-export function validateTables(report: DeviceBuffer, tables: TableBuffers): void {
-  native.validateTables(tableList(tables), report);
+export function validateTables(report: DeviceBuffer, tables: TableBuffers, tableColumns: DeviceBuffer): void {
+  native.validateTables(tableList(tables), tableColumns, report);
 }
 
 export const permutationScratchBytes = (library: NativeLibrary, cells: number): number =>
@@ -124,4 +132,8 @@ export function copyFactors(
 ): void {
   const { wires, targets, firstRow, roots } = columns;
   native.copyFactors(numerators, denominators, wires, targets, wires.length, firstRow, roots, challenges);
+}
+
+export function wireOfRows(out: DeviceBuffer, values: DeviceBuffer, width: number, column: number): void {
+  native.wireOfRows(out, values, width, column);
 }

@@ -6,33 +6,45 @@ import { Scope } from '../util/scope.js';
 import type { DeviceCircuit } from './device-circuit.js';
 import type { HostCircuit } from './host-circuit.js';
 import type { Shard } from '../poly/workspace.js';
+import { warningsOf } from './warnings.js';
 
-const LOOKUP_ROWS = FAULTS.length;
+const FREE_WIRE = FAULTS.length;
+const LOOKUP_ROWS = FREE_WIRE + 1;
 const INVALID_COEFFICIENT = LOOKUP_ROWS + 1;
 
-/** Checks on the devices all that the file's reader leaves: indexes, scalars and order. Returns the lookup rows. */
-export async function validate(circuit: DeviceCircuit): Promise<number> {
+/** Checks on the devices all that the file's reader leaves: indexes, scalars and order. Sets `lookupRows` and `warnings`. */
+export async function validate(circuit: DeviceCircuit): Promise<void> {
   const { host, space } = circuit;
-  let lookupRows = 0;
+  let [lookupRows, freeWireRow] = [0, NO_FAULT];
   for (const shard of space.shards) {
-    const report = await queueReport(circuit, shard);
+    const report = await queueReport(circuit, shard, await variableAfter(circuit, shard));
     if (report[INVALID_COEFFICIENT] !== NO_FAULT) {
       throw malformed(`Section COEF: scalar ${report[INVALID_COEFFICIENT]} is not below the field's modulus r.`);
     }
     const fault = FAULTS.findIndex((_, i) => report[i] !== NO_FAULT);
     if (fault >= 0) throw malformed(describe(host, FAULTS[fault], report[fault]));
     lookupRows += report[LOOKUP_ROWS];
+    freeWireRow = Math.min(freeWireRow, report[FREE_WIRE]);
   }
-  if (lookupRows && lookupRows + host.tableRows >= host.size) {
+  // The sorted column holds them all, starts with a zero, and leaves the last row unused.
+  if (lookupRows && lookupRows + host.tableRows > host.size - 2) {
     throw malformed(
-      `The circuit's ${lookupRows} lookup rows and ${host.tableRows} table rows must together be fewer than its ` +
-        `2^${host.header.logN} rows. Raise log_n.`,
+      `The circuit's ${lookupRows} lookup rows and ${host.tableRows} table rows must together be at most ` +
+        `${host.size - 2}, which is 2 fewer than its 2^${host.header.logN} rows. Raise log_n.`,
     );
   }
-  return lookupRows;
+  host.lookupRows = lookupRows;
+  host.warnings = await warningsOf(host, freeWireRow === NO_FAULT ? undefined : freeWireRow);
 }
 
-function queueReport(circuit: DeviceCircuit, shard: Shard): Promise<Uint32Array> {
+/** The variable of wire d in the row after a shard's last. Padding has the dummy. */
+async function variableAfter({ host, space }: DeviceCircuit, { firstRow }: Shard): Promise<number> {
+  const [row, { rows }] = [firstRow + space.length, host.header];
+  if (row >= rows || host.wires.length < 4) return 0;
+  return Buffer.from(await host.sections.WIRE.toBytes((3 * rows + row) * Bytes.u32, Bytes.u32)).readUInt32LE();
+}
+
+function queueReport(circuit: DeviceCircuit, shard: Shard, dAfter: number): Promise<Uint32Array> {
   using scope = new Scope();
   const { header, variables, tables, sections } = circuit.host;
   const report = shard.memory.temporary(scope, INVALID_COEFFICIENT + 1, Bytes.u32).fill(0xff);
@@ -40,9 +52,17 @@ function queueReport(circuit: DeviceCircuit, shard: Shard): Promise<Uint32Array>
   const coefficients = shard.memory.temporary(scope, circuit.host.coefficients, Bytes.scalar).uploadFrom(sections.COEF);
   toMontgomery(coefficients, report.range(INVALID_COEFFICIENT));
   const wires = circuit.host.wires.map((column) => circuit.wire(scope, shard, column));
-  const facts = { firstRow: shard.firstRow, inputs: header.inputs, variables, tables, rescue: header.rescue };
+  const tableColumns = shard.memory.temporary(scope, 3 * tables, Bytes.u32).fill(0xff);
+  if (tables) validateTables(report, circuit.tables(scope, shard), tableColumns);
+  const facts = {
+    firstRow: shard.firstRow,
+    inputs: header.inputs,
+    variables,
+    tableColumns,
+    rescue: header.rescue,
+    dAfter,
+  };
   validateRows(report, circuit.rowIndexes(scope, shard), wires, coefficients, facts);
-  if (tables && shard.index === 0) validateTables(report, circuit.tables(scope, shard));
   return readWords(report);
 }
 

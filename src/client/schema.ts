@@ -411,7 +411,7 @@ export interface components {
       inputs: number;
       auxVariables: number;
       /** @enum {string} */
-      mainGate: 'selector-optimized' | 'plain';
+      mainGate: 'selector-optimized' | 'plain' | 'three-wire';
       /** @description Whether it has the Rescue gate. */
       rescue: boolean;
       lookupRows: number;

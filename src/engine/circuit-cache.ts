@@ -1,15 +1,6 @@
-import type { AnyKey } from '../systems/types.js';
 import { Semaphore } from '../util/semaphore.js';
 import type { Scope } from '../util/scope.js';
-import type { HostCircuit } from '../circuit/host-circuit.js';
-import type { Placement } from './scheduler.js';
-
-/** A circuit that has been checked and set up. */
-export interface WarmCircuit {
-  readonly host: HostCircuit;
-  readonly key: AnyKey;
-  readonly placements: readonly Placement[];
-}
+import type { WarmCircuit } from './warm-circuit.js';
 
 export interface CacheEntry {
   /** Held while the circuit is loaded, so that runs that arrive together load it once. */
@@ -57,7 +48,7 @@ export class CircuitCache {
   #trim(): void {
     const entries = [...this.#entries];
     for (const [id, entry] of entries) if (entry.unwanted || !entry.warm) this.#dropIfIdle(id, entry);
-    let bytes = [...this.#entries.values()].reduce((sum, { warm }) => sum + (warm?.host.footprint ?? 0), 0);
+    let bytes = [...this.#entries.values()].reduce((sum, { warm }) => sum + (warm?.footprint ?? 0), 0);
     for (const [id, entry] of this.#entries) {
       if (bytes <= this.limitBytes && this.#entries.size <= MOST_CIRCUITS) break;
       bytes -= this.#dropIfIdle(id, entry);
@@ -67,10 +58,10 @@ export class CircuitCache {
   /** Returns the bytes that it freed. */
   #dropIfIdle(id: string, { users, warm }: CacheEntry): number {
     if (users > 0) return 0;
-    const freed = warm?.host.footprint ?? 0;
+    const freed = warm?.footprint ?? 0;
     this.#entries.delete(id);
     this.onDrop(id);
-    warm?.host.free();
+    warm?.free();
     return freed;
   }
 }

@@ -12,6 +12,9 @@ export interface DeviceTask {
   readonly placements: readonly Placement[];
 }
 
+/** How long cancelled work may take to reach its next stage and stop there, before it is dropped from the devices. */
+const CANCEL_GRACE_MS = 250;
+
 /** Runs work on leased devices, and leaves them idle and sound however it ends. */
 export class DeviceWork {
   #broken: DeviceError | undefined;
@@ -24,25 +27,48 @@ export class DeviceWork {
   async run<T>(task: DeviceTask, run: Run, work: (space: KzgWorkspace, scope: Scope) => Promise<T>): Promise<T> {
     run.enter('wait');
     const { devices, plan, release } = await this.scheduler.lease(task.placements, task.circuitId, run.options);
+    const since = performance.now();
+    const managers = devices.map((device) => device.memory);
+    const clocks = managers.map((memory) => memory.clock);
+    let timer: NodeJS.Timeout | undefined;
+    let dropped = false;
+    const drop = (): void => {
+      dropped = true;
+      for (const { context } of devices) context.cancel();
+    };
+    const onAbort = (): void => void (timer = setTimeout(drop, CANCEL_GRACE_MS));
+    run.signal?.addEventListener('abort', onAbort);
     try {
       if (this.#broken) throw this.#broken;
+      run.signal?.throwIfAborted();
       using scope = new Scope();
-      const managers = devices.map((device) => device.memory);
       return await work(new KzgWorkspace(domainOf(task.logN), plan, managers, task.circuitId), scope);
+    } catch (error) {
+      throw dropped ? run.signal?.reason : error;
     } finally {
-      await this.#settle(devices).finally(release);
+      // What the work has left queued may be long too, so it can still be dropped during this wait.
+      const done = await this.#drain(devices);
+      run.signal?.removeEventListener('abort', onAbort);
+      clearTimeout(timer);
+      if (dropped || !done) {
+        // What this work cached may be half made. Older slots are only ever read.
+        managers.forEach((memory, i) => memory.dropCachedAfter(clocks[i]));
+        await this.#recover(devices);
+      }
+      release();
+      run.options.onDeviceTime?.((performance.now() - since) * devices.length);
     }
   }
 
   /** For short work on cached slots. If it fails, they are dropped, as one may be half made. */
-  async runBetweenRequests(device: Device, signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+  async runBetweenRequests<T>(device: Device, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
     const release = await device.borrow(signal);
     try {
       if (this.#broken) throw this.#broken;
-      await work();
+      return await work();
     } catch (error) {
       device.memory.dropCached();
-      await this.#settle([device]);
+      await this.#recover([device]);
       throw error;
     } finally {
       release();
@@ -58,11 +84,13 @@ export class DeviceWork {
     }
   }
 
-  /** After a failure, slots that were cached since may hold garbage. They are not told apart: all go. */
-  async #settle(devices: readonly Device[]): Promise<void> {
+  /** Waits for the devices, and tells whether their work was done. */
+  async #drain(devices: readonly Device[]): Promise<boolean> {
     const outcomes = await Promise.allSettled(devices.map(({ context }) => context.synchronize()));
-    if (outcomes.every(({ status }) => status === 'fulfilled')) return;
-    for (const { memory } of devices) memory.dropCached();
+    return outcomes.every(({ status }) => status === 'fulfilled');
+  }
+
+  async #recover(devices: readonly Device[]): Promise<void> {
     for (const outcome of await Promise.allSettled(devices.map(({ context }) => context.recover()))) {
       const error: unknown = outcome.status === 'rejected' ? outcome.reason : undefined;
       if (!(error instanceof DeviceError) || error.status !== Status.broken || this.#broken) continue;

@@ -1,12 +1,16 @@
 import type { GpuContext } from '../gpu/context.js';
 import { MemoryManager } from '../gpu/memory-manager.js';
-import { Semaphore, type Release } from '../util/semaphore.js';
+import type { Release } from '../util/semaphore.js';
 import type { DeviceStatus } from './types.js';
+import { FairTurns } from './turns.js';
+
+/** No tenant has a space in its name. */
+const BORROWER = 'between requests';
 
 /** A context, its memory, and the turn to use them. */
 export class Device {
   readonly memory: MemoryManager;
-  readonly #turn = new Semaphore();
+  readonly #turns = new FairTurns();
   /** Requests that have the device or wait for it. */
   #claims = 0;
   #busyMs = 0;
@@ -20,9 +24,9 @@ export class Device {
     return this.#claims > 0;
   }
 
-  async acquire(signal?: AbortSignal): Promise<Release> {
+  async acquire(signal?: AbortSignal, tenant = ''): Promise<Release> {
     this.#claims++;
-    const release = await this.#turn.acquire({ signal }).catch((error: unknown) => {
+    const release = await this.#turns.acquire(tenant, signal).catch((error: unknown) => {
       this.#claims--;
       throw error;
     });
@@ -40,7 +44,7 @@ export class Device {
 
   /** For a short turn, during which the device still counts as free. */
   borrow(signal: AbortSignal): Promise<Release> {
-    return this.#turn.acquire({ signal });
+    return this.#turns.acquire(BORROWER, signal);
   }
 
   status(): DeviceStatus {

@@ -18,14 +18,17 @@ export async function circuitFromBytes(bytes: Uint8Array): Promise<CircuitSource
 
 /** A witness or assembly file that is already in memory. */
 export async function witnessFromBytes(engine: Engine, bytes: Uint8Array): Promise<Witness> {
-  const witness = engine.createWitness();
+  let witness: Witness | undefined;
   try {
     for await (const event of readPlka(sourceOf(bytes), { expect: ['witness', 'assembly'] })) {
-      if (event.type === 'data' && event.tag === 'VALS') await witness.append(event.bytes);
+      if (event.type === 'data') await witness?.append(event.bytes);
+      else if (event.type === 'section' && (event.tag === 'VALS' || event.tag === 'GIVN')) {
+        witness = engine.createWitness({ partial: event.tag === 'GIVN' });
+      }
     }
-    return witness;
+    return witness!;
   } catch (error) {
-    witness.free();
+    witness?.free();
     throw error;
   }
 }

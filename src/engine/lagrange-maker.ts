@@ -1,9 +1,11 @@
 import { Semaphore } from '../util/semaphore.js';
-import type { Bases } from '../kzg/commitments.js';
 import { lacksLagrangeBases, LagrangeDraft } from '../kzg/lagrange-bases.js';
 import type { KzgWorkspace } from '../kzg/workspace.js';
 import type { DeviceWork } from './device-work.js';
 import type { Device } from './device.js';
+import type { LagrangeStore } from './lagrange-store.js';
+import type { Srs } from '../kzg/srs.js';
+import { Scope } from '../util/scope.js';
 
 /** What a draft may take of a busy device, beside the proofs: about what its bases will save them. */
 const BUSY_SHARE = 0.1;
@@ -28,6 +30,7 @@ export class LagrangeMaker {
     private readonly work: DeviceWork,
     private readonly closing: AbortSignal,
     private readonly warn: (message: string) => void,
+    readonly store?: LagrangeStore,
   ) {
     this.#queues = devices.map((device) => ({ device, line: new Semaphore(), misses: [] }));
   }
@@ -36,15 +39,16 @@ export class LagrangeMaker {
     return [...this.#drafts.keys()].reduce((sum, draft) => sum + draft.stepsLeft, 0);
   }
 
-  /** Call it while the proof still has its device and its bases. */
-  afterProof(space: KzgWorkspace, powersOfTau: Bases): void {
+  /** Call it while the proof still has its device. */
+  async afterProof(space: KzgWorkspace, srs: Srs): Promise<void> {
     if (!lacksLagrangeBases(space)) return;
     const queue = this.#queues.find(({ device }) => device.memory === space.shards[0].memory)!;
     const { logN } = space.domain;
     const misses = (queue.misses[logN] = (queue.misses[logN] ?? 0) + 1);
     if (!Number.isInteger(Math.log2(misses)) && misses % LONGEST_PAUSE !== 0) return;
 
-    const draft = new LagrangeDraft(space, powersOfTau);
+    using scope = new Scope();
+    const draft = new LagrangeDraft(space, await srs.hold(scope, space));
     const ended = this.#finish(queue, draft)
       .catch((error: Error) => {
         if (!this.closing.aborted)
@@ -62,10 +66,34 @@ export class LagrangeMaker {
   async #finish({ device, line }: DeviceQueue, draft: LagrangeDraft): Promise<void> {
     const leave = await line.acquire({ signal: this.closing });
     try {
+      const restored = await this.#restore(device, draft);
       while (draft.stepsLeft) await this.#takeTurn(device, draft);
+      if (!restored) await this.#save(device, draft);
     } finally {
       leave();
     }
+  }
+
+  async #restore(device: Device, draft: LagrangeDraft): Promise<boolean> {
+    using points = await this.store?.load(draft.space.domain.logN, this.closing);
+    if (!points) return false;
+    await this.work.runBetweenRequests(device, this.closing, () => {
+      draft.restore(points);
+      return device.context.synchronize();
+    });
+    return true;
+  }
+
+  async #save(device: Device, draft: LagrangeDraft): Promise<void> {
+    if (!this.store) return;
+    using scope = new Scope();
+    const points = await this.work.runBetweenRequests(device, this.closing, async () => {
+      const copy = draft.points();
+      scope.defer(() => copy?.free());
+      await device.context.synchronize();
+      return copy;
+    });
+    if (points) await this.store.save(draft.space.domain.logN, points);
   }
 
   #takeTurn(device: Device, draft: LagrangeDraft): Promise<void> {

@@ -1,7 +1,8 @@
 import { GpuContext } from '../gpu/context.js';
 import { countDevices, describeDevice, type DeviceInfo } from '../gpu/devices.js';
 import { hasCudaDriver, NativeLibrary } from '../gpu/library.js';
-import { hostMemory, PagePool } from '../gpu/page-pool.js';
+import { PagePool } from '../gpu/page-pool.js';
+import { hostMemory } from '../util/host-memory.js';
 import { Device } from './device.js';
 import { formatBytes } from '../util/format-bytes.js';
 import type { EngineOptions } from './types.js';

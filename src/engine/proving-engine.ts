@@ -1,27 +1,31 @@
+import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { PlonkdError } from '../util/errors.js';
-import { SCALAR_BYTES } from '../formats/plka/layout.js';
+import { systemNameOf } from '../formats/plka/layout.js';
 import { MIN_LOG_N } from '../formats/plka/limits.js';
 import type { CircuitHeader } from '../formats/types.js';
-import type { HostBuffer } from '../gpu/host-buffer.js';
-import { hostMemory, type PagePool } from '../gpu/page-pool.js';
+import type { PagePool } from '../gpu/page-pool.js';
+import { hostMemory } from '../util/host-memory.js';
 import { Scope } from '../util/scope.js';
 import { assign } from '../circuit/assignment.js';
-import { DeviceCircuit } from '../circuit/device-circuit.js';
-import { HostCircuit, type CircuitSize } from '../circuit/host-circuit.js';
-import { prepare } from '../circuit/prepare.js';
+import type { CircuitSize, HostCircuit } from '../circuit/host-circuit.js';
 import { systemOf, warmUpAssembly } from '../systems/index.js';
 import type { Srs } from '../kzg/srs.js';
 import { VerifierPool } from '../systems/verifier-pool.js';
-import { CircuitCache, type WarmCircuit } from './circuit-cache.js';
-import { DeviceWork, type DeviceTask } from './device-work.js';
+import { CircuitCache } from './circuit-cache.js';
+import { DeviceWork } from './device-work.js';
 import type { Device } from './device.js';
 import { circuitFromBytes, witnessFromBytes } from './from-bytes.js';
 import { LagrangeMaker } from './lagrange-maker.js';
-import { Scheduler, type Placement } from './scheduler.js';
+import { Scheduler, type Placement, type Purpose } from './scheduler.js';
 import { Run } from './run.js';
 import type * as Api from './types.js';
 import { PinnedWitness } from './witness.js';
+import { reduce } from '../bn254/fr.js';
+import { absorbInputs, type PublicInputs } from '../circuit/public-inputs.js';
+import type { ProofRequest } from '../systems/types.js';
+import { LagrangeStore } from './lagrange-store.js';
+import { WarmCircuit, type Facilities } from './warm-circuit.js';
 
 /** The largest size whose bases are loaded before they are asked for. */
 const PRELOADED_LOG_N = 24;
@@ -29,20 +33,26 @@ const PRELOADED_LOG_N = 24;
 /** Idle threads cost nothing and warm ones are several times faster, so all engines of a process share them. */
 const verifiers = new VerifierPool();
 
-const taskOf = ({ host, placements }: Omit<WarmCircuit, 'key'>): DeviceTask => ({
-  circuitId: host.id,
-  logN: host.header.logN,
-  placements,
-});
-
 /** The smallest circuit that the header allows. */
 const leastSize = (header: CircuitHeader): CircuitSize => ({ header, coefficients: 1, tables: 0, tableRows: 0 });
+
+const factsOf = ({ lookupRows, tables, tableRows, warnings }: HostCircuit): Api.CircuitFacts => ({
+  lookupRows,
+  tables,
+  tableRows,
+  warnings,
+});
+
+/** From twice the bits of r, so that the reduction leaves no bias to speak of. */
+const randomScalar = (): bigint => reduce(BigInt(`0x${randomBytes(64).toString('hex')}`));
 
 export class ProvingEngine implements Api.Engine {
   readonly scheduler: Scheduler;
   readonly lagrange: LagrangeMaker;
   readonly #pages: PagePool;
   readonly #work: DeviceWork;
+  readonly #facilities: Facilities;
+  readonly #drawMask: () => bigint;
   readonly #cache: CircuitCache;
   readonly #cacheHits = { device: 0, host: 0, disk: 0 };
   readonly #running = new Set<Promise<unknown>>();
@@ -58,7 +68,11 @@ export class ProvingEngine implements Api.Engine {
     this.#pages = devices[0].context.pages;
     this.scheduler = new Scheduler(devices, options);
     this.#work = new DeviceWork(this.scheduler, options.onBroken);
-    this.lagrange = new LagrangeMaker(devices, this.#work, this.#closing.signal, (text) => options.log?.warn(text));
+    this.#facilities = { pages: this.#pages, scheduler: this.scheduler, work: this.#work, srs };
+    this.#drawMask = options.drawMask ?? randomScalar;
+    const warn = (text: string): void => options.log?.warn(text);
+    const stored = options.artifacts && new LagrangeStore(options.artifacts, srs.fingerprint, this.#pages, warn);
+    this.lagrange = new LagrangeMaker(devices, this.#work, this.#closing.signal, warn, stored);
     this.#cache = new CircuitCache(options.hostCache ?? hostMemory() / 4, (id) => {
       for (const { memory } of devices) memory.dropCached(id);
     });
@@ -76,39 +90,58 @@ export class ProvingEngine implements Api.Engine {
     };
   }
 
-  assertFits(header: CircuitHeader): void {
-    const [needed, available] = [systemOf(header).srsPoints(header), this.srs.points];
+  assertFits(header: CircuitHeader, { zk = false } = {}): void {
+    const system = systemOf(header);
+    if (zk && !system.blinds) {
+      const message = `A proof in ${systemNameOf(header.mainGate).toUpperCase()} cannot be zero-knowledge. Use a PLONK circuit.`;
+      throw new PlonkdError('unprocessable', 'zk-unsupported', message);
+    }
+    const [needed, available] = [system.srsPoints(header, zk), this.srs.points];
     if (needed > available) {
       const message =
-        `The circuit has 2^${header.logN} rows and so needs ${needed} SRS points, but the SRS has ${available}. ` +
-        'Set PLONKD_SRS to a larger one.';
+        `The circuit has 2^${header.logN} rows and so needs ${needed} SRS points${zk ? ' for zero knowledge' : ''}, ` +
+        `but the SRS has ${available}. Set PLONKD_SRS to a larger one.`;
       throw new PlonkdError('unprocessable', 'srs-too-small', message, { needed, available });
     }
     this.scheduler.placements(leastSize(header));
   }
 
-  createWitness(): Api.Witness {
-    return new PinnedWitness(this.#pages);
+  createWitness(options?: Api.WitnessOptions): Api.Witness {
+    return new PinnedWitness(this.#pages, options);
   }
 
-  setup(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<Api.SetupResult> {
-    return this.#withCircuit(source, options, async ({ host, key }, run) => {
-      const { lookupRows, tables, tableRows } = host;
-      return { key, lookupRows, tables, tableRows, memory: this.scheduler.memoryNeeds(host), timings: run.stop() };
+  describe(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<Api.CircuitFacts> {
+    return this.#withCircuit(source, 'check', options, async ({ host }) => factsOf(host));
+  }
+
+  async setup(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<Api.SetupResult> {
+    this.assertFits(source.header);
+    return this.#withCircuit(source, 'prove', options, async (warm, run) => {
+      const key = await warm.key(source, run);
+      return { key, ...factsOf(warm.host), memory: this.scheduler.memoryNeeds(warm.host), timings: run.stop() };
     });
   }
 
-  async prove(source: Api.CircuitSource, witness: Api.Witness, options: Api.RunOptions = {}): Promise<Api.ProveResult> {
-    const values = valuesFor(source.header, witness);
-    return this.#withCircuit(source, options, (warm, run) => this.#prove(warm, values, run));
+  async prove(
+    source: Api.CircuitSource,
+    witness: Api.Witness,
+    options: Api.ProveOptions = {},
+  ): Promise<Api.ProveResult> {
+    const pinned = PinnedWitness.for(source.header, witness);
+    this.assertFits(source.header, options);
+    return this.#withCircuit(source, 'prove', options, async (warm, run) => {
+      const key = await warm.key(source, run);
+      const drawMask = options.zk ? this.#drawMask : undefined;
+      return this.#prove(warm, warm.placements('prove'), { key, witness: pinned.values, drawMask }, run);
+    });
   }
 
   async check(source: Api.CircuitSource, witness: Api.Witness, options: Api.RunOptions = {}): Promise<Api.CheckResult> {
-    const values = valuesFor(source.header, witness);
-    return this.#withCircuit(source, options, (warm, run) =>
-      this.#work.run(taskOf(warm), run, async (space, scope) => {
+    const pinned = PinnedWitness.for(source.header, witness);
+    return this.#withCircuit(source, 'check', options, (warm, run) =>
+      warm.onDevice(warm.placements('check'), run, async (circuit, scope) => {
         run.enter('witness');
-        const { failures, failingRows } = await assign(scope, new DeviceCircuit(space, warm.host), values);
+        const { failures, failingRows } = await assign(scope, circuit, pinned.values);
         return { satisfied: failingRows === 0, failures, failingRows };
       }),
     );
@@ -122,10 +155,9 @@ export class ProvingEngine implements Api.Engine {
     const assembly = warmUpAssembly();
     const [source, witness] = [await circuitFromBytes(assembly), await witnessFromBytes(this, assembly)];
     try {
-      await this.#withCircuit(source, {}, async (warm, run) => {
-        for (const placement of warm.placements) {
-          await this.#prove({ ...warm, placements: [placement] }, valuesFor(source.header, witness), run);
-        }
+      await this.#withCircuit(source, 'prove', {}, async (warm, run) => {
+        const request = { key: await warm.key(source, run), witness: PinnedWitness.for(source.header, witness).values };
+        for (const placement of warm.placements('prove')) await this.#prove(warm, [placement], request, run);
         if (this.srs.file && this.#pages.library.backend === 'cuda') await this.#preloadBases(source.header, run);
       });
     } finally {
@@ -150,6 +182,7 @@ export class ProvingEngine implements Api.Engine {
 
   async #withCircuit<T>(
     source: Api.CircuitSource,
+    purpose: Purpose,
     options: Api.RunOptions,
     use: (warm: WarmCircuit, run: Run) => Promise<T>,
   ): Promise<T> {
@@ -161,7 +194,8 @@ export class ProvingEngine implements Api.Engine {
       try {
         const onDevice = this.devices.some(({ memory }) => memory.cachedBytes(source.id) > 0);
         if (entry.warm || source.key) this.#cacheHits[!entry.warm ? 'disk' : onDevice ? 'device' : 'host']++;
-        entry.warm ??= await this.#load(source, run);
+        if (!entry.warm) this.scheduler.placements(leastSize(source.header), purpose);
+        entry.warm ??= await WarmCircuit.load(source, purpose, this.#facilities, run);
       } finally {
         release();
       }
@@ -172,44 +206,31 @@ export class ProvingEngine implements Api.Engine {
     return running.finally(() => this.#running.delete(running));
   }
 
-  async #load(source: Api.CircuitSource, run: Run): Promise<WarmCircuit> {
-    this.assertFits(source.header);
-    run.enter('load');
-    const host = await HostCircuit.read(source.id, await source.open(), this.#pages, run.signal);
-    try {
-      const placements = this.scheduler.placements(host);
-      return await this.#work.run(taskOf({ host, placements }), run, async (space, scope) => {
-        run.enter('setup');
-        const circuit = new DeviceCircuit(space, host);
-        await prepare(circuit);
-        const key =
-          source.key ?? (await systemOf(host.header).setup(circuit, await this.srs.hold(scope, space), this.srs.g2));
-        return { host, key, placements };
-      });
-    } catch (error) {
-      host.free();
-      throw error;
-    }
-  }
-
-  async #prove(warm: WarmCircuit, values: HostBuffer, run: Run): Promise<Api.ProveResult> {
-    const proof = await this.#work.run(taskOf(warm), run, async (space, scope) => {
+  async #prove(
+    warm: WarmCircuit,
+    placements: readonly Placement[],
+    request: Omit<ProofRequest, keyof PublicInputs>,
+    run: Run,
+  ): Promise<Api.ProveResult> {
+    const { header } = warm.host;
+    const inputs = await absorbInputs(request.witness, header.inputs, run.signal);
+    const proof = await warm.onDevice(placements, run, async (circuit) => {
       run.enter('setup');
-      const bases = await this.srs.hold(scope, space);
-      const made = await systemOf(warm.host.header).prove(new DeviceCircuit(space, warm.host), bases, values, run);
-      this.lagrange.afterProof(space, bases);
+      const made = await systemOf(header).prove(circuit, this.srs, { ...request, ...inputs }, run);
+      await this.lagrange.afterProof(circuit.space, this.srs);
       return made;
     });
     run.enter('verify');
-    const verdict = await verifiers.verify(warm.key, proof);
+    const verdict = await verifiers.verify(request.key, proof);
     if (!verdict.valid) {
       // Anything that was cached may be the cause.
       this.forget(warm.host.id);
+      this.lagrange.store?.distrust(header.logN);
       await this.#work.dropCached();
       const message = `The proof failed its own verification and was withheld: ${verdict.reason} Try again.`;
       throw new PlonkdError('internal', 'proof-invalid', message);
     }
-    return { proof, key: warm.key, timings: run.stop() };
+    return { proof, key: request.key, timings: run.stop() };
   }
 
   /** A file is most likely as large as the circuits that it is for, so that size's bases are made resident. */
@@ -227,14 +248,6 @@ export class ProvingEngine implements Api.Engine {
       );
     await Promise.all(placements.map(load));
   }
-}
-
-function valuesFor({ inputs, auxVariables }: CircuitHeader, witness: Api.Witness): HostBuffer {
-  if (!(witness instanceof PinnedWitness)) throw new TypeError("Expected a witness from the engine's createWitness");
-  const [expected, actual] = [inputs + auxVariables, witness.byteLength / SCALAR_BYTES];
-  if (expected === actual) return witness.values;
-  const message = `The witness has ${actual} values and the circuit ${expected} variables, so it is another circuit's.`;
-  throw new PlonkdError('unprocessable', 'witness-mismatch', message, { expected, actual });
 }
 
 /** AbortSignal.any would do, but on Node.js 20 it leaks an entry into the longer-lived signal at each call. */

@@ -7,12 +7,16 @@ import type { Extras, MemoryPlanner } from '../systems/types.js';
 import type { Device } from './device.js';
 import { formatBytes } from '../util/format-bytes.js';
 import type { EngineOptions, RunOptions, SetupResult } from './types.js';
+import { checkBytes } from '../circuit/assignment.js';
 
 /** One device, or two that divide a proof, with the plan that fits them. */
 export interface Placement {
   readonly devices: readonly Device[];
   readonly plan: MemoryPlan;
 }
+
+/** Checking a witness takes far less memory than proving it. */
+export type Purpose = 'prove' | 'check';
 
 export interface Lease extends Placement {
   readonly release: Release;
@@ -44,7 +48,7 @@ export class Scheduler {
   }
 
   /** Throws if the circuit fits nowhere. */
-  placements(circuit: CircuitSize): Placement[] {
+  placements(circuit: CircuitSize, purpose: Purpose = 'prove'): Placement[] {
     const { split = 'auto' } = this.options;
     const singles = this.devices.map((device) => [device]);
     // Pairs are fixed and taken in one order, so two proofs never hold one device each and wait for the other.
@@ -56,11 +60,20 @@ export class Scheduler {
       const fitting = groups.filter((devices) => poolOf(devices) >= planner.least);
       if (fitting.length) return fitting.map((devices) => ({ devices, plan: planner.plan(poolOf(devices)) }));
     }
+    const forCheck = singles.filter((devices) => purpose === 'check' && poolOf(devices) >= checkBytes(circuit));
+    if (forCheck.length) {
+      const planner = this.#planner(circuit, 1);
+      return forCheck.map((devices) => ({ devices, plan: planner.plan(planner.least) }));
+    }
     throw this.#tooLarge(circuit, pairs.length > 0);
   }
 
   /** Takes a free placement, the warmest for the circuit, or else the first that becomes free. */
-  async lease(placements: readonly Placement[], circuitId: string, { signal, waitMs }: RunOptions): Promise<Lease> {
+  async lease(
+    placements: readonly Placement[],
+    circuitId: string,
+    { signal, waitMs, tenant }: RunOptions,
+  ): Promise<Lease> {
     signal?.throwIfAborted();
     const warmth = ({ devices }: Placement): number => devices[0].memory.cachedBytes(circuitId);
     const free = placements.filter(({ devices }) => devices.every((device) => !device.busy));
@@ -73,7 +86,7 @@ export class Scheduler {
     const timer = waitMs === undefined || free.length ? undefined : setTimeout(() => stop.abort(busy(waitMs)), waitMs);
     this.#waiting++;
     try {
-      return await Promise.any(candidates.map((placement) => take(placement, stop)));
+      return await Promise.any(candidates.map((placement) => take(placement, stop, tenant)));
     } catch {
       throw stop.signal.reason;
     } finally {
@@ -108,11 +121,11 @@ const busy = (waitMs: number): PlonkdError =>
   );
 
 /** The first placement to be taken whole stops the others. */
-async function take(placement: Placement, stop: AbortController): Promise<Lease> {
+async function take(placement: Placement, stop: AbortController, tenant?: string): Promise<Lease> {
   const releases: Release[] = [];
   const release = (): void => releases.splice(0).forEach((one) => one());
   try {
-    for (const device of placement.devices) releases.push(await device.acquire(stop.signal));
+    for (const device of placement.devices) releases.push(await device.acquire(stop.signal, tenant));
     stop.signal.throwIfAborted();
     stop.abort('taken');
     return { ...placement, release };

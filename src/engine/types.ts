@@ -4,8 +4,17 @@ import type { AnyProof, AnyKey } from '../systems/types.js';
 import type { Derivation } from '../solver/derive.js';
 import type { RowFailure } from '../circuit/assignment.js';
 import { ROUNDS } from '../systems/rounds.js';
+import type { CircuitWarning } from '../circuit/warnings.js';
 
-export type { Derivation, RowFailure };
+export type { CircuitWarning, Derivation, RowFailure };
+
+/** Keeps what the engine derives. It may lose or damage any of it: the engine checks, and makes it again. */
+export interface ArtifactStore {
+  /** Undefined if nothing has the name, which is made of letters, digits and `-`. */
+  read(name: string): Promise<ByteSource | undefined>;
+  /** Replaces what has the name. */
+  write(name: string, bytes: ByteSource): Promise<void>;
+}
 
 export interface EngineOptions {
   readonly backend: 'auto' | 'cuda' | 'cpu';
@@ -23,6 +32,10 @@ export interface EngineOptions {
   readonly lagrange?: boolean;
   /** The path of an SRS file, or `dev`. */
   readonly srs: string;
+  /** For what depends on the SRS alone. */
+  readonly artifacts?: ArtifactStore;
+  /** For tests alone: gives the masks of blinded proofs, in place of the system's random generator. */
+  readonly drawMask?: () => bigint;
   readonly log?: { info(message: string): void; warn(message: string): void };
   /** Called once, when a device has failed in a way that only a new process can cure. */
   readonly onBroken?: (error: Error) => void;
@@ -35,8 +48,17 @@ export interface CircuitSource {
   readonly header: CircuitHeader;
   /** The key from an earlier setup on this SRS, which spares its commitments. */
   readonly key?: AnyKey;
+  /** For what is derived from this circuit. It should go when the circuit does. */
+  readonly artifacts?: ArtifactStore;
   /** The bytes of a circuit or assembly file. */
   open(): ByteSource | Promise<ByteSource>;
+}
+
+export interface WitnessOptions {
+  /** It takes the payload of `GIVN`, and the first run that uses it solves the rest. */
+  readonly partial?: boolean;
+  /** Called before the witness grows by so many bytes. It may wait, or throw to refuse them. */
+  readonly charge?: (bytes: number) => Promise<void> | undefined;
 }
 
 /** The payload of `VALS` in pinned memory. Its owner calls `free` once the proof or check has settled. */
@@ -63,15 +85,28 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   /** How long to wait for a device before failing with the code `busy`; without it, for ever. */
   readonly waitMs?: number;
+  /** Tenants share a device's time evenly. */
+  readonly tenant?: string;
+  /** Told the milliseconds of each turn on a device, however it ended. */
+  readonly onDeviceTime?: (ms: number) => void;
   /** `done` is from 0 to 1, and never goes back. */
   readonly onStage?: (stage: Stage, done: number) => void;
 }
 
-export interface SetupResult {
-  readonly key: AnyKey;
+export interface ProveOptions extends RunOptions {
+  /** Blinds the proof, or else fails. */
+  readonly zk?: boolean;
+}
+
+export interface CircuitFacts {
   readonly lookupRows: number;
   readonly tables: number;
   readonly tableRows: number;
+  readonly warnings: readonly CircuitWarning[];
+}
+
+export interface SetupResult extends CircuitFacts {
+  readonly key: AnyKey;
   /** Bytes on one device: the least that can prove the circuit, and the budget past which it gets no faster. */
   readonly memory: { readonly least: number; readonly best: number };
   readonly timings: Timings;
@@ -117,17 +152,19 @@ export interface EngineStatus {
 /**
  * The devices, their warm circuits and the prover. Failures are `PlonkdError`s with the codes `malformed`,
  * `witness-mismatch`, `unsatisfied` (facts `row` and `gate`), `srs-too-small`, `srs-invalid`, `circuit-too-large`,
- * `busy`, `out-of-memory`, `device-failed` and `proof-invalid`.
+ * `zk-unsupported`, `busy`, `out-of-memory`, `device-failed` and `proof-invalid`.
  */
 export interface Engine {
   status(): EngineStatus;
-  /** Throws at once if the header alone shows that the SRS or the devices are too small. */
-  assertFits(header: CircuitHeader): void;
+  /** Throws at once if the header alone shows that no such proof can be made on this SRS and these devices. */
+  assertFits(header: CircuitHeader, options?: Pick<ProveOptions, 'zk'>): void;
+  /** Checks every index and scalar of the circuit. Like `check`, it uses no key and no SRS. */
+  describe(circuit: CircuitSource, options?: RunOptions): Promise<CircuitFacts>;
   /** Checks every index and scalar of the circuit, makes its key and leaves it warm. */
   setup(circuit: CircuitSource, options?: RunOptions): Promise<SetupResult>;
-  createWitness(): Witness;
+  createWitness(options?: WitnessOptions): Witness;
   /** Sets the circuit up first if need be. */
-  prove(circuit: CircuitSource, witness: Witness, options?: RunOptions): Promise<ProveResult>;
+  prove(circuit: CircuitSource, witness: Witness, options?: ProveOptions): Promise<ProveResult>;
   check(circuit: CircuitSource, witness: Witness, options?: RunOptions): Promise<CheckResult>;
   /** Drops a circuit from device and host memory, once no run uses it. */
   forget(id: string): void;

@@ -1,6 +1,9 @@
 import type { G2Point } from '../bn254/types.js';
 
-export type MainGate = 'selector-optimized' | 'plain';
+export type SystemName = 'plonk' | 'fflonk';
+
+/** The first two are PLONK's, with four wires. The third is FFLONK's. */
+export type MainGate = 'selector-optimized' | 'plain' | 'three-wire';
 
 /** The `HEAD` section of a `.plka` file. */
 export interface CircuitHeader {
@@ -12,7 +15,7 @@ export interface CircuitHeader {
   readonly rescue: boolean;
 }
 
-export type SectionTag = 'HEAD' | 'COEF' | 'QIDX' | 'WIRE' | 'GATE' | 'LOOK' | 'TABL' | 'VALS';
+export type SectionTag = 'HEAD' | 'COEF' | 'QIDX' | 'WIRE' | 'GATE' | 'LOOK' | 'TABL' | 'VALS' | 'GIVN';
 
 /** A section's start, then its payload in pieces of any size. `header` follows the last piece of `HEAD`. */
 export type PlkaEvent =

@@ -52,6 +52,11 @@ export class GpuContext {
     return waitForAll(this.#streams().map((stream) => stream.record()));
   }
 
+  /** Drops the queued work by failing the context, which then needs `recover`. */
+  cancel(): void {
+    native.contextCancel(this.library, this.handle);
+  }
+
   /** Clears a failure. What was written since the last good `synchronize` is lost. */
   recover(): Promise<void> {
     native.contextRecover(this.library, this.handle);

@@ -84,6 +84,13 @@ export class HostBuffer implements Disposable {
     return bytes;
   }
 
+  /** Copies of the bytes, a page at a time. */
+  async *chunks(): AsyncGenerator<Uint8Array> {
+    for (let start = 0; start < this.#byteLength; start += PAGE_BYTES) {
+      yield await this.toBytes(start, Math.min(PAGE_BYTES, this.#byteLength - start));
+    }
+  }
+
   async append(bytes: Uint8Array): Promise<void> {
     const offset = this.#byteLength;
     await this.grow(bytes.length);

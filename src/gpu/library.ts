@@ -20,7 +20,7 @@ export interface Signature {
   readonly result: 'void' | 'u64' | 'handle' | 'status';
 }
 
-export const Status = { ok: 0, outOfMemory: 1, invalid: 2, broken: 3 } as const;
+export const Status = { ok: 0, outOfMemory: 1, invalid: 2, broken: 3, cancelled: 4 } as const;
 
 const MESSAGE_BYTES = 512;
 

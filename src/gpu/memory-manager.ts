@@ -27,6 +27,8 @@ export interface Slot {
   lastUse: number;
   /** Set on a cached slot. */
   id?: SlotId;
+  /** The manager's `clock` when it was cached. */
+  keptAt?: number;
   /** The content, while the device's copy is gone or unchanged. */
   spill?: HostBuffer;
   /** Not needed for long, so the first to be spilled. */
@@ -50,6 +52,11 @@ export class MemoryManager {
 
   get used(): number {
     return this.#used;
+  }
+
+  /** Counts uses of slots. */
+  get clock(): number {
+    return this.#clock;
   }
 
   /** Names the owners whose slots the coming work needs. All others' go first. */
@@ -95,6 +102,7 @@ export class MemoryManager {
     const stale = this.find(id);
     if (stale) this.discard(stale);
     slot.id = id;
+    slot.keptAt = ++this.#clock;
     this.#cached.set(keyOf(id), slot);
   }
 
@@ -122,6 +130,10 @@ export class MemoryManager {
   /** Drops the cached slots of one owner, or of all. */
   dropCached(owner?: string): void {
     for (const slot of this.#cachedSlots(owner)) this.discard(slot);
+  }
+
+  dropCachedAfter(clock: number): void {
+    for (const slot of this.#cachedSlots()) if (slot.keptAt! > clock) this.discard(slot);
   }
 
   discard(slot: Slot): void {

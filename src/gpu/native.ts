@@ -6,6 +6,7 @@ export const native = {
   deviceInfo: checked('device_info', ['u64', 'pointer']),
   contextOpen: checked('context_open', ['pointer', 'u64', 'u64', 'u64']),
   contextClose: blocking('context_close', ['handle']),
+  contextCancel: immediate('context_cancel', ['handle']),
   contextRecover: immediate('context_recover', ['handle']),
   contextUsage: immediate('context_usage', ['handle', 'pointer', 'u64']),
   injectFault: immediate('inject_fault', ['handle', 'u64', 'u64']),

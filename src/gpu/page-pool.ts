@@ -1,13 +1,10 @@
-import { totalmem } from 'node:os';
+import { hostMemory } from '../util/host-memory.js';
 import type { Handle, NativeLibrary } from './library.js';
 import { AccessLog, waitForAll } from './stream.js';
 import { native } from './native.js';
 
 export const PAGE_BYTES = 16 << 20;
 const SMALLEST_PAGE = 4096;
-
-/** The machine's memory, or the container's limit if that is less. */
-export const hostMemory = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** One piece of pinned host memory. */
 export class Page {

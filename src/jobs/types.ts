@@ -138,10 +138,6 @@ export interface QueueDepth {
 /**
  * Every tenant's jobs. Another tenant's job is the same as none: `job-not-found`. When the queue or the store can't be
  * reached, a call fails within seconds with `queue-unavailable` or `storage-unavailable`.
- *
- * `board.ts` has the Fastify plugin for bull-board:
- * `app.register(queueBoard, { jobs, adminKey?: string, open: boolean })`, where `open` says that no API key is set and
- * the server listens on loopback. It serves `/admin/queues` and does its own authentication.
  */
 export interface Jobs {
   /** Settles when jobs can be submitted; rejects if another server has the embedded queue's directory. */

@@ -8,6 +8,7 @@ import { nextCopy, pointScratch, type MsmShape } from './msm.js';
 import { Scope } from '../util/scope.js';
 import type { Bases } from './commitments.js';
 import type { KzgWorkspace } from './workspace.js';
+import { HostBuffer } from '../gpu/host-buffer.js';
 
 export interface LagrangeBases {
   readonly byRow: Bases;
@@ -55,6 +56,7 @@ export class LagrangeDraft {
   readonly #shape: MsmShape;
   readonly #all: DeviceBuffer;
   #first = 0;
+  readonly #laterPhases: number;
 
   /** For a workspace that lacks them. Its device must be held. */
   constructor(
@@ -70,6 +72,25 @@ export class LagrangeDraft {
     const levels = Array.from({ length: space.domain.logN }, (_, level) => this.#level(level));
     const copies = Array.from({ length: shape.copies - 1 }, (_, copy) => this.#copyAfter(copy));
     this.#phases = [...levels, ...copies, this.#sums()];
+    this.#laterPhases = copies.length + 1;
+  }
+
+  /** Takes the points that an earlier draft's `points` gave, in place of making them. */
+  restore(points: HostBuffer): void {
+    using scope = new Scope();
+    if (!this.#hold(scope)) return;
+    this.#copy(0).uploadFrom(points);
+    this.#phases.splice(0, this.#phases.length - this.#laterPhases);
+    this.#first = 0;
+  }
+
+  /** A copy that the caller frees. Undefined if the slot has been dropped. */
+  points(): HostBuffer | undefined {
+    using scope = new Scope();
+    if (!this.#hold(scope)) return undefined;
+    const points = new HostBuffer(this.#all.context.pages, this.#copy(0).byteLength);
+    this.#copy(0).downloadTo(points);
+    return points;
   }
 
   get stepsLeft(): number {
@@ -82,15 +103,18 @@ export class LagrangeDraft {
   /** Queues the next step. If the slot has been dropped meanwhile, the draft ends. */
   step(): void {
     using scope = new Scope();
-    if (this.space.find(scope, idOf(this.space))?.[0] !== this.#all) {
-      this.#phases.length = 0;
-      return;
-    }
+    if (!this.#hold(scope)) return;
     const [{ elements, perStep, queue }] = this.#phases;
     queue(scope, this.#first, perStep);
     this.#first = (this.#first + perStep) % elements;
     if (this.#first === 0) this.#phases.shift();
     if (this.#phases.length === 0) finished.add(this.#all);
+  }
+
+  #hold(scope: Scope): boolean {
+    const held = this.space.find(scope, idOf(this.space))?.[0] === this.#all;
+    if (!held) this.#phases.length = 0;
+    return held;
   }
 
   /** L_i = Σ ω^(−ij)·τ^j / n */

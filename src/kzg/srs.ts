@@ -1,8 +1,16 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { readLE } from '../bn254/bytes.js';
-import { G1_GENERATOR, G2_GENERATOR, g1Combine, g2Multiply, pairingsEqual } from '../bn254/curve.js';
+import { readBE, readLE, WORD_BYTES } from '../bn254/bytes.js';
+import {
+  fromMontgomery,
+  isOnCurve,
+  G1_GENERATOR,
+  G2_GENERATOR,
+  g1Combine,
+  g2Multiply,
+  pairingsEqual,
+} from '../bn254/curve.js';
 import { neg, pow, reduce } from '../bn254/fr.js';
-import type { G2Point } from '../bn254/types.js';
+import type { G1Point, G2Point } from '../bn254/types.js';
 import { PlonkdError } from '../util/errors.js';
 import { MAX_LOG_N } from '../formats/plka/limits.js';
 import { openSrsFile } from '../formats/srs.js';
@@ -71,6 +79,21 @@ export class Srs {
     await Promise.all(bases.map(({ context }) => context.synchronize()));
     keep();
     return { points: bases, shape };
+  }
+
+  /** A few points for the host's own sums. They are only known to be on the curve: verifying a proof does the rest. */
+  async pointsAt(first: number, count: number): Promise<G1Point[]> {
+    const indexes = Array.from({ length: count }, (_, i) => i);
+    if (!this.file) return indexes.map((i) => g1Combine([[pow(DEVELOPMENT_TAU, first + i), G1_GENERATOR]]));
+    const bytes = new Uint8Array(count * Bytes.point);
+    await this.file.readPoints(first, bytes);
+    const montgomery = this.file.encoding === 'montgomery';
+    const coordinate = (at: number): bigint => (montgomery ? fromMontgomery(readLE(bytes, at)) : readBE(bytes, at));
+    return indexes.map((i) => {
+      const point = { x: coordinate(i * Bytes.point), y: coordinate(i * Bytes.point + WORD_BYTES) };
+      if (!isOnCurve(point)) throw this.#invalid(`its G1 point ${first + i} is not on the curve`);
+      return point;
+    });
   }
 
   async #fill(space: KzgWorkspace, shard: Shard, bases: DeviceBuffer): Promise<void> {

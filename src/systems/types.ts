@@ -1,13 +1,13 @@
-import type { G2Point } from '../bn254/types.js';
 import type { DeviceCircuit } from '../circuit/device-circuit.js';
 import type { CircuitSize } from '../circuit/host-circuit.js';
 import type { CircuitHeader } from '../formats/types.js';
 import type { HostBuffer } from '../gpu/host-buffer.js';
 import type { NativeLibrary } from '../gpu/library.js';
-import type { Bases } from '../kzg/commitments.js';
+import type { Srs } from '../kzg/srs.js';
 import type { MemoryPlan } from '../kzg/workspace.js';
 import type { Proof, VerificationKey } from './plonk/types.js';
 import type { Round } from './rounds.js';
+import type { PublicInputs } from '../circuit/public-inputs.js';
 
 /** Of any proof system. */
 export type AnyKey = VerificationKey;
@@ -29,6 +29,13 @@ export interface MemoryPlanner {
   plan(pool: number): MemoryPlan;
 }
 
+export interface ProofRequest extends PublicInputs {
+  readonly key: AnyKey;
+  readonly witness: HostBuffer;
+  /** Gives a fresh mask at each call. Without it the proof is not blinded. */
+  readonly drawMask?: () => bigint;
+}
+
 export interface RoundReporter {
   readonly signal?: AbortSignal;
   /** Throws to cancel the proof. */
@@ -37,11 +44,13 @@ export interface RoundReporter {
 
 /** All that the engine knows of a proof system. Codecs and verifiers are apart from it, and load no native code. */
 export interface ProofSystem {
+  /** Whether it can make zero-knowledge proofs. */
+  readonly blinds: boolean;
   /** How many points of the SRS a circuit needs. */
-  srsPoints(header: CircuitHeader): number;
+  srsPoints(header: CircuitHeader, blinded: boolean): number;
   planner(library: NativeLibrary, circuit: CircuitSize, shards: number, extras: Extras): MemoryPlanner;
   /** For a circuit that has been validated and has its permutation. */
-  setup(circuit: DeviceCircuit, bases: Bases, g2: readonly [G2Point, G2Point]): Promise<AnyKey>;
-  /** Checks every row first, and throws `unsatisfied` if one fails. */
-  prove(circuit: DeviceCircuit, bases: Bases, witness: HostBuffer, progress: RoundReporter): Promise<AnyProof>;
+  setup(circuit: DeviceCircuit, srs: Srs): Promise<AnyKey>;
+  /** Loads what it needs of the SRS before its first round, which checks every row and may throw `unsatisfied`. */
+  prove(circuit: DeviceCircuit, srs: Srs, request: ProofRequest, progress: RoundReporter): Promise<AnyProof>;
 }

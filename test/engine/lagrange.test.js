@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import t from 'tap';
 import { Scope } from '../../dist/util/scope.js';
 import { domainOf } from '../../dist/poly/domain.js';
 import { KzgWorkspace } from '../../dist/kzg/workspace.js';
-import { plannerOf, testEngine } from '../support/engine.js';
+import { memoryArtifacts, plannerOf, testEngine } from '../support/engine.js';
 import { devVectors } from '../support/fixtures.js';
 
 const EXTRAS = { precompute: true, lagrange: true };
@@ -91,7 +92,7 @@ t.test('a device that makes them counts as free, and serves a request that may n
 /** Proves `full`, and gives the device back only after `meanwhile`, which so comes before the draft's end. */
 async function interrupt({ engine, provesVector }, meanwhile) {
   const turns = [];
-  const onStage = (stage) => stage === 'openings' && turns.push(engine.devices[0].acquire());
+  const onStage = (stage) => stage === 'openings' && turns.push(engine.devices[0].acquire(undefined, randomUUID()));
   const proved = await provesVector('full', { onStage });
   const [release] = await Promise.all(turns);
   const stepsLeft = engine.status().lagrangeStepsLeft;
@@ -160,4 +161,25 @@ t.test('a device that is never idle still finishes them', async (t) => {
   await occupied;
   t.ok(slotOfFull(engine));
   t.ok(await provesVector('full'));
+});
+
+t.test('they are stored, loaded by the next process, and made again if damaged', async (t) => {
+  const [artifacts, warnings] = [memoryArtifacts(), []];
+  const writesAfterProcess = async () => {
+    const log = { info() {}, warn: (text) => warnings.push(text) };
+    const { engine, provesVector } = await testEngine(t, { lagrange: true, artifacts, log });
+    t.ok(await provesVector('full'));
+    await engine.lagrange.settled();
+    t.ok(await provesVector('full'));
+    return artifacts.writes;
+  };
+  t.same([await writesAfterProcess(), await writesAfterProcess(), warnings], [1, 1, []]);
+  const [[name, whole]] = artifacts.files;
+  const flipped = (at) => Buffer.from(whole).fill(whole[at] ^ 1, at, at + 1);
+  for (const [i, damaged] of [flipped(0), flipped(33), flipped(100), whole.subarray(0, -1)].entries()) {
+    artifacts.files.set(name, damaged);
+    t.equal(await writesAfterProcess(), 2 + i);
+    t.ok(whole.equals(artifacts.files.get(name)));
+  }
+  t.match(warnings, [/is damaged/]);
 });

@@ -126,7 +126,9 @@ t.test('each fault of structure is named', async (t) => {
     [withHead({ logN: 27 }), /log_n = 27/],
     [withHead({ rows: 2 ** full.header.logN }), /allows at most 31/],
     [withHead({ inputs: full.header.rows + 1 }), /each input needs its own row/],
-    [patched(assembly, 48, 2), /main gate 2/],
+    [patched(assembly, 48, 3), /main gate 3/],
+    [patched(assembly, 48, 2), /Rescue gate, which a circuit for FFLONK cannot have/],
+    [withHead({ mainGate: 'three-wire', rescue: false, logN: 24 }), /FFLONK proves at most 2\^23 rows/],
     [patched(assembly, 52, 2), /2 for the Rescue gate/],
     [withHead({ mainGate: 'plain' }), /Section QIDX has/],
     [withHead({ auxVariables: 7 }), /45 values and HEAD states 8/],
@@ -246,6 +248,8 @@ t.test('the builder rebuilds the vectors from their rows', async (t) => {
       else if (row.table) builder.lookup(tables[row.table - 1], { a, b, c, d });
       else builder.row({ a, b, c, d });
     }
+    // The builder drops a term whose wire is left out.
+    for (const { wires, q } of original.rows) ['a', 'b', 'c', 'd'].forEach((term, j) => wires[j] || (q[term] = 0n));
     t.strictSame(await meaning(builder.circuit()), original, name);
     t.same(builder.witness(), vectorFile(name, 'witness.plka'));
     const parts = [...(await read(builder.circuit())).sections, ...(await read(builder.witness())).sections];

@@ -151,25 +151,33 @@ export const circuitCases = {
 
   'validation of rows and tables'(kit, n) {
     const withOne = (Type, row, value, rest = 0) => kit.array(Type.from(range(n), (i) => (i === row ? value : rest)));
-    const report = kit.empty(ops.FAULTS.length + 1, 4).fill(0xff);
-    report.range(ops.FAULTS.length).fill(0);
+    const report = kit.empty(ops.FAULTS.length + 2, 4).fill(0xff);
+    report.range(ops.FAULTS.length + 1).fill(0);
+    const tableColumns = kit.empty(9, 4).fill(0xff);
     const coefficients = range(8).map((j) =>
       j === 7 ? withOne(Uint32Array, n - 1, 2 ** 32 - 1) : withOne(Uint32Array, 2, j % 2),
     );
     const rows = { gates: withOne(Uint8Array, 1, 2), lookups: withOne(Uint16Array, 3, 4, 3), coefficients };
     const wires = range(4).map((j) => withOne(Uint32Array, n - 2, j + 7));
+    ops.validateTables(report, tablesOf(kit, TABLE_ROWS.with(2, [R, 0n, 0n]).with(4, TABLE_ROWS[3])), tableColumns);
     ops.validateRows(report, rows, wires, kit.column([0n, 5n]), {
       firstRow: 100,
       inputs: 0,
       variables: 9,
-      tables: 3,
+      tableColumns,
       rescue: false,
+      dAfter: 0,
     });
-    ops.validateTables(report, tablesOf(kit, TABLE_ROWS.with(2, [R, 0n, 0n]).with(4, TABLE_ROWS[3])));
     return {
       actual: readWords(report),
-      expected: () => Uint32Array.of(99 + n, 98 + n, 101, 103, NO_FAULT, 102, 2, 4, n),
+      expected: () => Uint32Array.of(99 + n, 98 + n, 101, 103, NO_FAULT, 102, 2, 4, 100, n),
     };
+  },
+
+  'a wire of rows'(kit, n) {
+    const [values, out] = [kit.scalars(3 * n), kit.empty(n)];
+    ops.wireOfRows(out, kit.column(values), 3, 2);
+    return { actual: kit.read(out), expected: () => [range(n).map((i) => values[3 * i + 2])] };
   },
 
   'table and sorted columns'(kit, n) {

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { circuitFromBytes, witnessFromBytes } from '../../dist/engine/from-bytes.js';
 import { openEngine } from '../../dist/engine/index.js';
 import { encodeProof } from '../../dist/systems/plonk/proofs.js';
@@ -44,6 +45,20 @@ export async function testEngine(t, options = {}) {
       for (const { memory } of engine.devices) memory.dropCached();
       await Promise.all(engine.devices.map(({ context }) => context.synchronize()));
       return engine.devices.reduce((sum, { context, memory }) => sum + context.usage().used + memory.used, 0);
+    },
+  };
+}
+
+/** An `ArtifactStore` whose files a test can reach. */
+export function memoryArtifacts() {
+  const files = new Map();
+  return {
+    files,
+    writes: 0,
+    read: async (name) => files.get(name) && Readable.from([files.get(name)]),
+    async write(name, bytes) {
+      files.set(name, await buffer(bytes));
+      this.writes++;
     },
   };
 }

@@ -5,7 +5,8 @@ using namespace plonkd;
 
 void plonkd_validate_rows(plonkd_context* context, const plonkd_span* rows, const plonkd_span* wire_indexes,
                           uint64_t width, plonkd_span coefficients, uint64_t first_row, uint64_t inputs,
-                          uint64_t variables, uint64_t table_count, uint64_t rescue, plonkd_span report) {
+                          uint64_t variables, plonkd_span table_columns, uint64_t rescue, uint64_t d_after,
+                          plonkd_span report) {
   context->compute(
       [=, rowSpans = listOf(rows, PLONKD_ROW_COLUMNS), wireSpans = listOf(wire_indexes, width)](Launcher& run) {
         Rows share(rowSpans);
@@ -13,6 +14,7 @@ void plonkd_validate_rows(plonkd_context* context, const plonkd_span* rows, cons
         for (u32 j = 0; j < checkedWidth(width); j++) wires[j] = atLeast<u32>(wireSpans[j], share.count);
         View<Fr> values = view<Fr>(coefficients);
         u32* faults = atLeast<u32>(report, PLONKD_REPORT_WORDS);
+        View<u32> tableColumns = view<u32>(table_columns);
         u32 knownGates = rescue ? MAIN_GATE | RESCUE_GATE : MAIN_GATE;
 
         run.forEach(share.count, [=] ELEMENT(u32 i) {
@@ -22,33 +24,49 @@ void plonkd_validate_rows(plonkd_context* context, const plonkd_span* rows, cons
             if (!holds) keepLeast(faults + fault, row);
           };
           expect(!(gates & ~knownGates), PLONKD_FAULT_GATE_BITS);
-          expect(table <= table_count, PLONKD_FAULT_TABLE_INDEX);
+          expect(3 * table <= tableColumns.count, PLONKD_FAULT_TABLE_INDEX);
           expect(!input || (gates & MAIN_GATE && table == 0), PLONKD_FAULT_INPUT_ROW);
           if (table) increment(faults, PLONKD_LOOKUP_ROWS);
           for (u32 j = 0; j < width; j++) {
             expect(wires[j][i] <= variables, PLONKD_FAULT_VARIABLE);
             expect(!input || wires[j][i] == (j ? 0 : row + 1), PLONKD_FAULT_INPUT_ROW);
           }
+          auto dummy = [&](u32 column) { return column < width && wires[column][i] == 0; };
+          auto readsDummy = [&](int term) {
+            if (term <= Q_D) return dummy(term);
+            if (term <= Q_AC) return dummy(0) || dummy(term - Q_AB + 1);
+            return term == Q_DNEXT && (i + 1 < share.count ? wires[3][i + 1] : d_after) == 0;
+          };
+          expect(!(gates & RESCUE_GATE) || !(dummy(0) || dummy(1) || dummy(2) || dummy(3)), PLONKD_FREE_WIRE);
+          for (u32 j = 0; j < 3 && table && 3 * table <= tableColumns.count; j++) {
+            expect(!dummy(j) || tableColumns[3 * (table - 1) + j] == NONE, PLONKD_FREE_WIRE);
+          }
           for (int j = 0; j < COEFFICIENTS; j++) {
             u32 index = share.coefficientIndex(j, i);
             expect(index < values.count, PLONKD_FAULT_COEFFICIENT_INDEX);
             if (index >= values.count) continue;
             expect(gates & MAIN_GATE || index == 0 || values[index].isZero(), PLONKD_FAULT_IDLE_COEFFICIENT);
+            expect(index == 0 || values[index].isZero() || !readsDummy(j), PLONKD_FREE_WIRE);
             expect(!input || j != Q_A || values[index] == -Fr::one(), PLONKD_FAULT_INPUT_ROW);
           }
         });
       });
 }
 
-void plonkd_validate_tables(plonkd_context* context, const plonkd_span* tables, plonkd_span report) {
+void plonkd_validate_tables(plonkd_context* context, const plonkd_span* tables, plonkd_span table_columns,
+                            plonkd_span report) {
   context->compute([=, spans = listOf(tables, PLONKD_TABLE_SPANS)](Launcher& run) {
     Tables all(spans);
     u32* faults = atLeast<u32>(report, PLONKD_REPORT_WORDS);
+    u32* firstNonzero = atLeast<u32>(table_columns, 3 * all.ids.count);
     run.forEach(all.rows.count, [=] ELEMENT(u32 i) {
-      for (const Fr& value : all.rows[i].value) {
+      u32 table = all.tableOf(i);
+      for (int j = 0; j < 3; j++) {
+        Fr value = all.rows[i].value[j];
         if (!value.isReduced()) keepLeast(faults + PLONKD_FAULT_TABLE_VALUE, i);
+        if (!value.isZero()) keepLeast(firstNonzero + 3 * table + j, i);
       }
-      bool first = all.starts[all.tableOf(i)] == i;
+      bool first = all.starts[table] == i;
       if (!first && all.rows[i - 1].compare(all.rows[i]) >= 0) keepLeast(faults + PLONKD_FAULT_TABLE_ORDER, i);
     });
   });

@@ -1,8 +1,15 @@
 import { reduce } from '../../bn254/fr.js';
 import type { CircuitHeader, MainGate } from '../types.js';
-import { COEFFICIENT_COLUMNS, MAIN_GATE_ON, RESCUE_GATE_ON, type CoefficientName } from './layout.js';
-import { LIMITS, MAX_LOG_N, MIN_LOG_N } from './limits.js';
-import { encodeScalars, writeAssembly, writeCircuit, writeWitness, type CircuitColumns } from './writer.js';
+import { COEFFICIENT_COLUMNS, MAIN_GATE_ON, RESCUE_GATE_ON, widthOf, type CoefficientName } from './layout.js';
+import { LIMITS, MAX_LOG_N, MAX_THREE_WIRE_LOG_N, MIN_LOG_N } from './limits.js';
+import {
+  encodeScalars,
+  writeAssembly,
+  writeCircuit,
+  writePartialWitness,
+  writeWitness,
+  type CircuitColumns,
+} from './writer.js';
 
 /** Any integer. It is taken modulo r, so -1 is r − 1. */
 export type Scalar = bigint | number;
@@ -16,14 +23,14 @@ export interface Table {
   readonly id: bigint;
 }
 
-/** A wire that is left out holds the dummy variable, which is 0. */
+/** A wire that is left out is 0, and the circuit holds a prover to that. */
 export type Wires = { readonly [wire in 'a' | 'b' | 'c' | 'd']?: Variable };
 
 /** Each is named for the term that it multiplies, and is 0 if left out. `dNext` is wire d of the next row. */
 export type Coefficients = { readonly [term in CoefficientName]?: Scalar };
 
 export interface BuilderOptions {
-  /** The default is `selector-optimized`. The `plain` gate has no `ac` term. */
+  /** The default is `selector-optimized`. The `plain` gate has no `ac` term. `three-wire` is FFLONK's, with no wire d, `ac`, lookup or Rescue gate. */
   readonly mainGate?: MainGate;
   /** The circuit has 2^logN rows. The default is the least that fits. */
   readonly logN?: number;
@@ -39,6 +46,9 @@ interface Row {
 }
 
 const WIRE_NAMES = ['a', 'b', 'c', 'd'] as const;
+
+/** The wires that each term multiplies. `dNext` is of another row. */
+const FACTORS = { a: ['a'], b: ['b'], c: ['c'], d: ['d'], ab: ['a', 'b'], ac: ['a', 'c'], constant: [] } as const;
 
 /**
  * Builds a small circuit and its witness in memory. The public inputs take the first rows, and the other rows follow
@@ -62,11 +72,12 @@ export class CircuitBuilder {
   constructor(options: BuilderOptions = {}) {
     const { mainGate = 'selector-optimized', logN = MIN_LOG_N } = options;
     assertKnown('main gate', [mainGate], Object.keys(COEFFICIENT_COLUMNS));
-    if (!Number.isInteger(logN) || logN < MIN_LOG_N || logN > MAX_LOG_N) {
-      throw new RangeError(`Expected a logN from ${MIN_LOG_N} to ${MAX_LOG_N}, got ${logN}`);
-    }
     this.#options = { ...options };
     this.#mainGate = mainGate;
+    if (!Number.isInteger(logN) || logN < MIN_LOG_N || logN > this.#maxLogN) {
+      throw new RangeError(`Expected a logN from ${MIN_LOG_N} to ${this.#maxLogN}, got ${logN}`);
+    }
+    if (options.rescue) this.#assertFourWires('Rescue gate');
   }
 
   /** Adds a public input, at any time. */
@@ -79,8 +90,9 @@ export class CircuitBuilder {
     return addVariable(this.#aux, value);
   }
 
-  /** Adds a lookup table. Its id must differ from the other tables'; the order and repeats of rows do not matter. */
+  /** Adds a lookup table. Its id must differ from the other tables', and from 0 unless (0, 0, 0) is a row. The order and repeats of rows do not matter. */
   table(id: Scalar, rows: Iterable<readonly [Scalar, Scalar, Scalar]>): Table {
+    this.#assertFourWires('lookups');
     const table = Object.freeze({ id: toScalar(id) });
     if (this.#tables.size === LIMITS.tables) throw new RangeError(`A circuit has at most ${LIMITS.tables} tables`);
     for (const other of this.#tables.keys()) {
@@ -88,6 +100,11 @@ export class CircuitBuilder {
     }
     const sorted = Array.from(rows, toTableRow).sort(compareRows);
     const distinct = sorted.filter((row, i) => i === 0 || compareRows(sorted[i - 1], row) !== 0);
+    if (table.id === 0n && !distinct[0]?.every((value) => value === 0n)) {
+      throw new RangeError(
+        'A table with the id 0 would also admit (0, 0, 0), which pads the tables: give it another id',
+      );
+    }
     this.#tables.set(table, distinct);
     return table;
   }
@@ -102,6 +119,7 @@ export class CircuitBuilder {
 
   /** Adds a row of the Rescue gate, which makes d = a⁵: a² = b, b² = c and c·a = d. */
   rescue(wires: Required<Wires>): void {
+    this.#assertFourWires('Rescue gate');
     this.#addRow({ gates: RESCUE_GATE_ON, wires, coefficients: {} });
   }
 
@@ -126,9 +144,33 @@ export class CircuitBuilder {
     return Buffer.concat([...writeWitness(this.#values())]);
   }
 
+  /** The values of these variables alone as a `.plka` file, such as those that `Client.given` lists. */
+  partialWitness(variables: Iterable<number>): Uint8Array {
+    const all = this.#layOut().variables;
+    const entries = [...new Set(variables)]
+      .sort((one, other) => one - other)
+      .map((number) => {
+        if (!all[number - 1]) throw new RangeError(`Expected a variable from 1 to ${all.length}, got ${number}`);
+        return [number, all[number - 1].value] as const;
+      });
+    return Buffer.concat([...writePartialWitness(entries)]);
+  }
+
   /** The circuit and its values in one `.plka` file. */
   assembly(): Uint8Array {
     return Buffer.concat([...writeAssembly(this.#columns(), this.#values())]);
+  }
+
+  get #maxLogN(): number {
+    return this.#mainGate === 'three-wire' ? MAX_THREE_WIRE_LOG_N : MAX_LOG_N;
+  }
+
+  get #wireNames(): readonly (typeof WIRE_NAMES)[number][] {
+    return WIRE_NAMES.slice(0, widthOf(this.#mainGate));
+  }
+
+  #assertFourWires(feature: string): void {
+    if (this.#mainGate === 'three-wire') throw new TypeError(`A three-wire circuit has no ${feature}`);
   }
 
   #checkTable(table: Table): void {
@@ -136,7 +178,7 @@ export class CircuitBuilder {
   }
 
   #addRow(row: Row): void {
-    assertKnown('wire', Object.keys(row.wires), WIRE_NAMES);
+    assertKnown('wire', Object.keys(row.wires), this.#wireNames);
     for (const [wire, variable] of Object.entries(row.wires)) {
       if (variable !== undefined && !this.#inputs.has(variable) && !this.#aux.has(variable)) {
         throw new TypeError(`Wire ${wire} must be a variable from this builder's input() or variable()`);
@@ -146,31 +188,59 @@ export class CircuitBuilder {
   }
 
   #values(): Uint8Array {
-    return encodeScalars([...this.#inputs, ...this.#aux].map((variable) => variable.value));
+    return encodeScalars(this.#layOut().variables.map((variable) => variable.value));
   }
 
-  #header(rows: readonly Row[]): CircuitHeader {
+  /**
+   * The file's dummy variable is in no copy constraint, so a prover could put anything there. A gate's terms with a
+   * wire that is left out are therefore dropped, and a lookup or Rescue row gets a variable that a last row fixes at 0.
+   */
+  #layOut(): { rows: Row[]; variables: Variable[] } {
+    const zero: Variable = { value: 0n };
+    const nonzeroColumns = new Map(
+      Array.from(this.#tables, ([table, rows]) => [table, WIRE_NAMES.filter((_, j) => rows.some((row) => row[j]))]),
+    );
+    const own = this.#rows.map((row, i): Row => {
+      const read = row.gates === RESCUE_GATE_ON ? WIRE_NAMES : row.table ? nonzeroColumns.get(row.table)! : [];
+      const isPresent = (term: CoefficientName): boolean =>
+        term === 'dNext' ? Boolean(this.#rows[i + 1]?.wires.d) : FACTORS[term].every((wire) => row.wires[wire]);
+      return {
+        ...row,
+        wires: { ...row.wires, ...Object.fromEntries(read.map((wire) => [wire, row.wires[wire] ?? zero])) },
+        coefficients: Object.fromEntries(
+          Object.entries(row.coefficients).filter(([term]) => isPresent(term as CoefficientName)),
+        ),
+      };
+    });
+    const rowOf = (a: Variable): Row => ({ gates: MAIN_GATE_ON, wires: { a }, coefficients: { a: -1 } });
+    const added = own.some(({ wires }) => Object.values(wires).includes(zero)) ? [zero] : [];
+    return {
+      rows: [...Array.from(this.#inputs, rowOf), ...own, ...added.map(rowOf)],
+      variables: [...this.#inputs, ...this.#aux, ...added],
+    };
+  }
+
+  #header(rows: readonly Row[], variables: number): CircuitHeader {
     const lookupRows = rows.filter((row) => row.table).length;
     const tableRows = [...this.#tables.values()].reduce((sum, table) => sum + table.length, 0);
-    // The sorted column holds every table row and every lookup, and the domain's last row is never used.
-    const needed = 1 + Math.max(rows.length, lookupRows > 0 ? lookupRows + tableRows : 0);
+    // The sorted column holds a zero, every table row and every lookup. The domain's last row is never used.
+    const needed = 1 + Math.max(rows.length, lookupRows > 0 ? 1 + lookupRows + tableRows : 0);
     const least = Math.max(MIN_LOG_N, Math.ceil(Math.log2(needed)));
-    const allowed = this.#options.logN ?? MAX_LOG_N;
+    const allowed = this.#options.logN ?? this.#maxLogN;
     if (least > allowed) throw new RangeError(`The circuit needs a logN of ${least}, and may have ${allowed}`);
     return {
       logN: this.#options.logN ?? least,
       rows: rows.length,
       inputs: this.#inputs.size,
-      auxVariables: this.#aux.size,
+      auxVariables: variables - this.#inputs.size,
       mainGate: this.#mainGate,
       rescue: this.#options.rescue === true || rows.some((row) => row.gates === RESCUE_GATE_ON),
     };
   }
 
   #columns(): CircuitColumns {
-    const inputRow = (a: Variable): Row => ({ gates: MAIN_GATE_ON, wires: { a }, coefficients: { a: -1 } });
-    const rows = [...Array.from(this.#inputs, inputRow), ...this.#rows];
-    const variableNumber = numberFromOne([...this.#inputs, ...this.#aux]);
+    const { rows, variables } = this.#layOut();
+    const variableNumber = numberFromOne(variables);
     const tableNumber = numberFromOne([...this.#tables.keys()]);
 
     const coefficients = new Map([[0n, 0]]);
@@ -183,10 +253,10 @@ export class CircuitBuilder {
     );
     const tables = Array.from(this.#tables, ([{ id }, table]) => ({ id, rows: encodeScalars(table.flat()) }));
     return {
-      header: this.#header(rows),
+      header: this.#header(rows, variables.length),
       coefficients: encodeScalars([...coefficients.keys()]),
       coefficientIndexes,
-      wires: WIRE_NAMES.map((wire) => Uint32Array.from(rows, (row) => variableNumber(row.wires[wire]))),
+      wires: this.#wireNames.map((wire) => Uint32Array.from(rows, (row) => variableNumber(row.wires[wire]))),
       gates: Uint8Array.from(rows, (row) => row.gates),
       lookups: tables.length ? { column: Uint16Array.from(rows, (row) => tableNumber(row.table)), tables } : undefined,
     };

@@ -17,6 +17,8 @@ export const LIMITS = {
 
 export const MIN_LOG_N = 3;
 export const MAX_LOG_N = 26;
+/** FFLONK's own crates stop here. */
+export const MAX_THREE_WIRE_LOG_N = 23;
 
 const UNITS: Record<keyof typeof LIMITS, string> = {
   uploadBytes: 'bytes',

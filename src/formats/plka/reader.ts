@@ -10,6 +10,8 @@ import { isSectionTag, Structure } from './structure.js';
 
 export type { PlkaKind };
 
+const SECTIONS_PER_TURN = 256;
+
 export interface ReadOptions {
   /** The kinds of file to accept; without it, all three. */
   readonly expect?: readonly PlkaKind[];
@@ -33,6 +35,8 @@ export async function* readPlka(source: ByteSource, options: ReadOptions = {}): 
     let previous = 'the file header';
 
     for (let index = 1; index <= sections; index++) {
+      // Thousands of empty sections fit in one chunk, and must not hold the event loop.
+      if (index % SECTIONS_PER_TURN === 0) await new Promise((resolve) => setTimeout(resolve));
       const { tag, length } = await readSectionHeader(cursor, `section ${index} of ${sections}, after ${previous}`);
       const known = isSectionTag(tag);
       const start = cursor.position;

@@ -5,14 +5,16 @@ import {
   HEAD_BYTES,
   SCALAR_BYTES,
   TABLE_ROW_BYTES,
-  WIRE_COLUMNS,
+  GIVEN_BYTES,
+  valueCounts,
+  widthOf,
   type PlkaKind,
 } from './layout.js';
 import { assertWithin } from './limits.js';
 
 /** What may follow each section; `end` is the end of the file. */
 const FOLLOWERS: Record<SectionTag | 'start', readonly (SectionTag | 'end')[]> = {
-  start: ['HEAD', 'VALS'],
+  start: ['HEAD', 'VALS', 'GIVN'],
   HEAD: ['COEF'],
   COEF: ['QIDX'],
   QIDX: ['WIRE'],
@@ -21,6 +23,7 @@ const FOLLOWERS: Record<SectionTag | 'start', readonly (SectionTag | 'end')[]> =
   LOOK: ['TABL'],
   TABL: ['TABL', 'VALS', 'end'],
   VALS: ['end'],
+  GIVN: ['end'],
 };
 
 const KIND_NAMES: Record<PlkaKind, string> = { circuit: 'a circuit', witness: 'a witness', assembly: 'an assembly' };
@@ -40,13 +43,17 @@ export class Structure {
     this.#checkOrder(tag);
     if (tag === 'HEAD') this.#checkKind(['circuit', 'assembly']);
     if (tag === 'VALS') this.#checkKind([this.header ? 'assembly' : 'witness']);
+    if (tag === 'GIVN') this.#checkKind(['witness']);
+    if (tag === 'LOOK' && this.header?.mainGate === 'three-wire') {
+      throw malformed('The file has section LOOK, but a circuit for FFLONK has no lookups.', { section: tag });
+    }
     this.#checkLength(tag, length);
     this.#last = tag;
   }
 
   end(): void {
     this.#checkOrder('end');
-    if (this.#last !== 'VALS') this.#checkKind(['circuit']);
+    if (this.#last !== 'VALS' && this.#last !== 'GIVN') this.#checkKind(['circuit']);
   }
 
   #checkOrder(next: SectionTag | 'end'): void {
@@ -92,7 +99,7 @@ export class Structure {
       case 'QIDX':
         return demandColumns(COEFFICIENT_COLUMNS[this.header!.mainGate].length, 4);
       case 'WIRE':
-        return demandColumns(WIRE_COLUMNS, 4);
+        return demandColumns(widthOf(this.header!.mainGate), 4);
       case 'GATE':
         return demandColumns(1, 1);
       case 'LOOK':
@@ -102,11 +109,14 @@ export class Structure {
         this.#tableRows += (length - SCALAR_BYTES) / TABLE_ROW_BYTES;
         assertWithin('tables', ++this.#tables, 'Section TABL');
         return assertWithin('tableRows', this.#tableRows, 'Section TABL');
+      case 'GIVN':
+        demand(length % GIVEN_BYTES === 0, `it must hold entries of ${GIVEN_BYTES} bytes: a variable and its scalar`);
+        return assertWithin('variables', length / GIVEN_BYTES, 'Section GIVN');
       case 'VALS': {
         demand(length % SCALAR_BYTES === 0, 'it must hold scalars of 32 bytes');
         const values = length / SCALAR_BYTES;
-        const stated = this.header ? this.header.inputs + this.header.auxVariables : values;
-        demand(values === stated, `that is ${values} values and HEAD states ${stated} variables`);
+        const stated = this.header ? valueCounts(this.header) : [values];
+        demand(stated.includes(values), `that is ${values} values and HEAD states ${stated[0]} variables`);
         return assertWithin('variables', values, 'Section VALS');
       }
     }

@@ -1,14 +1,23 @@
 // Writes `.plka` files as chunks. Nothing is checked, and the chunks are views of the caller's arrays.
 import { writeLE } from '../../bn254/bytes.js';
 import type { CircuitHeader } from '../types.js';
-import { BLOCK_BYTES, HEAD_BYTES, MAGIC, MAIN_GATES, paddingBytes, SCALAR_BYTES, VERSION } from './layout.js';
+import {
+  BLOCK_BYTES,
+  GIVEN_BYTES,
+  HEAD_BYTES,
+  MAGIC,
+  MAIN_GATES,
+  paddingBytes,
+  SCALAR_BYTES,
+  VERSION,
+} from './layout.js';
 
 /** A circuit as columns of `header.rows` cells. Scalars are 32 bytes, little-endian. */
 export interface CircuitColumns {
   readonly header: CircuitHeader;
   /** The distinct coefficients; the first is 0. */
   readonly coefficients: Uint8Array;
-  /** 8 columns, or 7 for the plain gate, of indexes into `coefficients`. */
+  /** A column for each term of the main gate, of indexes into `coefficients`. */
   readonly coefficientIndexes: readonly Uint32Array[];
   readonly wires: readonly Uint32Array[];
   readonly gates: Uint8Array;
@@ -68,6 +77,19 @@ export function writeCircuit(circuit: CircuitColumns): Generator<Uint8Array> {
 
 export function writeWitness(values: Values): Generator<Uint8Array> {
   return writeFile([valuesSection(values)]);
+}
+
+/** A witness with only these values. The variables must ascend. */
+export function writePartialWitness(
+  entries: readonly (readonly [variable: number, value: bigint])[],
+): Generator<Uint8Array> {
+  const bytes = new Uint8Array(GIVEN_BYTES * entries.length);
+  const view = new DataView(bytes.buffer);
+  entries.forEach(([variable, value], i) => {
+    view.setUint32(GIVEN_BYTES * i, variable, true);
+    writeLE(value, bytes, GIVEN_BYTES * i + 4);
+  });
+  return writeFile([['GIVN', bytes]]);
 }
 
 export function writeAssembly(circuit: CircuitColumns, values: Values): Generator<Uint8Array> {

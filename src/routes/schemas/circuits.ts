@@ -39,7 +39,7 @@ export const Circuit = Type.Object(
     rows: Count('The rows in use.'),
     inputs: Count('Public inputs.'),
     auxVariables: Count(),
-    mainGate: StringEnum(['selector-optimized', 'plain']),
+    mainGate: StringEnum(['selector-optimized', 'plain', 'three-wire']),
     rescue: Type.Boolean({ description: 'Whether it has the Rescue gate.' }),
     lookupRows: Count(),
     tables: Count(),

@@ -5,6 +5,7 @@ import { makeKey } from './setup.js';
 
 /** ZKsync's width-4 PLONK with lookups. */
 export const plonk: ProofSystem = {
+  blinds: false,
   srsPoints: ({ logN }) => 2 ** logN,
   planner: (library, circuit, shards, extras) => new Planner(library, circuit, shards, extras),
   setup: makeKey,

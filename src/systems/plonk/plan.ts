@@ -63,7 +63,7 @@ export class Planner implements MemoryPlanner {
     const circuitTables =
       footprint(circuit.coefficients * Bytes.scalar) +
       footprint(circuit.tableRows * (TABLE_ROW_BYTES + 2 * Bytes.u32)) +
-      footprint(circuit.tables * (2 * Bytes.scalar + Bytes.u32));
+      footprint(circuit.tables * (2 * Bytes.scalar + 4 * Bytes.u32));
     const roots = footprint(rootTableLength(2 ** logN) * Bytes.scalar);
     this.#always = circuitTables + roots + 2 * nttTable + indexColumn + SMALL_BUFFER_BYTES;
     this.#otherSteps = Math.max(

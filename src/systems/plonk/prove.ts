@@ -1,6 +1,5 @@
 import type { G1Point } from '../../bn254/types.js';
 import type { Proof } from './types.js';
-import type { HostBuffer } from '../../gpu/host-buffer.js';
 import { Scope } from '../../util/scope.js';
 import { assertSatisfied, assign } from '../../circuit/assignment.js';
 import { commit, type Bases } from '../../kzg/commitments.js';
@@ -11,30 +10,30 @@ import { holdLagrangeBases } from '../../kzg/lagrange-bases.js';
 import { coefficientsOf, stepsOf } from '../../poly/polynomials.js';
 import { WireCosets } from './rounds/cosets.js';
 import { evaluate } from './rounds/evaluations.js';
-import { absorbInputs, inputTerm } from './rounds/inputs.js';
+import { inputTerm } from './rounds/inputs.js';
 import { openings } from './rounds/openings.js';
 import { copyProduct } from '../../circuit/products.js';
 import { lookupProduct } from './rounds/lookup-product.js';
 import { quotient } from './rounds/quotient.js';
 import { sortLookups } from './rounds/sorted.js';
 import type { ProofState } from './rounds/state.js';
-import { Transcript } from '../../kzg/transcript.js';
 import { absorbedEvaluations } from './challenges.js';
 import type { LiveColumn, LazyColumn } from '../../poly/workspace.js';
-import type { RoundReporter } from '../types.js';
+import type { ProofRequest, RoundReporter } from '../types.js';
+import type { Srs } from '../../kzg/srs.js';
 
 const readAll = (columns: readonly LiveColumn[]): LazyColumn[] => columns.map((column) => column.read);
 
 export async function prove(
   circuit: DeviceCircuit,
-  bases: Bases,
-  witness: HostBuffer,
+  srs: Srs,
+  { witness, inputs, transcript }: ProofRequest,
   progress: RoundReporter,
 ): Promise<Proof> {
   using lifetime = new Scope();
   const { space, host } = circuit;
   const state: ProofState = { space, circuit, fixed: fixedPolynomials(circuit), lifetime };
-  const transcript = new Transcript();
+  const bases = await srs.hold(lifetime, space);
   const interpolated = (values: LiveColumn): LiveColumn => coefficientsOf(space, lifetime, values.read);
   const lagrange = holdLagrangeBases(lifetime, space);
   const wires: LiveColumn[] = [];
@@ -48,7 +47,6 @@ export async function prove(
   progress.enter('witness');
   const rows = await assign(lifetime, circuit, witness, (values) => wires.push(...values.map(interpolated)));
   assertSatisfied(rows);
-  const inputs = await absorbInputs(transcript, witness, host.header.inputs, progress.signal);
 
   progress.enter('wires');
   const publicInputs = inputTerm(state, inputs, rows.wires[0]);

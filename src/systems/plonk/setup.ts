@@ -1,14 +1,13 @@
-import type { G2Point } from '../../bn254/types.js';
 import type { VerificationKey } from './types.js';
-import { commit, type Bases } from '../../kzg/commitments.js';
+import { commit } from '../../kzg/commitments.js';
 import type { DeviceCircuit } from '../../circuit/device-circuit.js';
 import { fixedPolynomials, type Polynomial } from '../../circuit/fixed-polynomials.js';
+import type { Srs } from '../../kzg/srs.js';
+import { Scope } from '../../util/scope.js';
 
-export async function makeKey(
-  circuit: DeviceCircuit,
-  bases: Bases,
-  g2: readonly [G2Point, G2Point],
-): Promise<VerificationKey> {
+export async function makeKey(circuit: DeviceCircuit, srs: Srs): Promise<VerificationKey> {
+  using scope = new Scope();
+  const bases = await srs.hold(scope, circuit.space);
   const { gateCoefficients, selectors, permutations, lookup } = fixedPolynomials(circuit);
   const gateSelectors = selectors ? [selectors.main, selectors.rescue] : [];
   const ofLookups = lookup ? [lookup.selector, lookup.tableType] : [];
@@ -31,6 +30,6 @@ export async function makeKey(
         tableType: pointOf(lookup.tableType),
       },
     }),
-    g2,
+    g2: srs.g2,
   };
 }

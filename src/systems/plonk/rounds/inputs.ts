@@ -1,11 +1,7 @@
-import { setImmediate } from 'node:timers/promises';
-import { readLE, WORD_BYTES } from '../../../bn254/bytes.js';
 import { mostInputWeights } from '../kernels.js';
-import type { HostBuffer } from '../../../gpu/host-buffer.js';
 import type { Scope } from '../../../util/scope.js';
 import type { Polynomial } from '../../../circuit/fixed-polynomials.js';
 import { coefficientsOf, evaluateAll } from '../../../poly/polynomials.js';
-import type { Transcript } from '../../../kzg/transcript.js';
 import { inputsAt } from '../linearization.js';
 import type { Column, LiveColumn } from '../../../poly/workspace.js';
 import { transientCosets } from './cosets.js';
@@ -17,29 +13,6 @@ export interface InputTerm {
   readonly weights: readonly bigint[];
   /** PI(z), given zⁿ − 1. */
   at(z: bigint, vanishing: bigint): Promise<bigint>;
-}
-
-/** How many inputs are hashed before the event loop gets a turn. */
-const INPUTS_PER_TURN = 64;
-
-export async function absorbInputs(
-  transcript: Transcript,
-  witness: HostBuffer,
-  count: number,
-  signal?: AbortSignal,
-): Promise<bigint[]> {
-  const inputs: bigint[] = [];
-  while (inputs.length < count) {
-    if (inputs.length) await setImmediate();
-    signal?.throwIfAborted();
-    const length = Math.min(INPUTS_PER_TURN, count - inputs.length) * WORD_BYTES;
-    const bytes = await witness.toBytes(inputs.length * WORD_BYTES, length);
-    for (let offset = 0; offset < length; offset += WORD_BYTES) {
-      inputs.push(readLE(bytes, offset));
-      transcript.absorb(inputs[inputs.length - 1]);
-    }
-  }
-  return inputs;
 }
 
 /** A few inputs are shifts of L₀, whose cosets can be cached. More get a polynomial of their own. */

@@ -1,10 +1,11 @@
 from typing import Literal
 
-CircuitMainGate = Literal["plain", "selector-optimized"]
+CircuitMainGate = Literal["plain", "selector-optimized", "three-wire"]
 
 CIRCUIT_MAIN_GATE_VALUES: set[CircuitMainGate] = {
     "plain",
     "selector-optimized",
+    "three-wire",
 }
 
 

@@ -1,6 +1,6 @@
 import t from 'tap';
 import { decodeText, decodeTextStream } from '#dist/formats/text.js';
-import { inPieces } from '../../support/plka.js';
+import { inPieces } from '../support/plka.js';
 
 const ENCODINGS = {
   'UTF-8': (text) => Buffer.from(text),
