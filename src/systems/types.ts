@@ -5,13 +5,11 @@ import type { HostBuffer } from '../gpu/host-buffer.js';
 import type { NativeLibrary } from '../gpu/library.js';
 import type { Srs } from '../kzg/srs.js';
 import type { MemoryPlan } from '../kzg/workspace.js';
-import type { Proof, VerificationKey } from './plonk/types.js';
+import type { AnyKey, AnyProof } from './any.js';
 import type { Round } from './rounds.js';
 import type { PublicInputs } from '../circuit/public-inputs.js';
 
-/** Of any proof system. */
-export type AnyKey = VerificationKey;
-export type AnyProof = Proof;
+export type { AnyKey, AnyProof };
 
 /** What spare memory may hold. */
 export interface Extras {

@@ -2,8 +2,7 @@ import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import { PlonkdError } from '../util/errors.js';
 import { fromReply, type ThreadReply } from '../util/thread-reply.js';
-import type { Proof, VerificationKey } from './plonk/types.js';
-import type { Verdict } from './plonk/verify.js';
+import type { AnyKey, AnyProof, Verdict } from './any.js';
 import type { VerifyTask } from './verifier-worker.js';
 
 type Pool = Piscina<VerifyTask, ThreadReply<Verdict>>;
@@ -26,7 +25,7 @@ export class VerifierPool {
   }
 
   /** `verifyProof` on a thread. */
-  verify(key: VerificationKey, proof: Proof): Promise<Verdict> {
+  verify(key: AnyKey, proof: AnyProof): Promise<Verdict> {
     return this.#run({ key, proof });
   }
 
