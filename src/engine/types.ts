@@ -63,6 +63,8 @@ export interface WitnessOptions {
 
 /** The payload of `VALS` in pinned memory. Its owner calls `free` once the proof or check has settled. */
 export interface Witness {
+  /** Until it has been solved, it holds the payload of `GIVN`. */
+  readonly partial?: boolean;
   readonly byteLength: number;
   /** Copies the next piece, of any size. Memory is taken as the bytes arrive. */
   append(bytes: Uint8Array): Promise<void>;

@@ -1,8 +1,6 @@
 // snarkjs's powers of tau. KZG needs only τⁱ·G₁ and two G2 points, so the sections that `prepare phase2` adds, like
 // those for Groth16, are never read.
-import { readLE } from '../bn254/bytes.js';
-import { fromMontgomery, G2_GENERATOR, isInG2, Q } from '../bn254/curve.js';
-import type { G2Point } from '../bn254/types.js';
+import { G2_GENERATOR, isInG2, Q } from '../bn254/curve.js';
 import { PlonkdError } from '../util/errors.js';
 import {
   damaged,
@@ -14,6 +12,7 @@ import {
 } from './circom/container.js';
 import { MAX_HEADER_BYTES, parseFieldHeader } from './circom/header.js';
 import type { SrsFile } from './types.js';
+import { coordinates, toG2 } from './montgomery-points.js';
 
 const PTAU: ContainerFormat = { magic: 'ptau', latestVersion: 1 };
 const HEADER = 1;
@@ -28,6 +27,7 @@ export async function openPtau(path: string): Promise<SrsFile> {
     const { offset, points, g2 } = await readLayout(file);
     return {
       path,
+      format: 'ptau',
       points,
       encoding: 'montgomery',
       g2,
@@ -76,12 +76,6 @@ async function readLayout(file: RandomAccess): Promise<Pick<SrsFile, 'points' | 
   }
   return { offset: g1.offset, points, g2: [toG2(one), toG2(tau)] };
 }
-
-function coordinates(bytes: Uint8Array): bigint[] {
-  return Array.from({ length: bytes.length / 32 }, (_, i) => fromMontgomery(readLE(bytes, 32 * i)));
-}
-
-const toG2 = ([x0, x1, y0, y1]: bigint[]): G2Point => ({ x: { c0: x0, c1: x1 }, y: { c0: y0, c1: y1 } });
 
 const unusable = (why: string): PlonkdError =>
   new PlonkdError('unprocessable', 'srs-invalid', `The .ptau file ${why}.`);

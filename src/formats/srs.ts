@@ -1,4 +1,4 @@
-// SRS files: bellman's `.key`, which is a list of G1 points and a list of G2 points, and snarkjs's `.ptau`.
+// SRS files: bellman's `.key`, which is a list of G1 points and a list of G2 points, and the other two forms.
 import { open, type FileHandle } from 'node:fs/promises';
 import { isInG2, isOnCurve } from '../bn254/curve.js';
 import type { G1Point, G2Point } from '../bn254/types.js';
@@ -7,6 +7,7 @@ import { openPtau } from './ptau.js';
 import { decodePoint } from './serde/binary.js';
 import { describeBytes, sniff, SNIFF_BYTES } from './sniff.js';
 import type { SrsFile } from './types.js';
+import { COMPACT_COUNT_BYTES, COMPACT_TAIL_BYTES, compactG2, isCompactSrs } from './srs-compact.js';
 
 export { trimSrs } from './srs-trim.js';
 
@@ -32,6 +33,7 @@ export async function openSrsFile(path: string): Promise<SrsFile> {
       );
     }
     const head = await readAt(handle, path, 0, Buffer.alloc(Math.min(SNIFF_BYTES, stats.size)));
+    if (isCompactSrs(head)) return await openCompact(handle, path, head, stats.size);
     if (sniff(head) !== 'ptau') return await openKey(handle, path, head, stats.size);
   } catch (error) {
     await handle.close();
@@ -45,12 +47,7 @@ async function openKey(handle: FileHandle, path: string, head: Buffer, size: num
   if (sniff(head) !== 'srs') throw invalid(path, whyNotSrs(head));
   const count = head.readBigUInt64BE();
   const needed = BigInt(2 * COUNT_BYTES + 2 * G2_BYTES) + count * BigInt(G1_BYTES);
-  if (needed > size) {
-    throw invalid(
-      path,
-      `is cut short: its ${count} points take ${needed} bytes, and it has ${size}. Download it again`,
-    );
-  }
+  if (needed > size) throw cutShort(path, count, needed, size);
 
   const points = Number(count);
   const tailAt = COUNT_BYTES + points * G1_BYTES;
@@ -66,16 +63,42 @@ async function openKey(handle: FileHandle, path: string, head: Buffer, size: num
   };
 
   return {
-    path,
-    points,
+    ...pointsFrom(handle, path, COUNT_BYTES, points),
+    format: 'key',
     encoding: 'big-endian',
     g2: [g2At(0), g2At(1)],
+  };
+}
+
+async function openCompact(handle: FileHandle, path: string, head: Buffer, size: number): Promise<SrsFile> {
+  const points = head.readUInt32BE();
+  const tailAt = COMPACT_COUNT_BYTES + points * G1_BYTES;
+  if (tailAt > size) throw cutShort(path, points, tailAt, size);
+  const tail = await readAt(handle, path, tailAt, Buffer.alloc(Math.min(COMPACT_TAIL_BYTES, size - tailAt)));
+  const g2 = points > 1 ? compactG2(head, tail) : undefined;
+  if (!g2)
+    throw invalid(
+      path,
+      "is damaged: its G1 points go with neither its own G2 points nor Ignition's. Download it again",
+    );
+  return { ...pointsFrom(handle, path, COMPACT_COUNT_BYTES, points), format: 'compact', encoding: 'montgomery', g2 };
+}
+
+function pointsFrom(
+  handle: FileHandle,
+  path: string,
+  offset: number,
+  points: number,
+): Omit<SrsFile, 'format' | 'encoding' | 'g2'> {
+  return {
+    path,
+    points,
     async readPoints(first: number, target: Uint8Array): Promise<void> {
       const end = first + target.length / G1_BYTES;
       if (!Number.isInteger(first) || !Number.isInteger(end) || first < 0 || end > points) {
         throw new RangeError(`Cannot read points ${first} to ${end} of the ${points} in ${path}`);
       }
-      await readAt(handle, path, COUNT_BYTES + first * G1_BYTES, target);
+      await readAt(handle, path, offset + first * G1_BYTES, target);
     },
     close: () => handle.close(),
   };
@@ -99,6 +122,9 @@ async function readAt<T extends Uint8Array>(handle: FileHandle, path: string, at
   }
   return target;
 }
+
+const cutShort = (path: string, count: bigint | number, needed: bigint | number, size: number): PlonkdError =>
+  invalid(path, `is cut short: its ${count} points take ${needed} bytes, and it has ${size}. Download it again`);
 
 function invalid(path: string, problem: string, cause?: unknown): PlonkdError {
   return new PlonkdError('unprocessable', 'srs-invalid', `The SRS file ${path} ${problem}.`, { path }, { cause });

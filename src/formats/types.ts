@@ -26,8 +26,10 @@ export type PlkaEvent =
 /** An open SRS file. Its G1 points stay on disk until they are asked for. */
 export interface SrsFile {
   readonly path: string;
+  /** bellman's `.key`, snarkjs's `.ptau`, or ZKsync's `setup_compact.key`. */
+  readonly format: 'key' | 'ptau' | 'compact';
   readonly points: number;
-  /** `.key` files hold big-endian canonical coordinates; `.ptau` files little-endian Montgomery ones. */
+  /** `.key` files hold big-endian canonical coordinates; the others little-endian Montgomery ones. */
   readonly encoding: 'big-endian' | 'montgomery';
   readonly g2: readonly [G2Point, G2Point];
   /** Fills `target` with the file's bytes for the G1 points from `first` on, 64 bytes each. */

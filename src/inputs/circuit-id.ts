@@ -17,7 +17,7 @@ export class CanonicalCircuit {
 
   /** The bytes that the event adds. */
   add(event: PlkaEvent): Uint8Array[] {
-    if (event.type === 'header' || event.tag === 'VALS') return [];
+    if (event.type === 'header' || event.tag === 'VALS' || event.tag === 'GIVN') return [];
     const pieces: Uint8Array[] = [];
     if (event.type === 'section') {
       this.sections++;

@@ -18,6 +18,7 @@ import {
 } from './types.js';
 import { assertSectionFits, inSection, peek, type Upload } from './upload.js';
 import { discardValues, PlkaWitness, type OpenSink, type ReceivedWitness, type ValueSink } from './witness.js';
+import { DeclaredSizes } from '../formats/plka/declared-sizes.js';
 
 export interface CircuitUpload<Result, Sink> {
   readonly circuit: Result;
@@ -99,6 +100,7 @@ class PlkaCircuitReader<Sink extends ValueSink> {
     const placeholder = fileHeader(0);
     this.#size += placeholder.length;
     yield placeholder;
+    const sizes = new DeclaredSizes();
     let section: SectionTag | undefined;
     try {
       for await (const event of readPlka(upload.bytes, { expect: ['circuit', 'assembly'], totalBytes: upload.size })) {
@@ -108,6 +110,7 @@ class PlkaCircuitReader<Sink extends ValueSink> {
         } else if (event.type === 'section') {
           section = event.tag;
           assertSectionFits(upload, event.tag, event.length);
+          if (this.#header) sizes.assertFits(this.#header, event.tag, event.length);
           if (event.tag === 'VALS') this.witness = new PlkaWitness(event.length, await this.openSink(event.length));
         } else if (event.tag === 'VALS') {
           await this.witness!.append(event.bytes);

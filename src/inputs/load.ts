@@ -71,6 +71,6 @@ export async function withCircuitAndWitness<T>(
 
 /** A circom witness lacks the variables that the compiler added. */
 async function complete({ witness }: WitnessLease, circuit: Circuit, { programOf }: LoadOptions): Promise<Witness> {
-  if (circuit.manifest.circom) await witness.derive((await programOf(circuit)).derivation);
+  if (circuit.manifest.circom && !witness.partial) await witness.derive((await programOf(circuit)).derivation);
   return witness;
 }

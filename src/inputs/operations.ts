@@ -6,7 +6,7 @@ import type {
   CircuitSource,
   Engine,
   ProveResult,
-  RunOptions,
+  ProveOptions,
   SetupResult,
   Witness,
 } from '../engine/types.js';
@@ -18,7 +18,7 @@ import type { Uploads } from './upload.js';
 export interface OperationContext {
   readonly engine: Engine;
   readonly load: LoadOptions;
-  readonly run: RunOptions;
+  readonly run: ProveOptions;
   /** Called as a circuit goes to the engine. Gives the id that the engine caches it under. */
   readonly cacheId: (circuit: Circuit) => string;
 }
@@ -75,7 +75,8 @@ function withInputs<T>(
   return withWitness(uploads, load, stored, (witness) => use(stored, witness));
 }
 
-function sourceOf({ cacheId }: OperationContext, circuit: KeyedCircuit): CircuitSource {
-  const { manifest, key } = circuit;
-  return { id: cacheId(circuit), header: manifest.header, key, open: () => circuit.open(CIRCUIT_FILE) };
+/** For the engine's other calls. */
+export function sourceOf({ cacheId }: OperationContext, circuit: KeyedCircuit): CircuitSource {
+  const { manifest, key, artifacts } = circuit;
+  return { id: cacheId(circuit), header: manifest.header, key, artifacts, open: () => circuit.open(CIRCUIT_FILE) };
 }

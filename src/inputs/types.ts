@@ -1,5 +1,5 @@
 import type { Program, CircomOrigin } from '../circom/program.js';
-import type { Witness } from '../engine/types.js';
+import type { ArtifactStore, Witness } from '../engine/types.js';
 import type { CircuitHeader } from '../formats/types.js';
 import type { ByteSource } from '../util/types.js';
 
@@ -21,6 +21,8 @@ export interface CircuitManifest {
 /** A circuit whose files can be read, from the store or from temporary files. */
 export interface Circuit {
   readonly manifest: CircuitManifest;
+  /** Where a stored circuit keeps what the engine derives from it. */
+  readonly artifacts?: ArtifactStore;
   open(file: string): Promise<ByteSource>;
 }
 
@@ -47,7 +49,7 @@ export interface InspectOptions {
 /** What it takes to load them. */
 export interface LoadOptions extends InspectOptions {
   /** Memory for a witness. */
-  readonly allocate: (byteLength: number) => Promise<WitnessLease>;
+  readonly allocate: (byteLength: number, options?: { partial?: boolean }) => Promise<WitnessLease>;
   /** A stored circuit of this id, which spares compiling its `.r1cs` file again. */
   readonly findStored: (id: string) => Promise<Circuit | undefined>;
   /** A circom circuit's program, perhaps from a cache. */

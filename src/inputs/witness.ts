@@ -2,13 +2,14 @@
 import { rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { readWires } from '../circom/witness.js';
-import { SCALAR_BYTES } from '../formats/plka/layout.js';
+import { GIVEN_BYTES, SCALAR_BYTES, valueCounts } from '../formats/plka/layout.js';
 import { readPlka } from '../formats/plka/reader.js';
 import { sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
-import { PlonkdError } from '../util/errors.js';
+import { malformed, PlonkdError } from '../util/errors.js';
 import { readChunks, writeChunks } from '../util/files.js';
 import type { CircuitManifest } from './types.js';
 import { assertSectionFits, inSection, peek, type Upload } from './upload.js';
+import type { SectionTag } from '../formats/types.js';
 
 /** Where a witness's values go as they are parsed. */
 export interface ValueSink {
@@ -16,8 +17,11 @@ export interface ValueSink {
   free(): void;
 }
 
-/** `byteLength` counts all the circuit's variables, also those that a circom witness leaves to be derived. */
-export type OpenSink<Sink extends ValueSink> = (byteLength: number) => Promise<Sink>;
+/**
+ * `byteLength` counts all the circuit's variables, also those that a circom witness leaves to be derived. A partial
+ * witness may come before its circuit, and then only its own bytes are known.
+ */
+export type OpenSink<Sink extends ValueSink> = (byteLength: number, options?: { partial?: boolean }) => Promise<Sink>;
 
 export const discardValues: OpenSink<ValueSink> = async () => ({ witness: { async append() {} }, free() {} });
 
@@ -43,8 +47,8 @@ function mixedKinds(witness: '.plka' | '.wtns', circuit: '.r1cs' | '.plka'): Plo
 function assertValueCount(byteLength: number, { header, circom }: CircuitManifest): void {
   if (circom) throw mixedKinds('.plka', '.r1cs');
   const actual = byteLength / SCALAR_BYTES;
-  const expected = header.inputs + header.auxVariables;
-  if (actual === expected) return;
+  const [expected, padded] = valueCounts(header);
+  if (actual === expected || actual === padded) return;
   throw new PlonkdError(
     'unprocessable',
     'witness-mismatch',
@@ -54,11 +58,20 @@ function assertValueCount(byteLength: number, { header, circom }: CircuitManifes
   );
 }
 
-/** The payload of a `.plka` file's `VALS` section. */
+/** The solver checks each entry. This spares reading more of them than there are variables. */
+function assertGivenCount(byteLength: number, { header }: CircuitManifest): void {
+  const [entries, variables] = [byteLength / GIVEN_BYTES, header.inputs + header.auxVariables];
+  if (entries <= variables) return;
+  const message = `Section GIVN has ${entries} entries, but the circuit has only ${variables} variables. Give each once.`;
+  throw malformed(message, { section: 'GIVN' });
+}
+
+/** The payload of a `.plka` file's `VALS` section, or of `GIVN` if it is partial. */
 export class PlkaWitness<Sink extends ValueSink> implements ReceivedWitness<Sink> {
   constructor(
     private readonly byteLength: number,
     private readonly sink: Sink,
+    private readonly partial = false,
   ) {}
 
   append(bytes: Uint8Array): Promise<void> {
@@ -66,7 +79,7 @@ export class PlkaWitness<Sink extends ValueSink> implements ReceivedWitness<Sink
   }
 
   async match(circuit: CircuitManifest): Promise<Sink> {
-    assertValueCount(this.byteLength, circuit);
+    (this.partial ? assertGivenCount : assertValueCount)(this.byteLength, circuit);
     return this.sink;
   }
 
@@ -102,20 +115,25 @@ async function readPlkaWitness<Sink extends ValueSink>(
   circuit?: CircuitManifest,
 ): Promise<ReceivedWitness<Sink>> {
   let witness: PlkaWitness<Sink> | undefined;
+  let section: SectionTag | undefined;
   try {
     for await (const event of readPlka(upload.bytes, { expect: ['witness'], totalBytes: upload.size })) {
       if (event.type === 'data') {
         await witness!.append(event.bytes);
       } else if (event.type === 'section') {
-        assertSectionFits(upload, event.tag, event.length);
-        if (circuit) assertValueCount(event.length, circuit);
-        witness = new PlkaWitness(event.length, await allocate(event.length));
+        const { tag, length } = event;
+        const partial = tag === 'GIVN';
+        assertSectionFits(upload, tag, length);
+        if (circuit) (partial ? assertGivenCount : assertValueCount)(length, circuit);
+        const solvedBytes = partial && circuit ? SCALAR_BYTES * valueCounts(circuit.header)[0] : 0;
+        witness = new PlkaWitness(length, await allocate(length + solvedBytes, { partial }), partial);
+        section = tag;
       }
     }
     return witness!;
   } catch (error) {
     witness?.free();
-    throw inSection(error, witness && 'VALS');
+    throw inSection(error, section);
   }
 }
 

@@ -153,3 +153,29 @@ t.test('files are told from their first bytes', async (t) => {
     t.ok(Array.from({ length: 200 }, (_, length) => describeBytes(bytes.subarray(0, length))).every(Boolean));
   }
 });
+
+const montgomery = (...coordinates) => Buffer.concat(coordinates.map((c) => littleEndian((c << 256n) % Q, 32)));
+const compactFile = (points, tail) =>
+  Buffer.concat([bigEndian(points.length, 4), ...points.map(({ x, y }) => montgomery(x, y)), tail]);
+
+t.test("ZKsync's compact file gives the points of the .key file", async (t) => {
+  const whole = compactFile(g1, Buffer.concat(g2.map(({ x, y }) => montgomery(x.c0, x.c1, y.c0, y.c1))));
+  const file = await opened(t, await saved(whole));
+  t.hasStrict(file, { format: 'compact', points: 5, g2 });
+  const trimmed = join(directory, 'from-compact.key');
+  await trimSrs(file, 5, trimmed);
+  t.same(await readFile(trimmed), keyFile(g1));
+  await t.rejects(openSrsFile(await saved(whole.subarray(0, 300))), { message: /cut short: its 5 points take 324/ });
+  await t.rejects(openSrsFile(await saved(compactFile(g1, Buffer.alloc(256)))), { message: /neither its own G2/ });
+});
+
+t.test("a compact file of Ignition's points needs no G2 points of its own", needsRealData, async (t) => {
+  const key = await opened(t, realPath('ignition/ignition-15.key'));
+  const bytes = Buffer.alloc(128);
+  await key.readPoints(0, bytes);
+  const word = (i) => BigInt(`0x${bytes.toString('hex', 32 * i, 32 * i + 32)}`);
+  const points = [0, 2].map((i) => ({ x: word(i), y: word(i + 1) }));
+  for (const tail of [Buffer.alloc(0), Buffer.alloc(256, 7)]) {
+    t.strictSame((await opened(t, await saved(compactFile(points, tail)))).g2, key.g2);
+  }
+});

@@ -10,7 +10,7 @@ export const vectorFile = (name, file) => readFileSync(vectorPath(name, file));
 
 /** The vectors on the development SRS. `ignition` needs `realPath('ignition/ignition-15.key')`. */
 export const devVectors = readdirSync(vectorPath('')).filter(
-  (name) => !['bench', 'dishonest', 'ignition'].includes(name),
+  (name) => !['bench', 'dishonest', 'fflonk', 'ignition'].includes(name),
 );
 
 /** Each has a proof in `dishonest/` of an unsatisfied witness. Its openings are honest, so the pairing check holds. */

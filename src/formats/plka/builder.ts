@@ -1,3 +1,4 @@
+import { Buffer } from 'buffer';
 import { reduce } from '../../bn254/fr.js';
 import type { CircuitHeader, MainGate } from '../types.js';
 import { COEFFICIENT_COLUMNS, MAIN_GATE_ON, RESCUE_GATE_ON, widthOf, type CoefficientName } from './layout.js';

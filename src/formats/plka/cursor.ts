@@ -1,3 +1,4 @@
+import { Buffer } from 'buffer';
 import type { ByteSource } from '../../util/types.js';
 
 /** Takes bytes from a source in the sizes that a parser wants, whatever sizes they arrive in. */

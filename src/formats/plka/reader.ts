@@ -1,3 +1,4 @@
+import { Buffer } from 'buffer';
 import { malformed, type PlonkdError } from '../../util/errors.js';
 import { describeBytes, SNIFF_BYTES } from '../sniff.js';
 import type { PlkaEvent } from '../types.js';

@@ -1,4 +1,5 @@
 // Writes `.plka` files as chunks. Nothing is checked, and the chunks are views of the caller's arrays.
+import { Buffer } from 'buffer';
 import { writeLE } from '../../bn254/bytes.js';
 import type { CircuitHeader } from '../types.js';
 import {
