@@ -8,13 +8,20 @@ import { withWorkspace } from './workspace.js';
 const USAGE = `Usage: npm run bench -- [WORKLOAD...] [options]
 
 Proves each workload through a real server, compares the bytes with the reference, and prints the time of each stage.
-A workload is the log_n of the benchmark circuit (18, the default, to 26), or a folder with circuit.plka and
-witness.plka, and perhaps vk.bin and proof.bin. The server takes the PLONKD_ settings of the environment.
+The server takes the PLONKD_ settings of the environment. A workload is one of these:
+
+  18 to 26     the log_n of PLONK's benchmark circuit (18 is the default)
+  wrapper      ZKsync OS's SNARK wrapper, from ../shared/real/wrapper, with a partial witness
+  FOLDER       with circuit.plka and witness.plka, and perhaps vk.bin and proof.bin
 
   --runs N     proofs for each median (8)
   --clients N  also time N clients at once
+  --jobs N     also time N clients that send whole witnesses as jobs
+  --zk         also time blinded proofs
+  --partial    send partial witnesses
+  --whole      send whole witnesses
   --cold       do not wait, after the first proof, until the server has made its Lagrange bases
-  --restart    also time the first proof after a restart
+  --restart    also time a new process's first proof
   --kernels    instead, time one MSM and one NTT of each size
   --start      instead, time a start with a .key file of each size
   --soak N     instead, make N proofs of all the workloads in turn, and print the server's memory
@@ -26,6 +33,10 @@ const { values, positionals } = parseArgs({
   options: {
     runs: count,
     clients: count,
+    jobs: count,
+    zk: flag,
+    partial: flag,
+    whole: flag,
     soak: count,
     restart: flag,
     cold: flag,
@@ -36,7 +47,7 @@ const { values, positionals } = parseArgs({
   },
 });
 
-function countOf(name: 'runs' | 'clients' | 'soak'): number | undefined {
+function countOf(name: 'runs' | 'clients' | 'jobs' | 'soak'): number | undefined {
   if (values[name] === undefined) return undefined;
   if (!/^[1-9]\d*$/.test(values[name]))
     throw new Error(`--${name} takes a whole number above 0, not "${values[name]}"`);
@@ -56,8 +67,16 @@ if (values.help) {
   const started = performance.now();
   const workloads = await Promise.all(names.map(openWorkload));
   console.log(`The files took ${((performance.now() - started) / 1000).toFixed(1)} s.`);
+  const { restart, cold, zk } = values;
+  const options = {
+    runs,
+    clients,
+    jobs: countOf('jobs'),
+    zk,
+    restart,
+    cold,
+    partial: values.whole ? false : values.partial,
+  };
   if (soakProofs) await soak(workloads, soakProofs, clients ?? 8);
-  else if (!values.generate)
-    for (const workload of workloads)
-      await benchProofs(workload, { runs, clients, restart: values.restart, cold: values.cold });
+  else if (!values.generate) for (const workload of workloads) await benchProofs(workload, options);
 }

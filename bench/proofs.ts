@@ -1,19 +1,28 @@
 import { mebibytes, median, stageLine, watchPeak } from './measure.js';
-import { Registered, withClients } from './registered.js';
+import { Registered, withClients, type ProofRequest } from './registered.js';
 import { BenchServer, type Answer } from './server.js';
 import type { Workload } from './workloads.js';
+
+const RESTARTS = 3;
 
 export interface ProofOptions {
   readonly runs: number;
   /** Also measures the time for each proof with this many clients at once. */
   readonly clients?: number;
-  /** Also restarts the server and times the circuit's reload. */
+  /** The same, with jobs of whole witnesses. */
+  readonly jobs?: number;
+  /** Which witnesses to send. By default whole ones, where the workload has them. */
+  readonly partial?: boolean;
+  /** Also times blinded proofs. */
+  readonly zk?: boolean;
+  /** Also times a new process's first proof. */
   readonly restart?: boolean;
   /** Goes on at once after the first proof, while the server makes its Lagrange bases. */
   readonly cold?: boolean;
 }
 
-export async function benchProofs(workload: Workload, { runs, clients, restart, cold }: ProofOptions): Promise<void> {
+export async function benchProofs(workload: Workload, options: ProofOptions): Promise<void> {
+  const { runs, clients, jobs, zk, restart, cold, partial = Boolean(workload.witnesses[0].firstValues) } = options;
   await using server = await BenchServer.start();
   const references = workload.witnesses.filter(({ proof }) => proof).length;
   console.log(`\n${workload.name} on ${await server.describe()}; times in ms`);
@@ -23,7 +32,11 @@ export async function benchProofs(workload: Workload, { runs, clients, restart, 
   console.log(
     `  registration of ${registered.circuit.rows} rows in 2^${registered.circuit.logN}: ${stageLine(registered.timings)}`,
   );
-  console.log(`  first proof: ${stageLine(await registered.prove(0))}`);
+  if (partial) {
+    const { variables, ms } = await registered.given();
+    console.log(`  planning: ${ms.toFixed(0)}; ${variables.length} given variables, the last ${variables.at(-1)}`);
+  }
+  console.log(`  first proof: ${stageLine(await registered.prove(0, { partial }))}`);
   const idleMs = cold ? 0 : await server.awaitLagrangeBases();
   if (idleMs) console.log(`  idle until the Lagrange bases were made: ${idleMs.toFixed(0)}`);
   // The embedded queue starts in the background, and is no part of a synchronous proof.
@@ -35,16 +48,22 @@ export async function benchProofs(workload: Workload, { runs, clients, restart, 
     return performance.now() - started;
   }, 10);
   const peakHeap = watchPeak(() => server.metric('nodejs_heap_size_used_bytes'), 500);
-  const all: Answer['timings'][] = [];
-  for (let turn = 1; turn <= runs; turn++) all.push(await registered.prove(turn));
-  const medians = Object.fromEntries(Object.keys(all[0]).map((stage) => [stage, median(all.map((one) => one[stage]))]));
-  console.log(`  median of ${runs}: ${stageLine(medians)}`);
-
-  if (clients) {
-    const ends = await withClients(clients, clients * (runs + 1), (turn) => registered.prove(turn));
-    const rounds = Array.from({ length: runs }, (_, i) => (ends[(i + 1) * clients] - ends[i * clients]) / clients);
-    console.log(`  each proof with ${clients} clients: ${median(rounds).toFixed(0)}`);
-  }
+  const printMedians = async (label: string, request: ProofRequest): Promise<void> => {
+    const all: Answer['timings'][] = [];
+    for (let turn = 1; turn <= runs; turn++) all.push(await registered.prove(turn, request));
+    const medians = Object.keys(all[0]).map((stage) => [stage, median(all.map((one) => one[stage]))] as const);
+    console.log(`  ${label} of ${runs}: ${stageLine(Object.fromEntries(medians))}`);
+  };
+  const printPace = async (what: string, count: number, request: ProofRequest): Promise<void> => {
+    await registered.uploads(Boolean(request.partial));
+    const ends = await withClients(count, count * (runs + 1), (turn) => registered.prove(turn, request));
+    const rounds = Array.from({ length: runs }, (_, i) => (ends[(i + 1) * count] - ends[i * count]) / count);
+    console.log(`  each ${what} with ${count} clients: ${median(rounds).toFixed(0)}`);
+  };
+  await printMedians('median', { partial });
+  if (zk) await printMedians('blinded, median', { partial, zk });
+  if (clients) await printPace('proof', clients, { partial });
+  if (jobs) await printPace('job', jobs, { partial: false, job: true });
   if (cold) console.log(`  steps left of the Lagrange bases: ${await server.lagrangeStepsLeft()}`);
   console.log(
     `  slowest /healthz: ${(await slowestProbe()).toFixed(1)}; largest JavaScript heap: ${mebibytes(await peakHeap())}`,
@@ -54,9 +73,11 @@ export async function benchProofs(workload: Workload, { runs, clients, restart, 
     `  memory: least budget ${mebibytes(least)}, best ${mebibytes(best)}; host peak ${mebibytes(server.hostMemory('VmHWM'))}` +
       (device ? `; device peak by the driver ${mebibytes(device)}` : ''),
   );
-  if (restart) {
-    await server.restart();
-    console.log(`  first proof after a restart: ${stageLine(await registered.prove(0))}`);
+  for (let turn = 0; restart && turn < RESTARTS; turn++) {
+    // As a serverless platform does, the request goes out as soon as the port answers.
+    await server.restart('/healthz');
+    const stages = stageLine({ listening: server.readyMs, ...(await registered.prove(turn, { partial })) });
+    console.log(`  process start to the first proof: ${(performance.now() - server.startedAt).toFixed(0)} (${stages})`);
   }
   console.log(
     `  bytes: ${workload.key ? `the key and ${references} proofs equal the reference` : 'no reference; verified by the server'}`,

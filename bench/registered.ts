@@ -1,14 +1,26 @@
+import { readFile } from 'node:fs/promises';
+import { readLE } from '#dist/bn254/bytes.js';
+import { SCALAR_BYTES } from '#dist/formats/plka/layout.js';
+import { writePartialWitness } from '#dist/formats/plka/writer.js';
 import { loadUpload, type Answer, type BenchServer, type Upload } from './server.js';
-import type { Workload } from './workloads.js';
+import { solvedWitness, valuesOffset, type WitnessFile, type Workload } from './workloads.js';
 
-/** A workload on a server. Every key and proof is compared with its reference, or with the first of its kind. */
+export interface ProofRequest {
+  /** By default, only where the workload has no whole witness. */
+  readonly partial?: boolean;
+  readonly zk?: boolean;
+  readonly job?: boolean;
+}
+
+/** A workload on a server. Every key and plain proof is compared with its reference, or with the first of its kind. */
 export class Registered {
   readonly #expected: (Buffer | undefined)[];
+  readonly #uploads = new Map<boolean, Promise<Upload[]>>();
+  #given: Promise<{ variables: number[]; ms: number }> | undefined;
 
   private constructor(
     private readonly server: BenchServer,
     readonly workload: Workload,
-    private readonly witnesses: readonly Upload[],
     readonly circuit: { id: string; rows: number; logN: number; memory: { least: number; best: number } },
     readonly timings: Answer['timings'],
   ) {
@@ -16,28 +28,52 @@ export class Registered {
   }
 
   static async on(server: BenchServer, workload: Workload): Promise<Registered> {
-    const witnesses = await Promise.all(workload.witnesses.map(({ path }) => loadUpload(path)));
     const { body, timings } = await server.post('/v1/circuits', await loadUpload(workload.circuit));
-    const registered = new Registered(
-      server,
-      workload,
-      witnesses,
-      JSON.parse(String(body)) as Registered['circuit'],
-      timings,
-    );
+    const registered = new Registered(server, workload, JSON.parse(String(body)) as Registered['circuit'], timings);
     const key = await server.get(`/v1/circuits/${registered.circuit.id}/vk`);
     if (workload.key && !key.equals(workload.key))
       throw new Error(`The key of ${workload.name} differs from the reference`);
     return registered;
   }
 
+  /** With the time that the server took to plan. */
+  given(): Promise<{ variables: number[]; ms: number }> {
+    const ask = async (): Promise<{ variables: number[]; ms: number }> => {
+      const started = performance.now();
+      const body = await this.server.get(`/v1/circuits/${this.circuit.id}/given`);
+      return { ...(JSON.parse(String(body)) as { variables: number[] }), ms: performance.now() - started };
+    };
+    return (this.#given ??= ask());
+  }
+
+  /** The witnesses in memory. They are made at the first call. */
+  uploads(partial: boolean): Promise<Upload[]> {
+    const load = async (file: WitnessFile): Promise<Upload> => {
+      if (partial) return [await this.#partialOf(file)];
+      return loadUpload(
+        file.firstValues ? await solvedWitness(this.workload, file, await this.#partialOf(file)) : file.path,
+      );
+    };
+    if (!this.#uploads.has(partial)) this.#uploads.set(partial, Promise.all(this.workload.witnesses.map(load)));
+    return this.#uploads.get(partial)!;
+  }
+
   /** Successive turns alternate between the witnesses. */
-  async prove(turn: number): Promise<Answer['timings']> {
-    const which = turn % this.witnesses.length;
-    const { body, timings } = await this.server.post(`/v1/circuits/${this.circuit.id}/proofs`, this.witnesses[which]);
-    if (!body.equals((this.#expected[which] ??= body)))
-      throw new Error(`A proof of ${this.workload.name} has the wrong bytes`);
+  async prove(turn: number, { partial, zk, job }: ProofRequest = {}): Promise<Answer['timings']> {
+    const which = turn % this.workload.witnesses.length;
+    const upload = (await this.uploads(partial ?? Boolean(this.workload.witnesses[which].firstValues)))[which];
+    const path = `/v1/circuits/${this.circuit.id}/proofs${zk ? '?zk=true' : ''}`;
+    const { body, timings } = await (job ? this.server.postJob(path, upload) : this.server.post(path, upload));
+    if (zk ? this.#expected[which]?.equals(body) : !body.equals((this.#expected[which] ??= body))) {
+      throw new Error(`A proof of ${this.workload.name} ${zk ? 'is not blinded' : 'has the wrong bytes'}`);
+    }
     return timings;
+  }
+
+  async #partialOf(file: WitnessFile): Promise<Buffer> {
+    const [{ variables }, values] = [await this.given(), (await readFile(file.path)).subarray(valuesOffset(file))];
+    const entries = variables.map((variable) => [variable, readLE(values, SCALAR_BYTES * (variable - 1))] as const);
+    return Buffer.concat([...writePartialWitness(entries)]);
   }
 }
 

@@ -45,7 +45,8 @@ async function freePort(): Promise<number> {
 export class BenchServer implements AsyncDisposable {
   url = '';
   pid = 0;
-  /** From the start of the process to the first 200 of /readyz. */
+  startedAt = 0;
+  /** From the start of the process to the first 200 of the probe that `restart` waited for. */
   readyMs = 0;
   readonly #monitor: ChildProcess;
   readonly #deviceMemory = new Map<number, number>();
@@ -74,7 +75,7 @@ export class BenchServer implements AsyncDisposable {
     return server;
   }
 
-  async restart(): Promise<void> {
+  async restart(probe: '/readyz' | '/healthz' = '/readyz'): Promise<void> {
     await this.#stop();
     const port = await freePort();
     const own = {
@@ -84,7 +85,7 @@ export class BenchServer implements AsyncDisposable {
       PLONKD_DATA_DIR: this.dataDir,
     };
     const env = { PLONKD_LOG_LEVEL: 'error', ...process.env, ...this.settings, ...own };
-    const started = performance.now();
+    const started = (this.startedAt = performance.now());
     const child = spawn(process.execPath, [fileURLToPath(new URL('../start.cjs', import.meta.url))], {
       env,
       stdio: ['ignore', 2, 2],
@@ -95,9 +96,9 @@ export class BenchServer implements AsyncDisposable {
       child.kill();
       await exited;
     };
-    while (!(await fetch(`${this.url}/readyz`).catch(() => undefined))?.ok) {
+    while (!(await fetch(this.url + probe).catch(() => undefined))?.ok) {
       if (child.exitCode !== null || child.signalCode !== null) throw new Error('The server ended before it was ready');
-      await setTimeout(20);
+      await setTimeout(10);
     }
     this.readyMs = performance.now() - started;
   }
@@ -108,10 +109,10 @@ export class BenchServer implements AsyncDisposable {
     return Buffer.from(await response.arrayBuffer());
   }
 
-  async post(path: string, upload: Upload): Promise<Answer> {
+  async post(path: string, upload: Upload, moreHeaders: Record<string, string> = {}): Promise<Answer> {
     const started = performance.now();
     const length = upload.reduce((sum, chunk) => sum + chunk.length, 0);
-    const headers = { 'content-type': 'application/octet-stream', 'content-length': length };
+    const headers = { 'content-type': 'application/octet-stream', 'content-length': length, ...moreHeaders };
     const outgoing = Readable.from(upload).pipe(request(this.url + path, { method: 'POST', headers }));
     const [response] = (await once(outgoing, 'response')) as [IncomingMessage];
     const body = await buffer(response);
@@ -119,6 +120,13 @@ export class BenchServer implements AsyncDisposable {
     const stages = String(response.headers['server-timing']).matchAll(/(\w+);dur=([\d.]+)/g);
     const timings = Object.fromEntries(Array.from(stages, ([, stage, ms]) => [stage, Number(ms)]));
     return { body, timings: { ...timings, request: performance.now() - started } };
+  }
+
+  /** Sends a proof's request as a job, and waits for the proof. */
+  async postJob(path: string, upload: Upload): Promise<Answer> {
+    const { body, timings } = await this.post(path, upload, { prefer: 'respond-async' });
+    const { id } = JSON.parse(String(body)) as { id: string };
+    return { body: await this.get(`/v1/jobs/${id}/proof?wait=60`), timings };
   }
 
   async describe(): Promise<string> {

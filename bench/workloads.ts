@@ -1,11 +1,14 @@
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, readFile, rename } from 'node:fs/promises';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { isMainThread, Worker, workerData } from 'node:worker_threads';
+import { BLOCK_BYTES } from '#dist/formats/plka/layout.js';
 import { MAX_LOG_N } from '#dist/formats/plka/limits.js';
 import { benchmarkCircuit, benchmarkWitness, LEAST_LOG_N } from './benchmark-circuit.js';
 
@@ -14,11 +17,19 @@ export interface Workload {
   readonly name: string;
   readonly circuit: string;
   readonly key?: Buffer;
-  readonly witnesses: readonly { readonly path: string; readonly proof?: Buffer }[];
+  readonly witnesses: readonly WitnessFile[];
+}
+
+export interface WitnessFile {
+  readonly path: string;
+  /** Not a `.plka` file, but the bare scalars of the first variables: enough for a partial witness. */
+  readonly firstValues?: boolean;
+  readonly proof?: Buffer;
 }
 
 interface Task {
   readonly path: string;
+  readonly family: keyof typeof FAMILIES;
   readonly logN: number;
   /** Of a witness; without it, the task is the circuit. */
   readonly seed?: bigint;
@@ -27,7 +38,12 @@ interface Task {
 /** Generated files are kept here between runs. */
 export const BENCH_FILES = join(tmpdir(), 'plonkd-bench');
 
-const REFERENCES = fileURLToPath(new URL('../../test/fixtures/vectors/bench', import.meta.url));
+const fromRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+/** By the prefix of a workload's name. */
+const FAMILIES = {
+  '': { circuit: benchmarkCircuit, witness: benchmarkWitness, sizes: [LEAST_LOG_N, MAX_LOG_N], references: 'bench' },
+};
 const WITNESSES = [
   ['witness.plka', 'proof.bin'],
   ['witness-2.plka', 'proof-2.bin'],
@@ -36,19 +52,24 @@ const WITNESSES = [
 const readIfThere = async (path: string): Promise<Buffer | undefined> =>
   existsSync(path) ? readFile(path) : undefined;
 
-/** A number is the benchmark circuit of that log_n; anything else is a folder laid out like a test vector. */
+/** Where a witness file's scalars begin. */
+export const valuesOffset = ({ firstValues }: WitnessFile): number => (firstValues ? 0 : 2 * BLOCK_BYTES);
+
+/** The benchmark's usage lists the names. */
 export async function openWorkload(name: string): Promise<Workload> {
-  if (!/^\d+$/.test(name)) return fromFolder(basename(name), name, name);
-  const logN = Number(name);
-  if (logN < LEAST_LOG_N || logN > MAX_LOG_N)
-    throw new Error(`The benchmark has 2^${LEAST_LOG_N} to 2^${MAX_LOG_N} rows`);
+  if (name === 'wrapper') return fromCompressed(name, fromRoot('../shared/real/wrapper'));
+  const [, prefix, digits] = /^([a-z]+-|)(\d+)$/.exec(name) ?? [];
+  if (!Object.hasOwn(FAMILIES, prefix)) return fromFolder(basename(name), name, name);
+  const [family, logN] = [prefix as Task['family'], Number(digits)];
+  const { sizes, references } = FAMILIES[family];
+  if (logN < sizes[0] || logN > sizes[1]) throw new Error(`This benchmark has 2^${sizes[0]} to 2^${sizes[1]} rows`);
   const folder = join(BENCH_FILES, name);
   await mkdir(folder, { recursive: true });
-  const witnesses = WITNESSES.map(([file], i) => ({ path: join(folder, file), logN, seed: BigInt(i + 1) }));
-  const tasks: Task[] = [{ path: join(folder, 'circuit.plka'), logN }, ...witnesses];
+  const witnesses = WITNESSES.map(([file], i) => ({ path: join(folder, file), family, logN, seed: BigInt(i + 1) }));
+  const tasks: Task[] = [{ path: join(folder, 'circuit.plka'), family, logN }, ...witnesses];
   const missing = tasks.filter(({ path }) => !existsSync(path));
   await Promise.all(missing.map((task) => once(new Worker(new URL(import.meta.url), { workerData: task }), 'exit')));
-  return fromFolder(`2^${logN}`, folder, join(REFERENCES, name));
+  return fromFolder(`${family}2^${logN}`, folder, fromRoot(`test/fixtures/vectors/${references}/${logN}`));
 }
 
 async function fromFolder(name: string, folder: string, references: string): Promise<Workload> {
@@ -61,12 +82,36 @@ async function fromFolder(name: string, folder: string, references: string): Pro
   return { name, circuit: join(folder, 'circuit.plka'), key: await readIfThere(join(references, 'vk.bin')), witnesses };
 }
 
+async function fromCompressed(name: string, source: string): Promise<Workload> {
+  const folder = join(BENCH_FILES, name);
+  await mkdir(folder, { recursive: true });
+  const unpack = async (file: string): Promise<string> => {
+    const path = join(folder, file);
+    if (existsSync(path)) return path;
+    const xz = spawn('xz', ['-dcT0', join(source, `${file}.xz`)], { stdio: ['ignore', 'pipe', 2] });
+    const [[status]] = await Promise.all([once(xz, 'exit'), pipeline(xz.stdout!, createWriteStream(`${path}.part`))]);
+    if (status !== 0) throw new Error(`${file}.xz in ${source} could not be unpacked`);
+    await rename(`${path}.part`, path);
+    return path;
+  };
+  const [circuit, path] = await Promise.all(['circuit.plka', 'first-values.bin'].map(unpack));
+  const [key, proof] = await Promise.all(['vk.bin', 'proof.bin'].map((file) => readFile(join(source, file))));
+  return { name, circuit, key, witnesses: [{ path, firstValues: true, proof }] };
+}
+
+/** The whole witness that `plonkd solve` makes of a partial one. */
+export async function solvedWitness({ circuit }: Workload, { path }: WitnessFile, partial: Buffer): Promise<string> {
+  const [given, whole] = [`${path}.partial.plka`, `${path}.whole.plka`];
+  if (existsSync(whole)) return whole;
+  await writeFile(given, partial);
+  await promisify(execFile)(process.execPath, [fromRoot('dist/cli/bin.cjs'), 'solve', circuit, given, '-o', whole]);
+  return whole;
+}
+
 if (!isMainThread) {
-  const { path, logN, seed } = workerData as Task;
+  const { path, family, logN, seed } = workerData as Task;
+  const { circuit, witness } = FAMILIES[family];
   const partial = `${path}.${process.pid}.part`;
-  await pipeline(
-    seed === undefined ? benchmarkCircuit(logN) : benchmarkWitness(logN, seed),
-    createWriteStream(partial),
-  );
+  await pipeline(seed === undefined ? circuit(logN) : witness(logN, seed), createWriteStream(partial));
   await rename(partial, path);
 }
