@@ -1,34 +1,39 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import type { ByteSource } from './types.js';
+import { mapAhead, spans, type Span } from './ahead.js';
 import { blobNotFound, diskError, errorCode } from './disk-errors.js';
 
 /** Large enough that the trip to the thread pool costs nothing beside the copy. */
 const CHUNK_BYTES = 4 << 20;
+const READS_AT_ONCE = 3;
 const MOST_BUFFERS = 1024;
+const SYNC_BYTES = 64 << 20;
 
 export function failOnDisk(error: unknown): never {
   throw diskError(error);
 }
 
-/** Reads one chunk ahead of the consumer. The file is opened by the first read, so an unused source holds nothing. */
+/** Shorter than the span only if the file is. */
+async function readSpan(file: FileHandle, { start, length }: Span): Promise<Buffer> {
+  const chunk = Buffer.allocUnsafeSlow(length);
+  for (let filled = 0; filled < length;) {
+    const { bytesRead } = await file.read(chunk, filled, length - filled, start + filled);
+    if (bytesRead === 0) return chunk.subarray(0, filled);
+    filled += bytesRead;
+  }
+  return chunk;
+}
+
+/** Reads ahead of the consumer. The file is opened by the first read, so an unused source holds nothing. */
 export async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
   const file = await open(path, 'r').catch((error: unknown) => {
     throw errorCode(error) === 'ENOENT' ? blobNotFound() : diskError(error);
   });
   try {
     const { size } = await file.stat().catch(failOnDisk);
-    const readAt = (position: number): Promise<Buffer> => {
-      const chunk = Buffer.allocUnsafeSlow(Math.min(CHUNK_BYTES, size - position));
-      const reading = file.read(chunk, 0, chunk.length, position).then(({ bytesRead }) => chunk.subarray(0, bytesRead));
-      reading.catch(() => {});
-      return reading;
-    };
-    let position = 0;
-    for (let next = readAt(0); ;) {
-      const chunk = await next.catch(failOnDisk);
+    const read = (span: Span): Promise<Buffer> => readSpan(file, span).catch(failOnDisk);
+    for await (const chunk of mapAhead(spans(size, CHUNK_BYTES), READS_AT_ONCE, read)) {
       if (chunk.length === 0) return;
-      position += chunk.length;
-      next = readAt(position);
       yield chunk;
     }
   } finally {
@@ -45,30 +50,72 @@ async function writeFully(file: FileHandle, chunks: Uint8Array[]): Promise<void>
   }
 }
 
-/** Writes a new owner-only file, each batch while the next one gathers. The source's own errors pass unchanged. */
-export async function writeChunks(path: string, source: ByteSource | Uint8Array): Promise<void> {
-  const file = await open(path, 'wx', 0o600).catch(failOnDisk);
-  let writing = Promise.resolve();
-  let batch: Uint8Array[] = [];
-  let batchBytes = 0;
-  const flush = async (): Promise<void> => {
-    await writing.catch(failOnDisk);
-    if (batchBytes > 0) writing = writeFully(file, batch);
-    writing.catch(() => {});
-    batch = [];
-    batchBytes = 0;
-  };
-  try {
-    for await (const chunk of source instanceof Uint8Array ? [source] : source) {
-      batch.push(chunk);
-      batchBytes += chunk.length;
-      if (batchBytes >= CHUNK_BYTES || batch.length === MOST_BUFFERS) await flush();
+/** Writes a new owner-only file, each batch while the next one gathers. Its owner calls `close`, also after `end`. */
+export class FileWriter {
+  readonly #file: FileHandle;
+  readonly #durable: boolean;
+  #batch: Uint8Array[] = [];
+  #batchBytes = 0;
+  #writing = Promise.resolve();
+  #unsyncedBytes = 0;
+  #syncing?: Promise<void>;
+
+  private constructor(file: FileHandle, durable: boolean) {
+    this.#file = file;
+    this.#durable = durable;
+  }
+
+  /** A `durable` file goes to the disk while it is written, so that sealing it has little left to wait for. */
+  static async create(path: string, { durable = false } = {}): Promise<FileWriter> {
+    return new FileWriter(await open(path, 'wx', 0o600).catch(failOnDisk), durable);
+  }
+
+  /** The chunk must not change afterwards. */
+  async write(chunk: Uint8Array): Promise<void> {
+    this.#batch.push(chunk);
+    this.#batchBytes += chunk.length;
+    if (this.#batchBytes >= CHUNK_BYTES || this.#batch.length === MOST_BUFFERS) await this.#writeBatch();
+  }
+
+  async end(): Promise<void> {
+    await this.#writeBatch();
+    await this.#writing.catch(failOnDisk);
+    await this.#syncing?.catch(failOnDisk);
+  }
+
+  async close(): Promise<void> {
+    await this.#writing.catch(() => {});
+    await this.#file.close().catch(failOnDisk);
+  }
+
+  async #writeBatch(): Promise<void> {
+    await this.#writing.catch(failOnDisk);
+    if (this.#durable && !this.#syncing && this.#unsyncedBytes >= SYNC_BYTES) {
+      this.#unsyncedBytes = 0;
+      // The system reports a lost write only once, so a failure stays here for `end`.
+      this.#syncing = this.#file.datasync().then(() => (this.#syncing = undefined));
+      this.#syncing.catch(() => {});
     }
-    await flush();
-    await writing.catch(failOnDisk);
+    if (this.#batchBytes > 0) this.#writing = writeFully(this.#file, this.#batch);
+    this.#writing.catch(() => {});
+    this.#unsyncedBytes += this.#batchBytes;
+    this.#batch = [];
+    this.#batchBytes = 0;
+  }
+}
+
+/** Writes a new owner-only file. The source's own errors pass unchanged. */
+export async function writeChunks(
+  path: string,
+  source: ByteSource | Uint8Array,
+  options?: { durable?: boolean },
+): Promise<void> {
+  const file = await FileWriter.create(path, options);
+  try {
+    for await (const chunk of source instanceof Uint8Array ? [source] : source) await file.write(chunk);
+    await file.end();
   } finally {
-    await writing.catch(() => {});
-    await file.close().catch(failOnDisk);
+    await file.close();
   }
 }
 
