@@ -105,11 +105,11 @@ function scan(
   }
 }
 
-/** p becomes (p − p(point)) / (X − point). */
-export function divideByLinear(space: Workspace, polynomial: LiveColumn, point: bigint): void {
+/** p becomes the quotient of p + top·Xⁿ by X − point. */
+export function divideByLinear(space: Workspace, polynomial: LiveColumn, point: bigint, top = 0n): void {
   using scope = new Scope();
   const column = polynomial.write(scope);
-  scan(space, space.shards.toReversed(), 0n, ({ index }, carry, scratch) =>
+  scan(space, space.shards.toReversed(), top, ({ index }, carry, scratch) =>
     kernels.divide(column[index], point, carry, scratch),
   );
 }

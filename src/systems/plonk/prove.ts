@@ -1,13 +1,15 @@
-import type { G1Point } from '../../bn254/types.js';
 import type { Proof } from './types.js';
 import { Scope } from '../../util/scope.js';
 import { assertSatisfied, assign } from '../../circuit/assignment.js';
-import { commit, type Bases } from '../../kzg/commitments.js';
+import { commit } from '../../kzg/commitments.js';
 import type { DeviceCircuit } from '../../circuit/device-circuit.js';
 import { during } from '../../util/during.js';
 import { fixedPolynomials } from '../../circuit/fixed-polynomials.js';
 import { holdLagrangeBases } from '../../kzg/lagrange-bases.js';
 import { coefficientsOf, stepsOf } from '../../poly/polynomials.js';
+import { maskBases } from './blinding/bases.js';
+import { MASK_TERMS, Masks } from './blinding/masks.js';
+import { blindedQuotient } from './blinding/quotient.js';
 import { WireCosets } from './rounds/cosets.js';
 import { evaluate } from './rounds/evaluations.js';
 import { inputTerm } from './rounds/inputs.js';
@@ -27,19 +29,22 @@ const readAll = (columns: readonly LiveColumn[]): LazyColumn[] => columns.map((c
 export async function prove(
   circuit: DeviceCircuit,
   srs: Srs,
-  { witness, inputs, transcript }: ProofRequest,
+  { witness, inputs, transcript, drawMask }: ProofRequest,
   progress: RoundReporter,
 ): Promise<Proof> {
   using lifetime = new Scope();
   const { space, host } = circuit;
-  const state: ProofState = { space, circuit, fixed: fixedPolynomials(circuit), lifetime };
+  const masks = new Masks(space, drawMask && { draw: drawMask, bases: await maskBases(srs, host.size) });
+  const state: ProofState = { space, circuit, fixed: fixedPolynomials(circuit), lifetime, masks };
   const bases = await srs.hold(lifetime, space);
   const interpolated = (values: LiveColumn): LiveColumn => coefficientsOf(space, lifetime, values.read);
   const lagrange = holdLagrangeBases(lifetime, space);
   const wires: LiveColumn[] = [];
   const wireCosets = new WireCosets(state, wires);
-  const commitAndAbsorb = async (over: Bases, columns: readonly LazyColumn[]): Promise<G1Point[]> => {
-    const points = await during(commit(space, over, columns), () => wireCosets.workAhead());
+  /** Over other bases than the SRS's, `scalars` are the polynomials in the form that those take. */
+  const commitAndAbsorb = async (polynomials: readonly LiveColumn[], over = bases, scalars = readAll(polynomials)) => {
+    const unmasked = during(commit(space, over, scalars), () => wireCosets.workAhead());
+    const points = await masks.commitments(polynomials, unmasked);
     for (const point of points) transcript.absorbPoint(point);
     return points;
   };
@@ -49,10 +54,11 @@ export async function prove(
   assertSatisfied(rows);
 
   progress.enter('wires');
+  wires.forEach((wire, j) => masks.blind(wire, MASK_TERMS.wires[j]));
   const publicInputs = inputTerm(state, inputs, rows.wires[0]);
   const wirePoints = await (lagrange
-    ? commitAndAbsorb(lagrange.byRow, readAll(rows.wires))
-    : commitAndAbsorb(bases, readAll(wires)));
+    ? commitAndAbsorb(wires, lagrange.byRow, readAll(rows.wires))
+    : commitAndAbsorb(wires));
 
   let sorting;
   if (host.lookupRows) {
@@ -60,9 +66,10 @@ export async function prove(
     const eta = transcript.challenge();
     const values = sortLookups(state, rows.lookupCounts, eta);
     const [table, sorted] = [values.table, values.sorted].map(interpolated);
+    masks.blind(sorted, MASK_TERMS.sorted);
     const [point] = await (lagrange
-      ? commitAndAbsorb(lagrange.byStep, [stepsOf(space, values.sorted.read)])
-      : commitAndAbsorb(bases, [sorted.read]));
+      ? commitAndAbsorb([sorted], lagrange.byStep, [stepsOf(space, values.sorted.read)])
+      : commitAndAbsorb([sorted]));
     sorting = { eta, values, table, sorted, point };
   }
 
@@ -70,7 +77,8 @@ export async function prove(
   const [beta, gamma] = [transcript.challenge(), transcript.challenge()];
   const copy = copyProduct(circuit, lifetime, rows.wires, beta, gamma);
   rows.wires[3].free();
-  const [copyPoint] = await commitAndAbsorb(bases, [copy.read]);
+  masks.blind(copy, MASK_TERMS.copyProduct);
+  const [copyPoint] = await commitAndAbsorb([copy]);
 
   let lookup;
   if (sorting) {
@@ -78,7 +86,8 @@ export async function prove(
     const challenges = { eta: sorting.eta, beta: transcript.challenge(), gamma: transcript.challenge() };
     const product = lookupProduct(state, rows.wires, sorting.values, challenges);
     for (const values of [...rows.wires, sorting.values.table, sorting.values.sorted]) values.free();
-    const [point] = await commitAndAbsorb(bases, [product.read]);
+    masks.blind(product, MASK_TERMS.lookupProduct);
+    const [point] = await commitAndAbsorb([product]);
     const points = { sorted: sorting.point, product: point };
     lookup = { challenges, table: sorting.table, sorted: sorting.sorted, product, points };
   }
@@ -87,8 +96,11 @@ export async function prove(
   for (const values of rows.wires) values.free();
   const alpha = transcript.challenge();
   const polynomials = { wires, wireCosets, copyProduct: copy, lookup };
-  const parts = quotient(state, polynomials, publicInputs, { alpha, beta, gamma, lookup: lookup?.challenges });
-  const partPoints = await commitAndAbsorb(bases, readAll(parts));
+  const drawn = { alpha, beta, gamma, lookup: lookup?.challenges };
+  const parts = drawMask
+    ? await blindedQuotient(state, polynomials, publicInputs, drawn, drawMask)
+    : quotient(state, polynomials, publicInputs, drawn);
+  const partPoints = await commitAndAbsorb(parts);
 
   progress.enter('evaluations');
   const z = transcript.challenge();
@@ -99,7 +111,8 @@ export async function prove(
 
   progress.enter('openings');
   const v = transcript.challenge();
-  const [opening, openingNext] = await commit(space, bases, readAll(openings(state, opened, z, v)));
+  const quotients = openings(state, opened, z, v);
+  const [opening, openingNext] = await masks.commitments(quotients, commit(space, bases, readAll(quotients)));
 
   return {
     size: host.size,

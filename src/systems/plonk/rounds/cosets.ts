@@ -1,18 +1,17 @@
 import type { CosetPoints } from '../kernels.js';
 import { Scope } from '../../../util/scope.js';
 import type { Polynomial } from '../../../circuit/fixed-polynomials.js';
-import { firstPoint, toCoset } from '../../../poly/transforms.js';
+import { firstPoint } from '../../../poly/transforms.js';
 import type { Column, LiveColumn, Shard, Workspace } from '../../../poly/workspace.js';
 import type { ProofState } from './state.js';
 
 /** A witness's polynomial, whose values on a coset last only as long as the scope that asks for them. */
-export function transientCosets(space: Workspace, coefficients: LiveColumn): Polynomial {
+export function transientCosets({ space, masks }: ProofState, coefficients: LiveColumn): Polynomial {
   return {
     coefficients: coefficients.read,
     onCoset: (coset) => (scope) => {
-      using inner = new Scope();
       const values = space.temporary(scope);
-      toCoset(space, values, coefficients.read(inner), space.domain.cosets[coset].shift);
+      masks.toCoset(values, coefficients, coset);
       return values;
     },
   };
@@ -30,13 +29,13 @@ export class WireCosets {
 
   /** Queues one more coset, if the plan has room for them all. */
   workAhead(): void {
-    const { space, lifetime } = this.state;
+    const { space, lifetime, masks } = this.state;
     const coset = this.#ready.size;
     if (!space.plan.overlaps || this.#needed || coset === space.domain.cosets.length) return;
     const columns = this.wires.map((wire) => {
       using scope = new Scope();
       const values = space.live(lifetime);
-      toCoset(space, values.write(scope), wire.read(scope), space.domain.cosets[coset].shift);
+      masks.toCoset(values.write(scope), wire, coset);
       return values;
     });
     this.#ready.set(coset, columns);
@@ -46,7 +45,7 @@ export class WireCosets {
   take(scope: Scope, coset: number): Column[] {
     this.#needed = true;
     const ready = this.#ready.get(coset);
-    if (!ready) return this.wires.map((wire) => transientCosets(this.state.space, wire).onCoset(coset)(scope));
+    if (!ready) return this.wires.map((wire) => transientCosets(this.state, wire).onCoset(coset)(scope));
     scope.defer(() => ready.forEach((values) => values.free()));
     return ready.map((values) => values.read(scope));
   }

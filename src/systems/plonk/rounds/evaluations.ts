@@ -1,6 +1,6 @@
 import { mul, pow, reduce, sub } from '../../../bn254/fr.js';
 import type { Evaluations } from '../types.js';
-import { evaluateAll, sumOf, type Term } from '../../../poly/polynomials.js';
+import type { Term } from '../../../poly/polynomials.js';
 import {
   linearizationWeights,
   type Challenges,
@@ -24,13 +24,12 @@ export async function evaluate(
   quotientParts: readonly LiveColumn[],
   challenges: Challenges,
 ): Promise<{ evaluations: Evaluations; opened: Opened }> {
-  const { space, circuit, fixed, lifetime } = state;
+  const { space, circuit, fixed, lifetime, masks } = state;
   const { wires, copyProduct, lookup } = witness;
   const { z } = challenges;
   const vanishing = sub(pow(z, space.domain.size), 1n);
 
-  const quotient = sumOf(
-    space,
+  const quotient = masks.sumOf(
     lifetime,
     quotientParts.map((part, i) => [pow(vanishing + 1n, i), part.read]),
   );
@@ -50,8 +49,8 @@ export async function evaluate(
   );
 
   const [[quotientValue, ...restValues], nextValues, inputsValue = 0n] = await Promise.all([
-    evaluateAll(space, [quotient.read, ...rest], z),
-    evaluateAll(space, next, mul(z, space.domain.root)),
+    masks.evaluateAll([quotient.read, ...rest], z),
+    masks.evaluateAll(next, mul(z, space.domain.root)),
     inputs?.at(z, vanishing),
   ]);
   const at = (source: LazyColumn): bigint => restValues[rest.indexOf(source)];
@@ -77,7 +76,7 @@ export async function evaluate(
 
   const { size, header } = circuit.host;
   const weights = linearizationWeights({ size, mainGate: header.mainGate }, challenges, values);
-  const linearization = sumOf(space, lifetime, linearizationTerms(state, witness, weights));
+  const linearization = masks.sumOf(lifetime, linearizationTerms(state, witness, weights));
   // The quotient's identity gives ρ̄ without another wait for the device. If it were wrong, the opening would fail.
   const inputsTerm = (values.mainSelector ?? 1n) * inputsValue;
   const linearizationValue = reduce(quotientValue * vanishing - inputsTerm - weights.remainder);

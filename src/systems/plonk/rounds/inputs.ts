@@ -16,11 +16,8 @@ export interface InputTerm {
 }
 
 /** A few inputs are shifts of L₀, whose cosets can be cached. More get a polynomial of their own. */
-export function inputTerm(
-  { space, fixed, lifetime }: ProofState,
-  inputs: readonly bigint[],
-  a: LiveColumn,
-): InputTerm | undefined {
+export function inputTerm(state: ProofState, inputs: readonly bigint[], a: LiveColumn): InputTerm | undefined {
+  const { space, fixed, lifetime } = state;
   if (inputs.length === 0) return undefined;
   // On two devices, a point's neighbour is on the other.
   const few = space.shards.length === 1 ? mostInputWeights(space.library) : 1;
@@ -37,6 +34,6 @@ export function inputTerm(
     }
     return values;
   };
-  const polynomial = transientCosets(space, coefficientsOf(space, lifetime, inputRows));
+  const polynomial = transientCosets(state, coefficientsOf(space, lifetime, inputRows));
   return { polynomial, weights: [1n], at: async (z) => (await evaluateAll(space, [polynomial.coefficients], z))[0] };
 }

@@ -1,18 +1,21 @@
 import { mul, pow } from '../../../bn254/fr.js';
-import { divideByLinear, sumOf } from '../../../poly/polynomials.js';
 import type { LiveColumn, LazyColumn } from '../../../poly/workspace.js';
 import type { Opened } from './evaluations.js';
 import type { ProofState } from './state.js';
 
 /** W = (F − F(z)) / (X − z) and W′ = (G − G(zω)) / (X − zω). The powers of v run on from F into G. */
-export function openings({ space, lifetime }: ProofState, { here, next }: Opened, z: bigint, v: bigint): LiveColumn[] {
+export function openings(
+  { space, lifetime, masks }: ProofState,
+  { here, next }: Opened,
+  z: bigint,
+  v: bigint,
+): LiveColumn[] {
   const open = (polynomials: readonly LazyColumn[], firstPower: number, point: bigint): LiveColumn => {
-    const sum = sumOf(
-      space,
+    const sum = masks.sumOf(
       lifetime,
       polynomials.map((polynomial, i) => [pow(v, firstPower + i), polynomial]),
     );
-    divideByLinear(space, sum, point);
+    masks.divideByLinear(sum, point);
     return sum;
   };
   return [open(here, 0, z), open(next, here.length, mul(z, space.domain.root))];

@@ -82,6 +82,6 @@ export class CosetTerms implements Disposable {
   }
 
   #valuesOf(scope: Scope, coefficients: LiveColumn): Column {
-    return transientCosets(this.state.space, coefficients).onCoset(this.coset)(scope);
+    return transientCosets(this.state, coefficients).onCoset(this.coset)(scope);
   }
 }

@@ -7,7 +7,7 @@ import { inv, mul, pow, sub } from '../../../bn254/fr.js';
 import { mix } from '../../../poly/kernels.js';
 import { Scope } from '../../../util/scope.js';
 import type { Coset } from '../../../poly/domain.js';
-import { addTo, divideByLinear, sumOf, type Term } from '../../../poly/polynomials.js';
+import { addTo, type Term } from '../../../poly/polynomials.js';
 import { fromCoset } from '../../../poly/transforms.js';
 import { sharesOf, type LiveColumn } from '../../../poly/workspace.js';
 import type { InputTerm } from './inputs.js';
@@ -23,16 +23,20 @@ export interface QuotientChallenges {
 
 const QUARTER = inv(4n);
 
+export const gateCosetsOf = ({ space, fixed }: ProofState): readonly Coset[] =>
+  space.domain.cosets.slice(0, fixed.selectors || fixed.lookup ? 3 : 2);
+
+/** With masks, h has more coefficients than the cosets give, and blinding/quotient.ts adds those. */
 export function quotient(
   state: ProofState,
   witness: WitnessPolynomials,
   inputs: InputTerm | undefined,
   challenges: QuotientChallenges,
 ): LiveColumn[] {
-  const { space, fixed, lifetime } = state;
+  const { space, lifetime } = state;
   const { cosets } = space.domain;
   const A = [0, 1, 2, 3, 4].map((i) => pow(challenges.alpha, firstArgumentPower(state) + i));
-  const gateCosets = cosets.slice(0, fixed.selectors || fixed.lookup ? 3 : 2);
+  const gateCosets = gateCosetsOf(state);
   const toCoefficients = (column: LiveColumn, k: number): void => {
     using scope = new Scope();
     fromCoset(space, column.write(scope), cosets[k].shift);
@@ -87,7 +91,7 @@ function solveForParts({ space }: ProofState, parts: readonly LiveColumn[], weig
 
 /** L_i / (Xⁿ − 1) = ωⁱ / (n·(X − ωⁱ)), so (p − p(ωⁱ))·L_i adds a division by X − ωⁱ to h₀. */
 function addBoundaryTerms(
-  { space }: ProofState,
+  { space, masks }: ProofState,
   first: LiveColumn,
   { copyProduct, lookup }: WitnessPolynomials,
   A: readonly bigint[],
@@ -95,9 +99,9 @@ function addBoundaryTerms(
   const { sizeInverse, lastRoot } = space.domain;
   const addQuotient = (root: bigint, terms: readonly Term[]): void => {
     using scope = new Scope();
-    const sum = sumOf(space, scope, terms);
-    divideByLinear(space, sum, root);
-    addTo(space, first, [[mul(root, sizeInverse), sum.read]]);
+    const sum = masks.sumOf(scope, terms);
+    masks.divideByLinear(sum, root);
+    masks.addTo(first, [[mul(root, sizeInverse), sum.read]]);
   };
   addQuotient(1n, [[A[1], copyProduct.read], ...(lookup ? [[A[3], lookup.product.read] as const] : [])]);
   if (lookup) addQuotient(lastRoot, [[A[4], lookup.product.read]]);

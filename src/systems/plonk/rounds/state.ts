@@ -3,6 +3,7 @@ import type { DeviceCircuit } from '../../../circuit/device-circuit.js';
 import type { FixedPolynomials } from '../../../circuit/fixed-polynomials.js';
 import type { LiveColumn } from '../../../poly/workspace.js';
 import type { KzgWorkspace } from '../../../kzg/workspace.js';
+import type { Masks } from '../blinding/masks.js';
 import type { WireCosets } from './cosets.js';
 
 /** What every round works with. The columns that rounds return live until `lifetime` ends. */
@@ -11,6 +12,7 @@ export interface ProofState {
   readonly circuit: DeviceCircuit;
   readonly fixed: FixedPolynomials;
   readonly lifetime: Scope;
+  readonly masks: Masks;
 }
 
 /** t and s. */

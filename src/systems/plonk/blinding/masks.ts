@@ -1,0 +1,118 @@
+// A blinded polynomial is p + m·(Xⁿ − 1). The devices hold p, as they would without blinding, and the host the few
+// coefficients of the mask m. Every operation that takes a witness's polynomial off the domain must go through here.
+import { g1Combine } from '../../../bn254/curve.js';
+import { add, mul, neg, pow, sub } from '../../../bn254/fr.js';
+import type { G1Point } from '../../../bn254/types.js';
+import { Bytes } from '../../../gpu/device-buffer.js';
+import { combine, toDeviceForm } from '../../../poly/kernels.js';
+import { addTo, divideByLinear, evaluateAll, sumOf, type Term } from '../../../poly/polynomials.js';
+import { toCoset } from '../../../poly/transforms.js';
+import type { Column, LazyColumn, LiveColumn, Workspace } from '../../../poly/workspace.js';
+import { during } from '../../../util/during.js';
+import { Scope } from '../../../util/scope.js';
+import { divideAt, plus, weightedSum, type Short } from './short.js';
+
+/**
+ * How many random terms each polynomial gets: one for its commitment, one for each point that it is opened at, and for
+ * Z one more, since h is opened too. With any fewer, a proof shows more values than it has masks.
+ */
+export const MASK_TERMS = { wires: [2, 2, 2, 3], sorted: 2, copyProduct: 4, lookupProduct: 2 } as const;
+
+export interface MaskSource {
+  readonly draw: () => bigint;
+  /** The commitments to Xⁱ·(Xⁿ − 1). */
+  readonly bases: readonly G1Point[];
+}
+
+/** The masks of one proof, by the coefficients that they belong to. Without a source all are zero, and cost nothing. */
+export class Masks {
+  readonly #masks = new Map<LazyColumn, Short>();
+
+  constructor(
+    private readonly space: Workspace,
+    private readonly source?: MaskSource,
+  ) {}
+
+  of(polynomial: LazyColumn): Short {
+    return this.#masks.get(polynomial) ?? [];
+  }
+
+  blind(polynomial: LiveColumn, terms: number): void {
+    if (this.source) this.#addToMask(polynomial, Array.from({ length: terms }, this.source.draw));
+  }
+
+  /** Adds low + Xⁿ·high. */
+  addShort(polynomial: LiveColumn, low: Short, high: Short): void {
+    const { size } = this.space.domain;
+    const sum = plus(low, high);
+    this.#addToMask(polynomial, high);
+    if (sum.length > size) return this.addShort(polynomial, sum.slice(0, size), sum.slice(size));
+    using scope = new Scope();
+    this.#addToFirst(polynomial.write(scope), sum);
+  }
+
+  /** The commitments to blinded polynomials, from those to the devices' parts. The masks' are found during the wait. */
+  async commitments(polynomials: readonly LiveColumn[], unmasked: Promise<G1Point[]>): Promise<G1Point[]> {
+    if (!this.source) return unmasked;
+    const { bases } = this.source;
+    const ofMasks: G1Point[] = [];
+    const points = await during(unmasked, () => {
+      for (const { read } of polynomials) ofMasks.push(g1Combine(this.of(read).map((term, i) => [term, bases[i]])));
+    });
+    return points.map((point, i) => g1Combine([point, ofMasks[i]].map((part) => [1n, part])));
+  }
+
+  /** Xⁿ − 1 is constant on a coset, so the mask joins the first coefficients for the time of the transform. */
+  toCoset(values: Column, polynomial: LiveColumn, coset: number): void {
+    const { shift, level } = this.space.domain.cosets[coset];
+    const onCoset = weightedSum([[sub(level, 1n), this.of(polynomial.read)]]);
+    using scope = new Scope();
+    // Held for reading, since it ends as it began: a copy that was spilled to the host stays good.
+    const coefficients = polynomial.read(scope);
+    this.#addToFirst(coefficients, onCoset);
+    toCoset(this.space, values, coefficients, shift);
+    this.#addToFirst(coefficients, onCoset.map(neg));
+  }
+
+  sumOf(owner: Scope, terms: readonly Term[]): LiveColumn {
+    const sum = sumOf(this.space, owner, terms);
+    this.#addToMask(sum, this.#ofSum(terms));
+    return sum;
+  }
+
+  addTo(sum: LiveColumn, terms: readonly Term[]): void {
+    addTo(this.space, sum, terms);
+    this.#addToMask(sum, this.#ofSum(terms));
+  }
+
+  /** With m = q·(X − point) + m(point), the new mask is q, and m(point)·Xⁿ is divided with the devices' part. */
+  divideByLinear(polynomial: LiveColumn, point: bigint): void {
+    const { quotient, value } = divideAt(this.of(polynomial.read), point);
+    divideByLinear(this.space, polynomial, point, value);
+    this.#masks.set(polynomial.read, quotient);
+  }
+
+  async evaluateAll(polynomials: readonly LazyColumn[], point: bigint): Promise<bigint[]> {
+    const vanishing = sub(pow(point, this.space.domain.size), 1n);
+    const values = await evaluateAll(this.space, polynomials, point);
+    return values.map((value, i) => add(value, mul(vanishing, divideAt(this.of(polynomials[i]), point).value)));
+  }
+
+  #ofSum(terms: readonly Term[]): Short {
+    return weightedSum(terms.map(([weight, polynomial]) => [weight, this.of(polynomial)]));
+  }
+
+  #addToMask({ read }: LiveColumn, terms: Short): void {
+    this.#masks.set(read, plus(this.of(read), terms));
+  }
+
+  #addToFirst(coefficients: Column, terms: Short): void {
+    for (const { index, firstRow, memory } of this.space.shards) {
+      const share = terms.slice(firstRow, firstRow + this.space.length);
+      if (share.length === 0) return;
+      using scope = new Scope();
+      const first = coefficients[index].range(0, share.length);
+      combine(first, [first, memory.temporary(scope, share.length, Bytes.scalar).write(toDeviceForm(share))], [1n, 1n]);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+// The quotient of blinded polynomials. Cosets with the levels c_k give a term of h only modulo M = Π (Xⁿ − c_k), and
+// masks raise its degree a little past M's. What is missing is M times the quotient of the term's numerator by
+// M·(Xⁿ − 1). That has at most nine coefficients, which the host finds from the highest of each polynomial.
+import { COSET_SHIFTS, mul, neg, pow } from '../../../bn254/fr.js';
+import { COEFFICIENT_COLUMNS } from '../../../formats/plka/layout.js';
+import type { Polynomial } from '../../../circuit/fixed-polynomials.js';
+import type { Coset } from '../../../poly/domain.js';
+import type { LazyColumn, LiveColumn } from '../../../poly/workspace.js';
+import { during } from '../../../util/during.js';
+import type { InputTerm } from '../rounds/inputs.js';
+import { gateCosetsOf, quotient, type QuotientChallenges } from '../rounds/quotient.js';
+import { firstArgumentPower, type ProofState, type WitnessPolynomials } from '../rounds/state.js';
+import { LeadingTerms, readLeadingTerms } from './leading-terms.js';
+import { plus, weightedSum, type Short } from './short.js';
+
+type Leading = (polynomial: LazyColumn) => LeadingTerms;
+
+export async function blindedQuotient(
+  state: ProofState,
+  witness: WitnessPolynomials,
+  inputs: InputTerm | undefined,
+  challenges: QuotientChallenges,
+  draw: () => bigint,
+): Promise<LiveColumn[]> {
+  const { space, masks } = state;
+  let parts: LiveColumn[] = [];
+  // The coefficients come back while the devices are on the cosets, so these never wait for the host.
+  const leading = await during(
+    readOperands(state, witness),
+    () => (parts = quotient(state, witness, inputs, challenges)),
+  );
+  const ofCopy = missing(state, copyNumerator(state, witness, challenges, leading), space.domain.cosets);
+  const ofGates = missing(state, gateNumerator(state, witness, challenges, leading), gateCosetsOf(state));
+  const ofPower = (i: number): Short => plus(ofCopy[i], ofGates[i] ?? []);
+
+  // Each part but the last takes b·Xⁿ and the next one gives b back, so that no commitment shows a part of h itself.
+  let owed: Short = [];
+  for (const [i, part] of parts.entries()) {
+    const high = i < parts.length - 1 ? [draw()] : ofPower(i + 1);
+    masks.addShort(part, plus(ofPower(i), owed), high);
+    owed = high.map(neg);
+  }
+  return parts;
+}
+
+/** What these cosets leave out of numerator / (Xⁿ − 1), by the power of Xⁿ that it is multiplied by. */
+function missing({ space }: ProofState, numerator: LeadingTerms, cosets: readonly Coset[]): Short[] {
+  const levels = cosets.map(({ level }) => level);
+  const factor = (level: bigint): LeadingTerms =>
+    LeadingTerms.of([1n], space.domain.size).minus(LeadingTerms.of([level]));
+  const lost = numerator.over(levels.reduce((product, level) => product.times(factor(level)), factor(1n)));
+  const modulus = levels.reduce<Short>(
+    (product, level) => plus([0n, ...product], weightedSum([[neg(level), product]])),
+    [1n],
+  );
+  return modulus.map((coefficient) => weightedSum([[coefficient, lost]]));
+}
+
+async function readOperands(state: ProofState, { wires, copyProduct, lookup }: WitnessPolynomials): Promise<Leading> {
+  const { space, fixed, masks } = state;
+  const ofCircuit = [
+    ...fixed.permutations,
+    ...productCoefficients(state),
+    fixed.selectors?.main,
+    fixed.lookup?.selector,
+  ];
+  const polynomials = [
+    ...[...wires, copyProduct, lookup?.table, lookup?.product].flatMap((column) => column?.read ?? []),
+    ...ofCircuit.flatMap((polynomial) => polynomial?.coefficients ?? []),
+  ];
+  const unmasked = await readLeadingTerms(space, polynomials);
+  return (polynomial) => {
+    const mask = masks.of(polynomial);
+    const terms = unmasked[polynomials.indexOf(polynomial)];
+    return terms.plus(LeadingTerms.of(mask, space.domain.size)).minus(LeadingTerms.of(mask));
+  };
+}
+
+/** q_ab, and q_ac if the gate has it. */
+function productCoefficients({ circuit, fixed }: ProofState): Polynomial[] {
+  const names: readonly string[] = COEFFICIENT_COLUMNS[circuit.host.header.mainGate];
+  return ['ab', 'ac'].flatMap((name) => fixed.gateCoefficients[names.indexOf(name)] ?? []);
+}
+
+/** A₀·(Z·Π (w_j + β·k_j·X + γ) − Z′·Π (w_j + β·σ_j + γ)) */
+function copyNumerator(
+  state: ProofState,
+  { wires, copyProduct }: WitnessPolynomials,
+  { alpha, beta, gamma }: QuotientChallenges,
+  leading: Leading,
+): LeadingTerms {
+  const product = leading(copyProduct.read).times(LeadingTerms.of([pow(alpha, firstArgumentPower(state))]));
+  let [own, target] = [product, product.dilated(state.space.domain.root)];
+  for (const [j, wire] of wires.entries()) {
+    const shifted = leading(wire.read).plus(LeadingTerms.of([gamma]));
+    own = own.times(shifted.plus(LeadingTerms.of([0n, COSET_SHIFTS[j]]), beta));
+    target = target.times(shifted.plus(leading(state.fixed.permutations[j].coefficients), beta));
+  }
+  return own.minus(target);
+}
+
+/**
+ * S_main·a·(q_ab·b + q_ac·c) − A₂·(1 + β̂)·(X − ω^(n−1))·Y·S_lookup·(a + η·b + η²·c)·(t + β̂·t′). Only two coefficients
+ * matter here, and the other products of the gates and the lookups do not reach them.
+ */
+function gateNumerator(
+  state: ProofState,
+  { wires, lookup }: WitnessPolynomials,
+  { alpha, lookup: drawn }: QuotientChallenges,
+  leading: Leading,
+): LeadingTerms {
+  const { space, fixed } = state;
+  const [a, b, c] = wires.map((wire) => leading(wire.read));
+  const products = productCoefficients(state).map((q, j) => leading(q.coefficients).times([b, c][j]));
+  let gates = products.reduce((sum, product) => sum.plus(product)).times(a);
+  if (fixed.selectors) gates = gates.times(leading(fixed.selectors.main.coefficients));
+  if (!lookup || !drawn || !fixed.lookup) return gates;
+
+  const { eta, beta } = drawn;
+  const table = leading(lookup.table.read);
+  const step = LeadingTerms.of([neg(space.domain.lastRoot), 1n])
+    .times(leading(lookup.product.read))
+    .times(leading(fixed.lookup.selector.coefficients))
+    .times(a.plus(b.plus(c, eta), eta))
+    .times(table.plus(table.dilated(space.domain.root), beta));
+  return gates.plus(step, neg(mul(pow(alpha, firstArgumentPower(state) + 2), 1n + beta)));
+}
