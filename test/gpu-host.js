@@ -1,5 +1,5 @@
 // Checks the CUDA build on a host that has only the production dependencies:
-//   node test/gpu-host.js [operations] [vectors] [sanitizer]
+//   node test/gpu-host.js [operations] [vectors] [blinding] [sanitizer]
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
@@ -9,6 +9,7 @@ import { openWorkload } from '../dist/bench/workloads.js';
 import { circuitFromBytes, witnessFromBytes } from '../dist/engine/from-bytes.js';
 import { openEngine } from '../dist/engine/index.js';
 import { encodeProof } from '../dist/systems/plonk/proofs.js';
+import { checkBlinding } from './support/blinding.js';
 import { devVectors, needsRealData, realPath, vectorFile, vectorPath } from './support/fixtures.js';
 import { operationCases } from './support/operation-cases.js';
 import { openContext, runCase } from './support/operation-kit.js';
@@ -68,6 +69,20 @@ async function vectors() {
   await Promise.all(runs);
 }
 
+async function blinding() {
+  const runs = [
+    [devVectors, { lagrange: true }],
+    [devVectors, { devices: [0, 0], split: 'always' }],
+  ];
+  if (!needsRealData.skip) runs.push([['ignition'], { srs: realPath('ignition/ignition-15.key') }]);
+  for (const [names, options] of runs) {
+    await check(`blinding with ${JSON.stringify(options)}`, async () => {
+      await checkBlinding(names, { backend: 'cuda', deviceMemory: 2 ** 31, ...options });
+      return true;
+    });
+  }
+}
+
 /** What the sanitizer watches: a vector with every feature, and large enough for an NTT's upper pass. */
 async function watched() {
   const engine = await openEngine({ backend: 'cuda', srs: 'dev', deviceMemory: 2 ** 30 });
@@ -101,8 +116,10 @@ async function sanitizer() {
   }
 }
 
-const parts = { operations, vectors, sanitizer, watched };
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['operations', 'vectors', 'sanitizer']) {
+const parts = { operations, vectors, blinding, sanitizer, watched };
+for (const name of process.argv.length > 2
+  ? process.argv.slice(2)
+  : ['operations', 'vectors', 'blinding', 'sanitizer']) {
   await check(name, async () => (await parts[name](), true));
 }
 console.log(`${tally.passed} passed, ${tally.failed} failed`);
