@@ -3,8 +3,8 @@ openapi: 3.0.3
 info:
   title: plonkd
   version: 0.1.0
-  description: Proves circuits of ZKsync's PLONK (width 4, lookups, KZG on BN254), byte for byte as bellman does. Proofs
-    are not zero-knowledge.
+  description: Proves circuits of ZKsync's PLONK and FFLONK (KZG on BN254), byte for byte as their own provers do. A proof
+    hides its witness only if it is made with `zk=true`.
   license:
     name: MIT
     url: https://opensource.org/license/mit
@@ -12,6 +12,7 @@ servers:
   - url: /
 security:
   - apiKey: []
+  - apiKeyHeader: []
   - {}
 tags:
   - name: Proofs
@@ -42,162 +43,51 @@ paths:
           name: format
           description: bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.
         - schema:
+            type: boolean
+          in: query
+          name: zk
+          description: Blinds the proof, so that it hides the witness. The server still sees the witness.
+        - schema:
+            type: string
+            minLength: 1
+          in: query
+          name: witness
+          description: The id of a finished resumable upload, in place of the part of this name.
+        - schema:
             type: integer
             minimum: 1
             maximum: 10
             default: 5
           in: query
           name: priority
-          description: Of the job, from 1 (first) to 10 (last).
+          description: Among this tenant's jobs, from 1 (first) to 10 (last).
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 2000000
+          in: query
+          name: deadline
+          description: Seconds from its acceptance, after which the job fails if it has not reached a device.
         - schema:
             type: string
-          in: header
-          name: Prefer
-          description: '`respond-async` makes the request a job, unless the queue is off.'
-        - schema:
-            type: string
-            minLength: 1
-            maxLength: 255
-          in: header
-          name: Idempotency-Key
-          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
-      responses:
-        '200':
-          description: The proof, which the server has verified.
-          headers:
-            Server-Timing:
-              schema:
-                type: string
-              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
-            Plonkd-Srs-Fingerprint:
-              schema:
-                type: string
-              description: The SRS that it was made on.
-              required: true
-            Plonkd-Insecure:
-              schema:
-                type: string
-              description: Present with the development SRS, and says what that means.
-            Plonkd-Circuit-Id:
-              schema:
-                type: string
-              description: The circuit's id.
-              required: true
-            X-Request-Id:
-              description: "The request's id in the server's log: the one that it came with, if any."
-              required: true
-              schema:
-                type: string
-          content:
-            application/octet-stream:
-              schema:
-                type: string
-                format: binary
-            application/json:
-              schema:
-                oneOf:
-                  - $ref: '#/components/schemas/ProofJson'
-                  - $ref: '#/components/schemas/Calldata'
-        '202':
-          description: The job and its input are stored.
-          headers:
-            Location:
-              schema:
-                type: string
-              description: The job's URL.
-              required: true
-            Preference-Applied:
-              schema:
-                type: string
-              description: '`respond-async`.'
-              required: true
-            Idempotent-Replayed:
-              schema:
-                type: string
-              description: '`true` if this is the job of an earlier request.'
-            X-Request-Id:
-              description: "The request's id in the server's log: the one that it came with, if any."
-              required: true
-              schema:
-                type: string
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-        '400':
-          $ref: '#/components/responses/BadRequest'
-        '401':
-          $ref: '#/components/responses/Unauthorized'
-        '408':
-          $ref: '#/components/responses/Timeout'
-        '409':
-          $ref: '#/components/responses/Conflict'
-        '413':
-          $ref: '#/components/responses/TooLarge'
-        '422':
-          $ref: '#/components/responses/Unprocessable'
-        '429':
-          $ref: '#/components/responses/TooManyRequests'
-        '500':
-          $ref: '#/components/responses/InternalError'
-        '503':
-          $ref: '#/components/responses/Unavailable'
-        '507':
-          $ref: '#/components/responses/StorageFull'
-      requestBody:
-        required: true
-        description: An assembly as the body, or the parts `circuit` and `witness` in either order. `witness` may be left out if
-          `circuit` is an assembly. An `.r1cs` circuit takes a `.wtns` or JSON witness. A file is told by its bytes, and
-          may be compressed with gzip.
-        content:
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-                - circuit
-              properties:
-                circuit:
-                  type: string
-                  format: binary
-                witness:
-                  type: string
-                  format: binary
-  /v1/circuits/{id}/proofs:
-    post:
-      operationId: createProof
-      summary: Prove a stored circuit
-      tags:
-        - Proofs
-      parameters:
+            maxLength: 2000
+          in: query
+          name: webhook
+          description: A URL that is told of the job's end, if the server allows it.
         - schema:
             type: string
             enum:
-              - binary
-              - json
-              - calldata
-            default: binary
+              - plonk
+              - fflonk
           in: query
-          name: format
-          description: bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.
-        - schema:
-            type: integer
-            minimum: 1
-            maximum: 10
-            default: 5
-          in: query
-          name: priority
-          description: Of the job, from 1 (first) to 10 (last).
+          name: system
+          description: The system that an `.r1cs` file is compiled for; `plonk` by default. A `.plka` file has its own.
         - schema:
             type: string
-          example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
-          in: path
-          name: id
-          required: true
-          description: The circuit's id.
+            minLength: 1
+          in: query
+          name: circuit
+          description: The id of a finished resumable upload, in place of the part of this name.
         - schema:
             type: string
           in: header
@@ -232,6 +122,10 @@ paths:
                 type: string
               description: The circuit's id.
               required: true
+            Plonkd-Zero-Knowledge:
+              schema:
+                type: string
+              description: '`true` if the proof is blinded, and absent if not.'
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
@@ -283,8 +177,12 @@ paths:
           $ref: '#/components/responses/Timeout'
         '409':
           $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           $ref: '#/components/responses/Unprocessable'
         '429':
@@ -296,9 +194,190 @@ paths:
         '507':
           $ref: '#/components/responses/StorageFull'
       requestBody:
-        required: true
-        description: 'A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON. A file
-          is told by its bytes, and may be compressed with gzip.'
+        description: An assembly as the body, or the parts `circuit` and `witness` in either order. `witness` may be left out if
+          `circuit` is an assembly. An `.r1cs` circuit takes a `.wtns` or JSON witness. A file is told by its bytes, and
+          may be compressed with gzip or zstd.
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+                - circuit
+              properties:
+                circuit:
+                  type: string
+                  format: binary
+                witness:
+                  type: string
+                  format: binary
+  /v1/circuits/{id}/proofs:
+    post:
+      operationId: createProof
+      summary: Prove a stored circuit
+      tags:
+        - Proofs
+      parameters:
+        - schema:
+            type: string
+            enum:
+              - binary
+              - json
+              - calldata
+            default: binary
+          in: query
+          name: format
+          description: bellman's binary form, bellman's JSON, or hex words for the Solidity verifier.
+        - schema:
+            type: boolean
+          in: query
+          name: zk
+          description: Blinds the proof, so that it hides the witness. The server still sees the witness.
+        - schema:
+            type: string
+            minLength: 1
+          in: query
+          name: witness
+          description: The id of a finished resumable upload, in place of the part of this name.
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 10
+            default: 5
+          in: query
+          name: priority
+          description: Among this tenant's jobs, from 1 (first) to 10 (last).
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 2000000
+          in: query
+          name: deadline
+          description: Seconds from its acceptance, after which the job fails if it has not reached a device.
+        - schema:
+            type: string
+            maxLength: 2000
+          in: query
+          name: webhook
+          description: A URL that is told of the job's end, if the server allows it.
+        - schema:
+            type: string
+          example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+          in: path
+          name: id
+          required: true
+          description: The circuit's id.
+        - schema:
+            type: string
+          in: header
+          name: Prefer
+          description: '`respond-async` makes the request a job, unless the queue is off.'
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 255
+          in: header
+          name: Idempotency-Key
+          description: A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway.
+      responses:
+        '200':
+          description: The proof, which the server has verified.
+          headers:
+            Server-Timing:
+              schema:
+                type: string
+              description: Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`.
+            Plonkd-Srs-Fingerprint:
+              schema:
+                type: string
+              description: The SRS that it was made on.
+              required: true
+            Plonkd-Insecure:
+              schema:
+                type: string
+              description: Present with the development SRS, and says what that means.
+            Plonkd-Circuit-Id:
+              schema:
+                type: string
+              description: The circuit's id.
+              required: true
+            Plonkd-Zero-Knowledge:
+              schema:
+                type: string
+              description: '`true` if the proof is blinded, and absent if not.'
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: '#/components/schemas/ProofJson'
+                  - $ref: '#/components/schemas/Calldata'
+        '202':
+          description: The job and its input are stored.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: The job's URL.
+              required: true
+            Preference-Applied:
+              schema:
+                type: string
+              description: '`respond-async`.'
+              required: true
+            Idempotent-Replayed:
+              schema:
+                type: string
+              description: '`true` if this is the job of an earlier request.'
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalError'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/StorageFull'
+      requestBody:
+        description: 'A witness, as the body or as the part `witness`: `.plka`, whole or partial, or for a circom circuit
+          `.wtns` or JSON. A file is told by its bytes, and may be compressed with gzip or zstd.'
         content:
           application/octet-stream:
             schema:
@@ -321,13 +400,32 @@ paths:
         - Proofs
       parameters:
         - schema:
+            type: string
+            minLength: 1
+          in: query
+          name: witness
+          description: The id of a finished resumable upload, in place of the part of this name.
+        - schema:
             type: integer
             minimum: 1
             maximum: 10
             default: 5
           in: query
           name: priority
-          description: Of the job, from 1 (first) to 10 (last).
+          description: Among this tenant's jobs, from 1 (first) to 10 (last).
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 2000000
+          in: query
+          name: deadline
+          description: Seconds from its acceptance, after which the job fails if it has not reached a device.
+        - schema:
+            type: string
+            maxLength: 2000
+          in: query
+          name: webhook
+          description: A URL that is told of the job's end, if the server allows it.
         - schema:
             type: string
           example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
@@ -396,8 +494,12 @@ paths:
           $ref: '#/components/responses/Timeout'
         '409':
           $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           $ref: '#/components/responses/Unprocessable'
         '429':
@@ -409,9 +511,8 @@ paths:
         '507':
           $ref: '#/components/responses/StorageFull'
       requestBody:
-        required: true
-        description: 'A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON. A file
-          is told by its bytes, and may be compressed with gzip.'
+        description: 'A witness, as the body or as the part `witness`: `.plka`, whole or partial, or for a circom circuit
+          `.wtns` or JSON. A file is told by its bytes, and may be compressed with gzip or zstd.'
         content:
           application/octet-stream:
             schema:
@@ -433,6 +534,30 @@ paths:
       tags:
         - Proofs
       description: It needs no device, and the key may be on any SRS.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+          in: query
+          name: vk
+          description: The id of a finished resumable upload, in place of the part of this name.
+        - schema:
+            type: string
+            minLength: 1
+          in: query
+          name: proof
+          description: The id of a finished resumable upload, in place of the part of this name.
+        - schema:
+            type: string
+            minLength: 1
+          in: query
+          name: inputs
+          description: The id of a finished resumable upload, in place of the part of this name.
+        - schema:
+            type: boolean
+          in: query
+          name: calldata
+          description: Also gives a valid proof as calldata.
       responses:
         '200':
           description: The verdict.
@@ -450,10 +575,18 @@ paths:
           $ref: '#/components/responses/BadRequest'
         '401':
           $ref: '#/components/responses/Unauthorized'
+        '404':
+          $ref: '#/components/responses/NotFound'
         '408':
           $ref: '#/components/responses/Timeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '429':
           $ref: '#/components/responses/TooManyRequests'
         '500':
@@ -461,8 +594,8 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
       requestBody:
-        required: true
-        description: Each in bellman's binary form, its JSON or bincode. `proof` may be an L1 batch proof file.
+        description: "Each in bellman's binary form, its JSON or bincode. `proof` may also be calldata or an L1 batch proof
+          file. `inputs` is snarkjs's `public.json`: a proof of other public inputs is then not valid."
         content:
           multipart/form-data:
             schema:
@@ -477,6 +610,9 @@ paths:
                 proof:
                   type: string
                   format: binary
+                inputs:
+                  type: string
+                  format: binary
   /v1/circuits:
     post:
       operationId: createCircuit
@@ -485,13 +621,40 @@ paths:
         - Circuits
       parameters:
         - schema:
+            type: string
+            enum:
+              - plonk
+              - fflonk
+          in: query
+          name: system
+          description: The system that an `.r1cs` file is compiled for; `plonk` by default. A `.plka` file has its own.
+        - schema:
+            type: string
+            minLength: 1
+          in: query
+          name: circuit
+          description: The id of a finished resumable upload, in place of the part of this name.
+        - schema:
             type: integer
             minimum: 1
             maximum: 10
             default: 5
           in: query
           name: priority
-          description: Of the job, from 1 (first) to 10 (last).
+          description: Among this tenant's jobs, from 1 (first) to 10 (last).
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 2000000
+          in: query
+          name: deadline
+          description: Seconds from its acceptance, after which the job fails if it has not reached a device.
+        - schema:
+            type: string
+            maxLength: 2000
+          in: query
+          name: webhook
+          description: A URL that is told of the job's end, if the server allows it.
         - schema:
             type: string
           in: header
@@ -577,12 +740,18 @@ paths:
           $ref: '#/components/responses/BadRequest'
         '401':
           $ref: '#/components/responses/Unauthorized'
+        '404':
+          $ref: '#/components/responses/NotFound'
         '408':
           $ref: '#/components/responses/Timeout'
         '409':
           $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
         '413':
           $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
         '422':
           $ref: '#/components/responses/Unprocessable'
         '429':
@@ -594,9 +763,8 @@ paths:
         '507':
           $ref: '#/components/responses/StorageFull'
       requestBody:
-        required: true
         description: A `.plka` or `.r1cs` circuit, as the body or as the part `circuit`. An assembly's values are ignored. A
-          file is told by its bytes, and may be compressed with gzip.
+          file is told by its bytes, and may be compressed with gzip or zstd.
         content:
           application/octet-stream:
             schema:
@@ -807,6 +975,11 @@ paths:
       parameters:
         - schema:
             type: string
+          in: query
+          name: name
+          description: "The contract's name: a Solidity identifier."
+        - schema:
+            type: string
           example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
           in: path
           name: id
@@ -842,6 +1015,50 @@ paths:
           $ref: '#/components/responses/NotFound'
         '409':
           $ref: '#/components/responses/Conflict'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalError'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /v1/circuits/{id}/given:
+    get:
+      operationId: getGivenVariables
+      summary: List the variables that a partial witness must hold
+      tags:
+        - Circuits
+      description: The first call plans how to solve the circuit, which takes a while for a large one.
+      parameters:
+        - schema:
+            type: string
+          example: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+          in: path
+          name: id
+          required: true
+          description: The circuit's id.
+      responses:
+        '200':
+          description: The variables.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GivenVariables'
+          headers:
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '422':
+          $ref: '#/components/responses/Unprocessable'
         '429':
           $ref: '#/components/responses/TooManyRequests'
         '500':
@@ -1035,6 +1252,10 @@ paths:
                 type: string
               description: The circuit's id.
               required: true
+            Plonkd-Zero-Knowledge:
+              schema:
+                type: string
+              description: '`true` if the proof is blinded, and absent if not.'
             X-Request-Id:
               description: "The request's id in the server's log: the one that it came with, if any."
               required: true
@@ -1205,7 +1426,12 @@ components:
     apiKey:
       type: http
       scheme: bearer
-      description: One of `PLONKD_API_KEYS`. Not needed if that is unset.
+      description: One of the server's API keys. Not needed if it has none.
+    apiKeyHeader:
+      type: apiKey
+      in: header
+      name: X-Api-Key
+      description: The same key, where a platform takes `Authorization` for itself.
   responses:
     BadRequest:
       description: 'A file or the request is wrong: `malformed`, `invalid-request`.'
@@ -1247,7 +1473,8 @@ components:
             code: unauthorized
             detail: No API key, or a wrong one.
     NotFound:
-      description: 'This key has nothing of that id: `circuit-not-found`, `job-not-found`, `no-proof`, `queue-off`.'
+      description: 'This key has nothing of that id: `circuit-not-found`, `job-not-found`, `upload-not-found`, `no-proof`,
+        `queue-off`.'
       headers:
         X-Request-Id:
           description: "The request's id in the server's log: the one that it came with, if any."
@@ -1282,7 +1509,7 @@ components:
             detail: The upload was too slow.
     Conflict:
       description: 'Not possible as things stand: `srs-mismatch`, `idempotency-conflict`, `job-not-finished`, `job-cancelled`,
-        `stored-version`.'
+        `deadline-exceeded`, `stored-version`, `stored-damaged`, `upload-offset`, `upload-incomplete`.'
       headers:
         Retry-After:
           description: Seconds to wait before trying again.
@@ -1303,6 +1530,23 @@ components:
             status: 409
             code: srs-mismatch
             detail: Not possible as things stand.
+    Gone:
+      description: 'The resumable upload has expired: `upload-expired`.'
+      headers:
+        X-Request-Id:
+          description: "The request's id in the server's log: the one that it came with, if any."
+          required: true
+          schema:
+            type: string
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            title: Gone
+            status: 410
+            code: upload-expired
+            detail: The resumable upload has expired.
     TooLarge:
       description: 'Past a size limit: `too-large`, `quota-exceeded`.'
       headers:
@@ -1320,8 +1564,26 @@ components:
             status: 413
             code: too-large
             detail: Past a size limit.
+    UnsupportedEncoding:
+      description: 'This server cannot inflate the upload: `unsupported-encoding`.'
+      headers:
+        X-Request-Id:
+          description: "The request's id in the server's log: the one that it came with, if any."
+          required: true
+          schema:
+            type: string
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            title: Unsupported Media Type
+            status: 415
+            code: unsupported-encoding
+            detail: This server cannot inflate the upload.
     Unprocessable:
-      description: 'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `srs-too-small`,
+      description: 'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `witness-incomplete`,
+        `input-mismatch`, `system-mismatch`, `zk-unsupported`, `webhook-not-allowed`, `srs-too-small`,
         `circuit-too-large`, `unsupported-prime`, `custom-gates`.'
       headers:
         X-Request-Id:
@@ -1339,7 +1601,7 @@ components:
             code: unsatisfied
             detail: Well-formed, but it cannot be proved.
     TooManyRequests:
-      description: "Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-jobs`."
+      description: "Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-streams`, `over-share`, `too-many-jobs`."
       headers:
         Retry-After:
           description: Seconds to wait before trying again.
@@ -1448,6 +1710,10 @@ components:
           type: integer
           minimum: 0
           description: For a circom circuit, the number of the R1CS constraint, from 0.
+        variable:
+          type: integer
+          minimum: 0
+          description: 'With `witness-incomplete`: the first given variable that is missing.'
         section:
           type: string
           description: 'With `malformed`: the section of the file that is at fault.'
@@ -1502,6 +1768,42 @@ components:
           minimum: 0
           description: The budget past which it gets no faster.
       description: Bytes on one device.
+    System:
+      type: string
+      enum:
+        - plonk
+        - fflonk
+      description: A proof system.
+    CircuitWarning:
+      type: object
+      required:
+        - code
+        - detail
+      properties:
+        code:
+          type: string
+          description: '`free-wire` or `table-id-zero`.'
+        detail:
+          type: string
+          description: The cause and the cure.
+      description: A way in which a circuit proves less than it seems to.
+    GivenVariables:
+      type: object
+      required:
+        - variables
+      properties:
+        variables:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Ascending.
+      description: The variables that a partial witness must hold. The server solves the rest.
+      example:
+        variables:
+          - 2
+          - 3
+          - 17
     CircomSource:
       type: object
       required:
@@ -1532,7 +1834,7 @@ components:
           minimum: 0
         warning:
           type: string
-          description: Says that its proofs are not zero-knowledge.
+          description: Says which of its proofs hide the private signals.
       description: The `.r1cs` file that a circuit was compiled from.
     Circuit:
       type: object
@@ -1557,6 +1859,8 @@ components:
         id:
           type: string
           description: A hash of its content, the same on every server.
+        system:
+          $ref: '#/components/schemas/System'
         logN:
           type: integer
           minimum: 0
@@ -1604,7 +1908,11 @@ components:
           description: True if the prover now has another SRS. Upload the circuit again to get a key on that one.
         zeroKnowledge:
           type: boolean
-          description: 'False: a proof may reveal facts about its witness.'
+          description: True if this server blinds every proof. Otherwise only one made with `zk=true` hides its witness.
+        warnings:
+          type: array
+          items:
+            $ref: '#/components/schemas/CircuitWarning'
         circom:
           $ref: '#/components/schemas/CircomSource'
         createdAt:
@@ -1613,6 +1921,7 @@ components:
       description: A stored circuit.
       example:
         id: 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+        system: plonk
         logN: 5
         rows: 24
         inputs: 1
@@ -1631,6 +1940,7 @@ components:
           insecure: true
         stale: false
         zeroKnowledge: false
+        warnings: []
         createdAt: 2026-01-15T09:30:00.000Z
     CircuitPage:
       type: object
@@ -1641,6 +1951,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Circuit'
+        damaged:
+          type: array
+          items:
+            type: string
+          description: The ids of damaged circuits on this page. Upload them again.
         next:
           type: string
           description: The `after` of the next page; absent on the last.
@@ -1696,9 +2011,18 @@ components:
         reason:
           type: string
           description: Why it does not.
+        inputs:
+          type: array
+          items:
+            type: string
+          description: A valid proof's public inputs, in decimal.
+        calldata:
+          $ref: '#/components/schemas/Calldata'
       description: Whether a proof holds under a key.
       example:
         valid: true
+        inputs:
+          - '35'
     ProofJson:
       type: object
       required:
@@ -1750,7 +2074,7 @@ components:
           items:
             type: string
             pattern: ^0x[0-9a-f]{64}$
-          description: 44 words with the Rescue gate and lookups. Other circuits leave out what they lack.
+          description: 24 words for FFLONK. For PLONK, 44 with the Rescue gate and lookups, and fewer without.
       description: The arguments of the Solidity verifier's `verify`.
     Stage:
       type: string
@@ -1837,8 +2161,12 @@ components:
             - prove
             - register
             - check
+            - given
         circuitId:
           type: string
+        zeroKnowledge:
+          type: boolean
+          description: 'For a proof: whether it is blinded.'
         state:
           type: string
           enum:
@@ -1875,6 +2203,13 @@ components:
           type: string
           format: date-time
           description: When the job and its proof are deleted.
+        deadline:
+          type: string
+          format: date-time
+          description: When the job fails if it has not reached a device.
+        webhook:
+          type: string
+          description: The URL that is told of its end.
         circuit:
           $ref: '#/components/schemas/Circuit'
         check:
@@ -2048,6 +2383,17 @@ components:
             - embedded
             - redis
             - off
+        zk:
+          type: string
+          enum:
+            - request
+            - always
+          description: Which proofs are blinded.
+        encodings:
+          type: array
+          items:
+            type: string
+          description: The compressions that an upload may have.
         backend:
           type: string
           enum:

@@ -26,6 +26,10 @@ export interface Limits {
 export interface Config {
   readonly host: string;
   readonly port: number;
+  readonly http2: boolean;
+  /** Absent when no other origin may call the API. */
+  readonly corsOrigins?: readonly string[];
+  readonly zk: 'request' | 'always';
   readonly role: 'all' | 'api' | 'worker';
   readonly engine: Pick<
     EngineOptions,
@@ -114,6 +118,10 @@ const hostName: Syntax<string> = {
   expected: 'an IP address or a host name, with no port',
   parse: (text) => (isIP(text) || /^[\w.-]+$/.test(text) ? text : undefined),
 };
+const origin: Syntax<string> = {
+  expected: 'an origin such as https://app.example.com, or *',
+  parse: (text) => (text === '*' || URL.parse(text)?.origin === text ? text : undefined),
+};
 const key: Syntax<string> = {
   expected: 'a key of printable ASCII with no space',
   secret: true,
@@ -122,7 +130,7 @@ const key: Syntax<string> = {
 
 /** Variables that are no settings: the clients', the build's, and those that Kubernetes sets for a Service. */
 const OTHERS_VARIABLES =
-  /^PLONKD_(URL|TOOLS|CUDA_ARCH|SEPARATE_ALLOCATIONS|TEST_\w+)$|_(SERVICE_HOST|SERVICE_PORT|PORT)(_|$)/;
+  /^PLONKD_(URL|HEADERS|TOOLS|CUDA_ARCH|SEPARATE_ALLOCATIONS|TEST_\w+)$|_(SERVICE_HOST|SERVICE_PORT|PORT)(_|$)/;
 
 const badSetting = (message: string): PlonkdError => new PlonkdError('malformed', 'bad-setting', message);
 
@@ -163,6 +171,9 @@ export function loadConfig(env: Environment): Config {
   const config: Config = {
     host: read('PLONKD_HOST', hostName) ?? '127.0.0.1',
     port: ownPort ?? read('PORT', integer(0, 65535)) ?? 8080,
+    http2: read('PLONKD_HTTP2', flag) ?? false,
+    corsOrigins: read('PLONKD_CORS_ORIGINS', listOf(origin)),
+    zk: read('PLONKD_ZK', oneOf('request', 'always')) ?? 'request',
     role: read('PLONKD_ROLE', oneOf('all', 'api', 'worker')) ?? 'all',
     engine: {
       backend: read('PLONKD_BACKEND', oneOf('auto', 'cuda', 'cpu')) ?? 'auto',

@@ -55,7 +55,7 @@ async function demo(url: string): Promise<void> {
   const refused = await call(422, `/v1/circuits/${id}/proofs`, example(8n, 16814n).witness());
   console.log(`  with x = 8: ${((await refused.json()) as { detail: string }).detail}`);
 
-  console.log(`\n${proved.headers.get('plonkd-insecure')} Proofs are not zero-knowledge.`);
+  console.log(`\n${proved.headers.get('plonkd-insecure')} Only a proof made with ?zk=true hides x.`);
 }
 
 const dataDir = await mkdtemp(join(tmpdir(), 'plonkd-demo-'));

@@ -9,7 +9,8 @@ import { encodeProof, proofToCalldata, proofToJson } from '../systems/plonk/proo
 import { describeBytes } from '../formats/sniff.js';
 import type { ByteSource } from '../util/types.js';
 import type { Proof, VerificationKey } from '../systems/plonk/types.js';
-import { fileUpload, type Upload } from '../inputs/upload.js';
+import { fileUpload } from '../inputs/inflate.js';
+import { type Upload } from '../inputs/upload.js';
 import { VERIFY_FILE_BYTES } from '../inputs/verify-files.js';
 import { usageError, type Session } from './run.js';
 

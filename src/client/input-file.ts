@@ -7,7 +7,8 @@ import { fileHeader, sectionHeader } from '../formats/plka/writer.js';
 import { sniff } from '../formats/sniff.js';
 import type { ByteSource } from '../util/types.js';
 import { circuitId } from '../inputs/circuit-id.js';
-import { inflate, peek } from '../inputs/upload.js';
+import { inflate } from '../inputs/inflate.js';
+import { peek } from '../inputs/upload.js';
 import type { CallOptions, FileRole, Input } from './types.js';
 
 const CHUNK_BYTES = 1 << 20;

@@ -154,6 +154,26 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/v1/circuits/{id}/given': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List the variables that a partial witness must hold
+     * @description The first call plans how to solve the circuit, which takes a while for a large one.
+     */
+    get: operations['getGivenVariables'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/v1/jobs': {
     parameters: {
       query?: never;
@@ -325,6 +345,8 @@ export interface components {
       gate?: components['schemas']['Gate'];
       /** @description For a circom circuit, the number of the R1CS constraint, from 0. */
       constraint?: number;
+      /** @description With `witness-incomplete`: the first given variable that is missing. */
+      variable?: number;
       /** @description With `malformed`: the section of the file that is at fault. */
       section?: string;
       /**
@@ -360,6 +382,32 @@ export interface components {
        */
       best: number;
     };
+    /**
+     * @description A proof system.
+     * @enum {string}
+     */
+    System: 'plonk' | 'fflonk';
+    /** @description A way in which a circuit proves less than it seems to. */
+    CircuitWarning: {
+      /** @description `free-wire` or `table-id-zero`. */
+      code: string;
+      /** @description The cause and the cure. */
+      detail: string;
+    };
+    /**
+     * @description The variables that a partial witness must hold. The server solves the rest.
+     * @example {
+     *       "variables": [
+     *         2,
+     *         3,
+     *         17
+     *       ]
+     *     }
+     */
+    GivenVariables: {
+      /** @description Ascending. */
+      variables: number[];
+    };
     /** @description The `.r1cs` file that a circuit was compiled from. */
     CircomSource: {
       /** @description The version of the compiler that made its rows. An upgrade leaves a stored circuit as it is. */
@@ -370,13 +418,14 @@ export interface components {
       /** @description They come first among the public inputs of a proof. */
       outputs: number;
       publicInputs: number;
-      /** @description Says that its proofs are not zero-knowledge. */
+      /** @description Says which of its proofs hide the private signals. */
       warning: string;
     };
     /**
      * @description A stored circuit.
      * @example {
      *       "id": "5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382",
+     *       "system": "plonk",
      *       "logN": 5,
      *       "rows": 24,
      *       "inputs": 1,
@@ -397,12 +446,14 @@ export interface components {
      *       },
      *       "stale": false,
      *       "zeroKnowledge": false,
+     *       "warnings": [],
      *       "createdAt": "2026-01-15T09:30:00.000Z"
      *     }
      */
     Circuit: {
       /** @description A hash of its content, the same on every server. */
       id: string;
+      system?: components['schemas']['System'];
       /** @description The domain has 2^logN rows. */
       logN: number;
       /** @description The rows in use. */
@@ -426,8 +477,9 @@ export interface components {
       srs: components['schemas']['Srs'];
       /** @description True if the prover now has another SRS. Upload the circuit again to get a key on that one. */
       stale: boolean;
-      /** @description False: a proof may reveal facts about its witness. */
+      /** @description True if this server blinds every proof. Otherwise only one made with `zk=true` hides its witness. */
       zeroKnowledge: boolean;
+      warnings?: components['schemas']['CircuitWarning'][];
       circom?: components['schemas']['CircomSource'];
       /** Format: date-time */
       createdAt: string;
@@ -435,6 +487,8 @@ export interface components {
     /** @description Circuits in order of id. */
     CircuitPage: {
       circuits: components['schemas']['Circuit'][];
+      /** @description The ids of damaged circuits on this page. Upload them again. */
+      damaged?: string[];
       /** @description The `after` of the next page; absent on the last. */
       next?: string;
     };
@@ -468,13 +522,19 @@ export interface components {
     /**
      * @description Whether a proof holds under a key.
      * @example {
-     *       "valid": true
+     *       "valid": true,
+     *       "inputs": [
+     *         "35"
+     *       ]
      *     }
      */
     Verdict: {
       valid: boolean;
       /** @description Why it does not. */
       reason?: string;
+      /** @description A valid proof's public inputs, in decimal. */
+      inputs?: string[];
+      calldata?: components['schemas']['Calldata'];
     };
     /** @description A proof in bellman's serde JSON, with all of its fields. A field element is four u64 limbs, least significant first. A parser that reads doubles corrupts them. */
     ProofJson: {
@@ -492,7 +552,7 @@ export interface components {
     Calldata: {
       /** @description The public inputs. */
       inputs: string[];
-      /** @description 44 words with the Rescue gate and lookups. Other circuits leave out what they lack. */
+      /** @description 24 words for FFLONK. For PLONK, 44 with the Rescue gate and lookups, and fewer without. */
       proof: string[];
     };
     /**
@@ -548,8 +608,10 @@ export interface components {
     Job: {
       id: string;
       /** @enum {string} */
-      kind: 'prove' | 'register' | 'check';
+      kind: 'prove' | 'register' | 'check' | 'given';
       circuitId: string;
+      /** @description For a proof: whether it is blinded. */
+      zeroKnowledge?: boolean;
       /** @enum {string} */
       state: 'queued' | 'running' | 'succeeded' | 'failed' | 'cancelled';
       stage?: components['schemas']['Stage'];
@@ -569,6 +631,13 @@ export interface components {
        * @description When the job and its proof are deleted.
        */
       expiresAt?: string;
+      /**
+       * Format: date-time
+       * @description When the job fails if it has not reached a device.
+       */
+      deadline?: string;
+      /** @description The URL that is told of its end. */
+      webhook?: string;
       circuit?: components['schemas']['Circuit'];
       check?: components['schemas']['CheckResult'];
       error?: components['schemas']['Problem'];
@@ -640,6 +709,13 @@ export interface components {
       role: 'all' | 'api';
       /** @enum {string} */
       queue: 'embedded' | 'redis' | 'off';
+      /**
+       * @description Which proofs are blinded.
+       * @enum {string}
+       */
+      zk?: 'request' | 'always';
+      /** @description The compressions that an upload may have. */
+      encodings?: string[];
       /** @enum {string} */
       backend?: 'cuda' | 'cpu';
       devices: components['schemas']['Device'][];
@@ -699,7 +775,7 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description This key has nothing of that id: `circuit-not-found`, `job-not-found`, `no-proof`, `queue-off`. */
+    /** @description This key has nothing of that id: `circuit-not-found`, `job-not-found`, `upload-not-found`, `no-proof`, `queue-off`. */
     NotFound: {
       headers: {
         /** @description The request's id in the server's log: the one that it came with, if any. */
@@ -737,7 +813,7 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description Not possible as things stand: `srs-mismatch`, `idempotency-conflict`, `job-not-finished`, `job-cancelled`, `stored-version`. */
+    /** @description Not possible as things stand: `srs-mismatch`, `idempotency-conflict`, `job-not-finished`, `job-cancelled`, `deadline-exceeded`, `stored-version`, `stored-damaged`, `upload-offset`, `upload-incomplete`. */
     Conflict: {
       headers: {
         /** @description Seconds to wait before trying again. */
@@ -753,6 +829,25 @@ export interface components {
          *       "status": 409,
          *       "code": "srs-mismatch",
          *       "detail": "Not possible as things stand."
+         *     }
+         */
+        'application/problem+json': components['schemas']['Problem'];
+      };
+    };
+    /** @description The resumable upload has expired: `upload-expired`. */
+    Gone: {
+      headers: {
+        /** @description The request's id in the server's log: the one that it came with, if any. */
+        'X-Request-Id': string;
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "title": "Gone",
+         *       "status": 410,
+         *       "code": "upload-expired",
+         *       "detail": "The resumable upload has expired."
          *     }
          */
         'application/problem+json': components['schemas']['Problem'];
@@ -777,7 +872,26 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`. */
+    /** @description This server cannot inflate the upload: `unsupported-encoding`. */
+    UnsupportedEncoding: {
+      headers: {
+        /** @description The request's id in the server's log: the one that it came with, if any. */
+        'X-Request-Id': string;
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "title": "Unsupported Media Type",
+         *       "status": 415,
+         *       "code": "unsupported-encoding",
+         *       "detail": "This server cannot inflate the upload."
+         *     }
+         */
+        'application/problem+json': components['schemas']['Problem'];
+      };
+    };
+    /** @description Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `witness-incomplete`, `input-mismatch`, `system-mismatch`, `zk-unsupported`, `webhook-not-allowed`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`. */
     Unprocessable: {
       headers: {
         /** @description The request's id in the server's log: the one that it came with, if any. */
@@ -796,7 +910,7 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-jobs`. */
+    /** @description Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-streams`, `over-share`, `too-many-jobs`. */
     TooManyRequests: {
       headers: {
         /** @description Seconds to wait before trying again. */
@@ -889,8 +1003,20 @@ export interface operations {
       query?: {
         /** @description bellman's binary form, bellman's JSON, or hex words for the Solidity verifier. */
         format?: 'binary' | 'json' | 'calldata';
-        /** @description Of the job, from 1 (first) to 10 (last). */
+        /** @description Blinds the proof, so that it hides the witness. The server still sees the witness. */
+        zk?: boolean;
+        /** @description The id of a finished resumable upload, in place of the part of this name. */
+        witness?: string;
+        /** @description Among this tenant's jobs, from 1 (first) to 10 (last). */
         priority?: number;
+        /** @description Seconds from its acceptance, after which the job fails if it has not reached a device. */
+        deadline?: number;
+        /** @description A URL that is told of the job's end, if the server allows it. */
+        webhook?: string;
+        /** @description The system that an `.r1cs` file is compiled for; `plonk` by default. A `.plka` file has its own. */
+        system?: 'plonk' | 'fflonk';
+        /** @description The id of a finished resumable upload, in place of the part of this name. */
+        circuit?: string;
       };
       header?: {
         /** @description `respond-async` makes the request a job, unless the queue is off. */
@@ -901,8 +1027,8 @@ export interface operations {
       path?: never;
       cookie?: never;
     };
-    /** @description An assembly as the body, or the parts `circuit` and `witness` in either order. `witness` may be left out if `circuit` is an assembly. An `.r1cs` circuit takes a `.wtns` or JSON witness. A file is told by its bytes, and may be compressed with gzip. */
-    requestBody: {
+    /** @description An assembly as the body, or the parts `circuit` and `witness` in either order. `witness` may be left out if `circuit` is an assembly. An `.r1cs` circuit takes a `.wtns` or JSON witness. A file is told by its bytes, and may be compressed with gzip or zstd. */
+    requestBody?: {
       content: {
         'application/octet-stream': string;
         'multipart/form-data': {
@@ -925,89 +1051,8 @@ export interface operations {
           'Plonkd-Insecure'?: string;
           /** @description The circuit's id. */
           'Plonkd-Circuit-Id': string;
-          /** @description The request's id in the server's log: the one that it came with, if any. */
-          'X-Request-Id': string;
-          [name: string]: unknown;
-        };
-        content: {
-          'application/octet-stream': string;
-          'application/json': components['schemas']['ProofJson'] | components['schemas']['Calldata'];
-        };
-      };
-      /** @description The job and its input are stored. */
-      202: {
-        headers: {
-          /** @description The job's URL. */
-          Location: string;
-          /** @description `respond-async`. */
-          'Preference-Applied': string;
-          /** @description `true` if this is the job of an earlier request. */
-          'Idempotent-Replayed'?: string;
-          /** @description The request's id in the server's log: the one that it came with, if any. */
-          'X-Request-Id': string;
-          [name: string]: unknown;
-        };
-        content: {
-          'application/json': components['schemas']['Job'];
-        };
-      };
-      400: components['responses']['BadRequest'];
-      401: components['responses']['Unauthorized'];
-      408: components['responses']['Timeout'];
-      409: components['responses']['Conflict'];
-      413: components['responses']['TooLarge'];
-      422: components['responses']['Unprocessable'];
-      429: components['responses']['TooManyRequests'];
-      500: components['responses']['InternalError'];
-      503: components['responses']['Unavailable'];
-      507: components['responses']['StorageFull'];
-    };
-  };
-  createProof: {
-    parameters: {
-      query?: {
-        /** @description bellman's binary form, bellman's JSON, or hex words for the Solidity verifier. */
-        format?: 'binary' | 'json' | 'calldata';
-        /** @description Of the job, from 1 (first) to 10 (last). */
-        priority?: number;
-      };
-      header?: {
-        /** @description `respond-async` makes the request a job, unless the queue is off. */
-        Prefer?: string;
-        /** @description A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway. */
-        'Idempotency-Key'?: string;
-      };
-      path: {
-        /**
-         * @description The circuit's id.
-         * @example 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
-         */
-        id: string;
-      };
-      cookie?: never;
-    };
-    /** @description A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON. A file is told by its bytes, and may be compressed with gzip. */
-    requestBody: {
-      content: {
-        'application/octet-stream': string;
-        'multipart/form-data': {
-          /** Format: binary */
-          witness: string;
-        };
-      };
-    };
-    responses: {
-      /** @description The proof, which the server has verified. */
-      200: {
-        headers: {
-          /** @description Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`. */
-          'Server-Timing'?: string;
-          /** @description The SRS that it was made on. */
-          'Plonkd-Srs-Fingerprint': string;
-          /** @description Present with the development SRS, and says what that means. */
-          'Plonkd-Insecure'?: string;
-          /** @description The circuit's id. */
-          'Plonkd-Circuit-Id': string;
+          /** @description `true` if the proof is blinded, and absent if not. */
+          'Plonkd-Zero-Knowledge'?: string;
           /** @description The request's id in the server's log: the one that it came with, if any. */
           'X-Request-Id': string;
           [name: string]: unknown;
@@ -1039,7 +1084,9 @@ export interface operations {
       404: components['responses']['NotFound'];
       408: components['responses']['Timeout'];
       409: components['responses']['Conflict'];
+      410: components['responses']['Gone'];
       413: components['responses']['TooLarge'];
+      415: components['responses']['UnsupportedEncoding'];
       422: components['responses']['Unprocessable'];
       429: components['responses']['TooManyRequests'];
       500: components['responses']['InternalError'];
@@ -1047,11 +1094,21 @@ export interface operations {
       507: components['responses']['StorageFull'];
     };
   };
-  checkWitness: {
+  createProof: {
     parameters: {
       query?: {
-        /** @description Of the job, from 1 (first) to 10 (last). */
+        /** @description bellman's binary form, bellman's JSON, or hex words for the Solidity verifier. */
+        format?: 'binary' | 'json' | 'calldata';
+        /** @description Blinds the proof, so that it hides the witness. The server still sees the witness. */
+        zk?: boolean;
+        /** @description The id of a finished resumable upload, in place of the part of this name. */
+        witness?: string;
+        /** @description Among this tenant's jobs, from 1 (first) to 10 (last). */
         priority?: number;
+        /** @description Seconds from its acceptance, after which the job fails if it has not reached a device. */
+        deadline?: number;
+        /** @description A URL that is told of the job's end, if the server allows it. */
+        webhook?: string;
       };
       header?: {
         /** @description `respond-async` makes the request a job, unless the queue is off. */
@@ -1068,8 +1125,100 @@ export interface operations {
       };
       cookie?: never;
     };
-    /** @description A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON. A file is told by its bytes, and may be compressed with gzip. */
-    requestBody: {
+    /** @description A witness, as the body or as the part `witness`: `.plka`, whole or partial, or for a circom circuit `.wtns` or JSON. A file is told by its bytes, and may be compressed with gzip or zstd. */
+    requestBody?: {
+      content: {
+        'application/octet-stream': string;
+        'multipart/form-data': {
+          /** Format: binary */
+          witness: string;
+        };
+      };
+    };
+    responses: {
+      /** @description The proof, which the server has verified. */
+      200: {
+        headers: {
+          /** @description Milliseconds by stage, such as `upload;dur=2.1, prove;dur=58.4`. */
+          'Server-Timing'?: string;
+          /** @description The SRS that it was made on. */
+          'Plonkd-Srs-Fingerprint': string;
+          /** @description Present with the development SRS, and says what that means. */
+          'Plonkd-Insecure'?: string;
+          /** @description The circuit's id. */
+          'Plonkd-Circuit-Id': string;
+          /** @description `true` if the proof is blinded, and absent if not. */
+          'Plonkd-Zero-Knowledge'?: string;
+          /** @description The request's id in the server's log: the one that it came with, if any. */
+          'X-Request-Id': string;
+          [name: string]: unknown;
+        };
+        content: {
+          'application/octet-stream': string;
+          'application/json': components['schemas']['ProofJson'] | components['schemas']['Calldata'];
+        };
+      };
+      /** @description The job and its input are stored. */
+      202: {
+        headers: {
+          /** @description The job's URL. */
+          Location: string;
+          /** @description `respond-async`. */
+          'Preference-Applied': string;
+          /** @description `true` if this is the job of an earlier request. */
+          'Idempotent-Replayed'?: string;
+          /** @description The request's id in the server's log: the one that it came with, if any. */
+          'X-Request-Id': string;
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Job'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      404: components['responses']['NotFound'];
+      408: components['responses']['Timeout'];
+      409: components['responses']['Conflict'];
+      410: components['responses']['Gone'];
+      413: components['responses']['TooLarge'];
+      415: components['responses']['UnsupportedEncoding'];
+      422: components['responses']['Unprocessable'];
+      429: components['responses']['TooManyRequests'];
+      500: components['responses']['InternalError'];
+      503: components['responses']['Unavailable'];
+      507: components['responses']['StorageFull'];
+    };
+  };
+  checkWitness: {
+    parameters: {
+      query?: {
+        /** @description The id of a finished resumable upload, in place of the part of this name. */
+        witness?: string;
+        /** @description Among this tenant's jobs, from 1 (first) to 10 (last). */
+        priority?: number;
+        /** @description Seconds from its acceptance, after which the job fails if it has not reached a device. */
+        deadline?: number;
+        /** @description A URL that is told of the job's end, if the server allows it. */
+        webhook?: string;
+      };
+      header?: {
+        /** @description `respond-async` makes the request a job, unless the queue is off. */
+        Prefer?: string;
+        /** @description A repeat of a job with this key gets the first job back. A synchronous request is safe to repeat anyway. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /**
+         * @description The circuit's id.
+         * @example 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+         */
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description A witness, as the body or as the part `witness`: `.plka`, whole or partial, or for a circom circuit `.wtns` or JSON. A file is told by its bytes, and may be compressed with gzip or zstd. */
+    requestBody?: {
       content: {
         'application/octet-stream': string;
         'multipart/form-data': {
@@ -1112,7 +1261,9 @@ export interface operations {
       404: components['responses']['NotFound'];
       408: components['responses']['Timeout'];
       409: components['responses']['Conflict'];
+      410: components['responses']['Gone'];
       413: components['responses']['TooLarge'];
+      415: components['responses']['UnsupportedEncoding'];
       422: components['responses']['Unprocessable'];
       429: components['responses']['TooManyRequests'];
       500: components['responses']['InternalError'];
@@ -1122,19 +1273,30 @@ export interface operations {
   };
   verify: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description The id of a finished resumable upload, in place of the part of this name. */
+        vk?: string;
+        /** @description The id of a finished resumable upload, in place of the part of this name. */
+        proof?: string;
+        /** @description The id of a finished resumable upload, in place of the part of this name. */
+        inputs?: string;
+        /** @description Also gives a valid proof as calldata. */
+        calldata?: boolean;
+      };
       header?: never;
       path?: never;
       cookie?: never;
     };
-    /** @description Each in bellman's binary form, its JSON or bincode. `proof` may be an L1 batch proof file. */
-    requestBody: {
+    /** @description Each in bellman's binary form, its JSON or bincode. `proof` may also be calldata or an L1 batch proof file. `inputs` is snarkjs's `public.json`: a proof of other public inputs is then not valid. */
+    requestBody?: {
       content: {
         'multipart/form-data': {
           /** Format: binary */
           vk: string;
           /** Format: binary */
           proof: string;
+          /** Format: binary */
+          inputs?: string;
         };
       };
     };
@@ -1152,8 +1314,12 @@ export interface operations {
       };
       400: components['responses']['BadRequest'];
       401: components['responses']['Unauthorized'];
+      404: components['responses']['NotFound'];
       408: components['responses']['Timeout'];
+      409: components['responses']['Conflict'];
+      410: components['responses']['Gone'];
       413: components['responses']['TooLarge'];
+      415: components['responses']['UnsupportedEncoding'];
       429: components['responses']['TooManyRequests'];
       500: components['responses']['InternalError'];
       503: components['responses']['Unavailable'];
@@ -1195,8 +1361,16 @@ export interface operations {
   createCircuit: {
     parameters: {
       query?: {
-        /** @description Of the job, from 1 (first) to 10 (last). */
+        /** @description The system that an `.r1cs` file is compiled for; `plonk` by default. A `.plka` file has its own. */
+        system?: 'plonk' | 'fflonk';
+        /** @description The id of a finished resumable upload, in place of the part of this name. */
+        circuit?: string;
+        /** @description Among this tenant's jobs, from 1 (first) to 10 (last). */
         priority?: number;
+        /** @description Seconds from its acceptance, after which the job fails if it has not reached a device. */
+        deadline?: number;
+        /** @description A URL that is told of the job's end, if the server allows it. */
+        webhook?: string;
       };
       header?: {
         /** @description `respond-async` makes the request a job, unless the queue is off. */
@@ -1207,8 +1381,8 @@ export interface operations {
       path?: never;
       cookie?: never;
     };
-    /** @description A `.plka` or `.r1cs` circuit, as the body or as the part `circuit`. An assembly's values are ignored. A file is told by its bytes, and may be compressed with gzip. */
-    requestBody: {
+    /** @description A `.plka` or `.r1cs` circuit, as the body or as the part `circuit`. An assembly's values are ignored. A file is told by its bytes, and may be compressed with gzip or zstd. */
+    requestBody?: {
       content: {
         'application/octet-stream': string;
         'multipart/form-data': {
@@ -1267,9 +1441,12 @@ export interface operations {
       };
       400: components['responses']['BadRequest'];
       401: components['responses']['Unauthorized'];
+      404: components['responses']['NotFound'];
       408: components['responses']['Timeout'];
       409: components['responses']['Conflict'];
+      410: components['responses']['Gone'];
       413: components['responses']['TooLarge'];
+      415: components['responses']['UnsupportedEncoding'];
       422: components['responses']['Unprocessable'];
       429: components['responses']['TooManyRequests'];
       500: components['responses']['InternalError'];
@@ -1389,7 +1566,10 @@ export interface operations {
   };
   getSolidityVerifier: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description The contract's name: a Solidity identifier. */
+        name?: string;
+      };
       header?: never;
       path: {
         /**
@@ -1421,6 +1601,42 @@ export interface operations {
       401: components['responses']['Unauthorized'];
       404: components['responses']['NotFound'];
       409: components['responses']['Conflict'];
+      429: components['responses']['TooManyRequests'];
+      500: components['responses']['InternalError'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  getGivenVariables: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /**
+         * @description The circuit's id.
+         * @example 5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382
+         */
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The variables. */
+      200: {
+        headers: {
+          /** @description The request's id in the server's log: the one that it came with, if any. */
+          'X-Request-Id': string;
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['GivenVariables'];
+        };
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      404: components['responses']['NotFound'];
+      409: components['responses']['Conflict'];
+      422: components['responses']['Unprocessable'];
       429: components['responses']['TooManyRequests'];
       500: components['responses']['InternalError'];
       503: components['responses']['Unavailable'];
@@ -1561,6 +1777,8 @@ export interface operations {
           'Plonkd-Insecure'?: string;
           /** @description The circuit's id. */
           'Plonkd-Circuit-Id': string;
+          /** @description `true` if the proof is blinded, and absent if not. */
+          'Plonkd-Zero-Knowledge'?: string;
           /** @description The request's id in the server's log: the one that it came with, if any. */
           'X-Request-Id': string;
           [name: string]: unknown;

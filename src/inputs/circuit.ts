@@ -1,10 +1,12 @@
 // Parses an uploaded circuit in any of its formats: to learn what it is, or into temporary files.
 import { open, rm } from 'node:fs/promises';
+import { DeclaredSizes } from '../formats/plka/declared-sizes.js';
+import { systemNameOf } from '../formats/plka/layout.js';
 import { readPlka } from '../formats/plka/reader.js';
 import { fileHeader } from '../formats/plka/writer.js';
 import { describeBytes, sniff } from '../formats/sniff.js';
-import type { CircuitHeader, SectionTag } from '../formats/types.js';
-import { malformed } from '../util/errors.js';
+import type { CircuitHeader, SectionTag, SystemName } from '../formats/types.js';
+import { malformed, PlonkdError } from '../util/errors.js';
 import { failOnDisk, writeChunks } from '../util/files.js';
 import { inspectR1cs, stageR1cs } from './circom-circuit.js';
 import { CanonicalCircuit } from './circuit-id.js';
@@ -18,7 +20,6 @@ import {
 } from './types.js';
 import { assertSectionFits, inSection, peek, type Upload } from './upload.js';
 import { discardValues, PlkaWitness, type OpenSink, type ReceivedWitness, type ValueSink } from './witness.js';
-import { DeclaredSizes } from '../formats/plka/declared-sizes.js';
 
 export interface CircuitUpload<Result, Sink> {
   readonly circuit: Result;
@@ -30,10 +31,11 @@ export interface CircuitUpload<Result, Sink> {
 export async function inspectCircuitFile(
   unread: Upload,
   options: InspectOptions,
+  openSink: OpenSink<ValueSink> = discardValues,
 ): Promise<CircuitUpload<CircuitManifest, ValueSink>> {
   const { isR1cs, upload } = await identify(unread);
   if (isR1cs) return { circuit: await inspectR1cs(upload, options) };
-  const reader = new PlkaCircuitReader(upload, options, discardValues);
+  const reader = new PlkaCircuitReader(upload, options, openSink);
   for await (const _piece of reader.circuitFile());
   return { circuit: reader.manifest(), witness: reader.witness };
 }
@@ -66,6 +68,15 @@ async function identify(unread: Upload): Promise<{ isR1cs: boolean; upload: Uplo
     throw malformed(`Expected a circuit, but this seems to be ${describeBytes(head)}. Send circom's .r1cs file.`);
   }
   return { isR1cs: kind === 'r1cs', upload };
+}
+
+function assertSystem({ mainGate }: CircuitHeader, wanted: SystemName | undefined): void {
+  const own = systemNameOf(mainGate);
+  if (wanted === undefined || wanted === own) return;
+  const message =
+    `This .plka file is a circuit for ${own.toUpperCase()}, not ${wanted.toUpperCase()}. ` +
+    'Only an .r1cs file can be compiled for either: leave the system out.';
+  throw new PlonkdError('unprocessable', 'system-mismatch', message);
 }
 
 async function writeFileHeader(path: string, sections: number): Promise<void> {
@@ -106,6 +117,7 @@ class PlkaCircuitReader<Sink extends ValueSink> {
       for await (const event of readPlka(upload.bytes, { expect: ['circuit', 'assembly'], totalBytes: upload.size })) {
         if (event.type === 'header') {
           this.#header = event.header;
+          assertSystem(event.header, this.options.system);
           this.options.checkHeader(event.header);
         } else if (event.type === 'section') {
           section = event.tag;

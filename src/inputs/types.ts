@@ -1,6 +1,6 @@
 import type { Program, CircomOrigin } from '../circom/program.js';
 import type { ArtifactStore, Witness } from '../engine/types.js';
-import type { CircuitHeader } from '../formats/types.js';
+import type { CircuitHeader, SystemName } from '../formats/types.js';
 import type { ByteSource } from '../util/types.js';
 
 /** The `.plka` file among a circuit's files. */
@@ -42,6 +42,8 @@ export interface WitnessLease {
 export interface InspectOptions {
   /** A fresh path for a temporary file. */
   readonly tempPath: () => string;
+  /** What an `.r1cs` file is compiled for, and what a `.plka` file must be. */
+  readonly system?: SystemName;
   /** Throws to refuse a circuit before its rows arrive. */
   readonly checkHeader: (header: CircuitHeader) => void;
 }

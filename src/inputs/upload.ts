@@ -1,6 +1,3 @@
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { createGunzip } from 'node:zlib';
 import { malformed, PlonkdError } from '../util/errors.js';
 import type { SectionTag } from '../formats/types.js';
 import type { ByteSource } from '../util/types.js';
@@ -62,54 +59,6 @@ export async function peek(upload: Upload, count: number): Promise<{ head: Buffe
     return: async () => (await rest.return?.()) ?? { done: true, value: undefined },
   };
   return { head, upload: { ...upload, bytes: { [Symbol.asyncIterator]: () => iterator } } };
-}
-
-/** Gzip inflates up to a thousandfold, so this bounds what is held at once. */
-const GZIP_SLICE_BYTES = 8192;
-
-async function* gunzip(source: ByteSource, onInflated: (bytes: number) => void): AsyncGenerator<Uint8Array> {
-  const inflater = createGunzip({ chunkSize: 1 << 16 });
-  const output: Buffer[] = [];
-  let failure: NodeJS.ErrnoException | undefined;
-  let wake = (): void => {};
-  inflater.on('data', (chunk: Buffer) => output.push(chunk));
-  inflater.on('error', (error) => (failure = error)).on('close', () => wake());
-
-  // What was inflated before a failure goes out first, so that the reader knows how far the file got.
-  async function* step(start: (done: () => void) => void): AsyncGenerator<Uint8Array> {
-    if (!inflater.destroyed) await new Promise<void>((resolve) => start((wake = resolve)));
-    for (const chunk of output.splice(0)) {
-      onInflated(chunk.length);
-      yield chunk;
-    }
-    if (failure?.code === 'Z_BUF_ERROR') throw new CutShort('The gzip stream');
-    if (failure) throw malformed(`The gzip stream is damaged (${failure.message}). Compress the file again.`);
-  }
-
-  try {
-    for await (const chunk of source) {
-      for (let at = 0; at < chunk.length; at += GZIP_SLICE_BYTES) {
-        yield* step((done) => inflater.write(chunk.subarray(at, at + GZIP_SLICE_BYTES), () => done()));
-      }
-    }
-    yield* step(() => inflater.end());
-  } finally {
-    inflater.destroy();
-  }
-}
-
-/** The upload as it was before gzip, if its bytes say that it is compressed. `onInflated` may throw to stop it. */
-export async function inflate(packed: Upload, onInflated: (bytes: number) => void = () => {}): Promise<Upload> {
-  const { head, upload } = await peek(packed, 3);
-  const isGzip = head[0] === 0x1f && head[1] === 0x8b && head[2] === 8;
-  return isGzip ? { ...upload, bytes: gunzip(upload.bytes, onInflated), size: undefined } : upload;
-}
-
-/** A local file as if it had been uploaded under `name`. */
-export async function fileUpload(path: string, name?: string): Promise<Upload> {
-  const stats = await stat(path);
-  const bytes = createReadStream(path, { highWaterMark: 1 << 20 });
-  return inflate({ name, bytes, size: stats.isFile() ? stats.size : undefined });
 }
 
 /** The uploads by name, each at most once. A raw body takes the first of `names`. */

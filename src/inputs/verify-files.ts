@@ -23,10 +23,11 @@ async function readWhole(upload: Upload): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-export async function readVerifyFiles(uploads: Uploads): Promise<{ vk: Buffer; proof: Buffer }> {
-  const files: { vk?: Buffer; proof?: Buffer } = {};
-  for await (const [name, upload] of namedUploads(uploads, ['vk', 'proof'])) files[name] = await readWhole(upload);
-  const { vk, proof } = files;
+export async function readVerifyFiles(uploads: Uploads): Promise<{ vk: Buffer; proof: Buffer; inputs?: Buffer }> {
+  const files: { vk?: Buffer; proof?: Buffer; inputs?: Buffer } = {};
+  for await (const [name, upload] of namedUploads(uploads, ['vk', 'proof', 'inputs']))
+    files[name] = await readWhole(upload);
+  const { vk, proof, inputs } = files;
   if (!vk || !proof) throw missingPart(vk ? 'proof' : 'vk');
-  return { vk, proof };
+  return { vk, proof, inputs };
 }

@@ -2,7 +2,7 @@ import type { ErrorFacts, ErrorKind } from '../util/errors.js';
 import type { ByteSource } from '../util/types.js';
 import type { BlobStore } from '../storage/types.js';
 
-export type JobKind = 'prove' | 'register' | 'check';
+export type JobKind = 'prove' | 'register' | 'check' | 'given';
 export type JobState = 'queued' | 'running' | 'succeeded' | 'failed' | 'cancelled';
 export type InputName = 'circuit' | 'witness';
 

@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { JobOrder } from '../service/job-service.js';
+import { PlonkdError } from '../util/errors.js';
 import type { Job } from './schemas/jobs.js';
 import type { Static } from './schemas/typebox.js';
 import { jobView } from './views.js';
@@ -9,18 +10,23 @@ import { jobView } from './views.js';
  * as RFC 7240 lets a server do with any preference.
  */
 export async function acceptAsJob(
-  request: FastifyRequest,
+  request: FastifyRequest & { query: { deadline?: number; webhook?: string } },
   reply: FastifyReply,
   order: JobOrder,
 ): Promise<Static<typeof Job> | undefined> {
-  const { services } = request.server;
+  const { jobService, config } = request.server.services;
   const { caller, uploads } = request;
-  if (!services.jobService || !/(^|,)\s*respond-async\s*([,;]|$)/i.test(String(request.headers.prefer)))
-    return undefined;
+  const { deadline, webhook } = request.query;
+  if (!jobService || !/(^|,)\s*respond-async\s*([,;]|$)/i.test(String(request.headers.prefer))) {
+    if (deadline === undefined && webhook === undefined) return undefined;
+    const cure = jobService ? 'Send "Prefer: respond-async".' : 'This server has none, since PLONKD_QUEUE is off.';
+    throw new PlonkdError('malformed', 'invalid-request', `A deadline or a webhook needs a job. ${cure}`);
+  }
   const idempotencyKey = request.headers['idempotency-key'] as string | undefined;
-  const { job, replayed } = await services.jobService.submit(caller, { ...order, idempotencyKey }, uploads);
+  const terms = { idempotencyKey, webhook, deadlineMs: deadline && Math.ceil(deadline * 1000) };
+  const { job, replayed } = await jobService.submit(caller, { ...order, ...terms }, uploads);
   request.log.info({ jobId: job.id, kind: job.kind, replayed }, 'job accepted');
   reply.code(202).header('location', `/v1/jobs/${job.id}`).header('preference-applied', 'respond-async');
   if (replayed) reply.header('idempotent-replayed', 'true');
-  return jobView(job);
+  return jobView(job, config);
 }

@@ -1,12 +1,13 @@
+import { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import type { FastifyReply } from 'fastify';
-import { decodeKey, keyToJson } from '../systems/plonk/keys.js';
 import { assertSameSrs } from '../service/circuits.js';
-import { generateVerifier } from '../systems/plonk/solidity/index.js';
+import { generateVerifier, keyToJson, parseAnyKey } from '../systems/any.js';
 import { acceptAsJob } from './async.js';
-import { Circuit, CircuitPage, CircuitParams } from './schemas/circuits.js';
-import { Binary, fileOrForm, json, PageQuery, srsHeaders, timingHeaders } from './schemas/common.js';
-import { jobAcceptedResponse, JobHeaders, Priority } from './schemas/jobs.js';
+import { Circuit, CircuitPage, CircuitParams, GivenVariables, SystemParameter } from './schemas/circuits.js';
+import { Binary, fileOrForm, json, PageQuery, srsHeaders, timingHeaders, UploadId } from './schemas/common.js';
+import { jobAcceptedResponse, JobHeaders, jobQuery } from './schemas/jobs.js';
 import { KeyJson } from './schemas/proofs.js';
 import { Ref, StringEnum, Type } from './schemas/typebox.js';
 import { circuitView, setServerTiming, setSrsHeaders } from './views.js';
@@ -16,6 +17,17 @@ const registered = (description: string) => ({
   headers: { Location: Type.String({ description: "The circuit's URL." }), ...timingHeaders },
   content: json(Circuit),
 });
+
+const VARIABLES_PER_TURN = 1 << 16;
+
+/** In pieces, between which the event loop turns: a circuit may leave a hundred million variables given. */
+async function* givenJson(variables: Uint32Array): AsyncGenerator<string> {
+  yield '{"variables":[';
+  for (let at = 0; at < variables.length; at += VARIABLES_PER_TURN) {
+    yield await setImmediate((at > 0 ? ',' : '') + variables.subarray(at, at + VARIABLES_PER_TURN).join());
+  }
+  yield ']}';
+}
 
 export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
   /** In bellman's binary form. It also sets the headers that name the key's SRS. */
@@ -33,7 +45,7 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
         operationId: 'createCircuit',
         tags: ['Circuits'],
         summary: 'Set a circuit up and store it',
-        querystring: Type.Object({ priority: Priority }),
+        querystring: Type.Object({ system: SystemParameter, circuit: UploadId, ...jobQuery }),
         headers: JobHeaders,
         upload: fileOrForm(
           "A `.plka` or `.r1cs` circuit, as the body or as the part `circuit`. An assembly's values are ignored.",
@@ -48,12 +60,17 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
       },
     },
     async (request, reply) => {
-      const job = await acceptAsJob(request, reply, { kind: 'register' });
+      const {
+        caller,
+        uploads,
+        query: { system },
+      } = request;
+      const job = await acceptAsJob(request, reply, { kind: 'register', system });
       if (job) return job;
-      const { circuit, created, timings } = await app.services.prover.register(request.caller, request.uploads);
+      const { circuit, created, timings } = await app.services.prover.register(caller, uploads, { system });
       setServerTiming(reply, timings);
       reply.code(created ? 201 : 200).header('location', `/v1/circuits/${circuit.id}`);
-      return circuitView(circuit);
+      return circuitView(circuit, app.services.config);
     },
   );
 
@@ -72,7 +89,7 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
     async ({ tenant, query }) => {
       const { circuits, next } = await app.services.circuits.list(tenant, query);
       const srs = await app.services.fleet.srs();
-      return { circuits: circuits.map((record) => circuitView(record, srs)), next };
+      return { circuits: circuits.map((record) => circuitView(record, app.services.config, srs)), next };
     },
   );
 
@@ -93,7 +110,11 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
       },
     },
     async ({ tenant, params }) =>
-      circuitView(await app.services.circuits.get(tenant, params.id), await app.services.fleet.srs()),
+      circuitView(
+        await app.services.circuits.get(tenant, params.id),
+        app.services.config,
+        await app.services.fleet.srs(),
+      ),
   );
 
   app.delete(
@@ -147,7 +168,7 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
       const key = await currentKey(tenant, params.id, reply);
       if (query.format === 'binary') return key;
       reply.type('application/json');
-      return keyToJson(decodeKey(key));
+      return keyToJson(parseAnyKey(key));
     },
   );
 
@@ -159,6 +180,9 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
         tags: ['Circuits'],
         summary: 'Get a Solidity verifier for a circuit',
         params: CircuitParams,
+        querystring: Type.Object({
+          name: Type.Optional(Type.String({ description: "The contract's name: a Solidity identifier." })),
+        }),
         response: {
           200: {
             description: 'The source.',
@@ -169,6 +193,29 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
         errors: [409],
       },
     },
-    async ({ tenant, params }, reply) => generateVerifier(decodeKey(await currentKey(tenant, params.id, reply))),
+    async ({ tenant, params, query: { name } }, reply) =>
+      // @ts-ignore PENDING: its other half is on its way
+      generateVerifier(await currentKey(tenant, params.id, reply), { name }),
+  );
+
+  app.get(
+    '/v1/circuits/:id/given',
+    {
+      config: { counted: 'request' },
+      schema: {
+        operationId: 'getGivenVariables',
+        tags: ['Circuits'],
+        summary: 'List the variables that a partial witness must hold',
+        description: 'The first call plans how to solve the circuit, which takes a while for a large one.',
+        params: CircuitParams,
+        response: { 200: { description: 'The variables.', content: json(GivenVariables) } },
+        errors: [409, 422],
+      },
+    },
+    async ({ caller, params }, reply) => {
+      const variables = await app.services.prover.given(caller, params.id);
+      reply.type('application/json');
+      return Readable.from(givenJson(variables)) as never;
+    },
   );
 };

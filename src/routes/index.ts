@@ -16,11 +16,11 @@ declare module 'fastify' {
 
 /** Every route that the server's role has. */
 export const routes: FastifyPluginAsync<{ services: Services }> = async (app, { services }) => {
-  const { role, adminKey, apiKeys, host } = services.config;
+  const { role, adminKey, apiKeys, host, corsOrigins } = services.config;
   app.decorate('services', services);
   app.register(schemas).register(probeRoutes);
   if (role === 'worker') return;
-  app.register(api).register(docs);
+  app.register(api, { corsOrigins }).register(docs);
   if (services.jobService) {
     const open = apiKeys.length === 0 && isLoopback(host);
     app.register(queueBoard, { jobs: services.jobService.jobs, adminKey, open });

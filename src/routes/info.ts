@@ -1,5 +1,6 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import { LIMITS, MAX_LOG_N } from '../formats/plka/limits.js';
+import { ENCODINGS } from '../inputs/inflate.js';
 import { VERIFY_FILE_BYTES } from '../inputs/verify-files.js';
 import type { Services } from '../service/services.js';
 import { version } from '../util/version.js';
@@ -16,6 +17,8 @@ async function info({ config, fleet }: Services): Promise<Static<typeof Info>> {
     // A worker does not serve this route.
     role: role as 'all' | 'api',
     queue: queue ? (queue.redisUrl ? 'redis' : 'embedded') : 'off',
+    zk: config.zk,
+    encodings: ENCODINGS,
     backend: prover?.backend,
     devices: prover?.devices.map(({ busySeconds: _busySeconds, ...device }) => device) ?? [],
     srs: prover?.srs,

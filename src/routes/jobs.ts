@@ -42,7 +42,7 @@ async function streamEvents(request: FastifyRequest, id: string, events: PassThr
   const heartbeat = setInterval(() => events.write(':\n\n'), HEARTBEAT_MS);
   try {
     for await (const job of jobServiceOf(request).jobs.watch(caller.tenant, id, caller.signal)) {
-      events.write(`data: ${JSON.stringify(jobView(job))}\n\n`);
+      events.write(`data: ${JSON.stringify(jobView(job, request.server.services.config))}\n\n`);
     }
   } catch (err) {
     request.log.warn({ err, jobId: id }, 'event stream failed');
@@ -68,7 +68,7 @@ export const jobRoutes: FastifyPluginAsyncTypebox = async (app) => {
     },
     async (request) => {
       const { jobs, next } = await jobServiceOf(request).jobs.list(request.tenant, request.query);
-      return { jobs: jobs.map(jobView), next };
+      return { jobs: jobs.map((job) => jobView(job, app.services.config)), next };
     },
   );
 
@@ -85,7 +85,7 @@ export const jobRoutes: FastifyPluginAsyncTypebox = async (app) => {
         response: { 200: { description: 'The job as it stands, which may be before its end.', content: json(Job) } },
       },
     },
-    async (request) => jobView(await awaitedJob(request, request.params.id, request.query.wait)),
+    async (request) => jobView(await awaitedJob(request, request.params.id, request.query.wait), app.services.config),
   );
 
   app.delete(
@@ -99,7 +99,8 @@ export const jobRoutes: FastifyPluginAsyncTypebox = async (app) => {
         response: { 200: { description: 'The job. One that had ended stays as it was.', content: json(Job) } },
       },
     },
-    async (request) => jobView(await jobServiceOf(request).jobs.cancel(request.tenant, request.params.id)),
+    async (request) =>
+      jobView(await jobServiceOf(request).jobs.cancel(request.tenant, request.params.id), app.services.config),
   );
 
   app.get(

@@ -1,21 +1,35 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { readVerifyFiles } from '../inputs/verify-files.js';
+import type { ProofOrder } from '../service/types.js';
+import { parseAnyKey, parseAnyProof, proofToCalldata } from '../systems/any.js';
 import { acceptAsJob } from './async.js';
-import { CircuitParams } from './schemas/circuits.js';
-import { Binary, fileOrForm, json } from './schemas/common.js';
-import { jobAcceptedResponse, JobHeaders, Priority } from './schemas/jobs.js';
-import { CheckResult, ProofFormat, proofResponse, Verdict } from './schemas/proofs.js';
-import { Type } from './schemas/typebox.js';
+import { CircuitParams, SystemParameter } from './schemas/circuits.js';
+import { Binary, fileOrForm, json, UploadId } from './schemas/common.js';
+import { jobAcceptedResponse, JobHeaders, jobQuery } from './schemas/jobs.js';
+import { CheckResult, ProofFormat, proofResponse, Verdict, ZeroKnowledge } from './schemas/proofs.js';
+import { Type, type Static } from './schemas/typebox.js';
 import { proofBody } from './views.js';
 
-const ProveQuery = Type.Object({ format: ProofFormat, priority: Priority });
+const ProveQuery = Type.Object({ format: ProofFormat, zk: ZeroKnowledge, witness: UploadId, ...jobQuery });
 
 const witnessUpload = fileOrForm(
-  'A witness, as the body or as the part `witness`: `.plka`, or for a circom circuit `.wtns` or JSON.',
+  'A witness, as the body or as the part `witness`: `.plka`, whole or partial, or for a circom circuit `.wtns` or JSON.',
   Type.Object({ witness: Binary }),
 );
 
 export const proofRoutes: FastifyPluginAsyncTypebox = async (app) => {
+  async function prove(
+    request: FastifyRequest & { query: Static<typeof ProveQuery> },
+    reply: FastifyReply,
+    circuit: Omit<ProofOrder, 'zk'>,
+  ) {
+    const { caller, uploads, query } = request;
+    const order = { ...circuit, zk: query.zk || app.services.config.zk === 'always' };
+    const job = await acceptAsJob(request, reply, { kind: 'prove', ...order });
+    return job ?? proofBody(reply, await app.services.prover.prove(caller, uploads, order), query.format);
+  }
+
   app.post(
     '/v1/prove',
     {
@@ -24,7 +38,7 @@ export const proofRoutes: FastifyPluginAsyncTypebox = async (app) => {
         tags: ['Proofs'],
         summary: 'Prove an assembly, or a circuit and a witness',
         description: 'The circuit is not stored. To prove it many times, register it and send only witnesses.',
-        querystring: ProveQuery,
+        querystring: Type.Object({ ...ProveQuery.properties, system: SystemParameter, circuit: UploadId }),
         headers: JobHeaders,
         upload: fileOrForm(
           'An assembly as the body, or the parts `circuit` and `witness` in either order. ' +
@@ -35,11 +49,7 @@ export const proofRoutes: FastifyPluginAsyncTypebox = async (app) => {
         errors: [409, 422, 507],
       },
     },
-    async (request, reply) => {
-      const { caller, uploads, query } = request;
-      const job = await acceptAsJob(request, reply, { kind: 'prove' });
-      return job ?? proofBody(reply, await app.services.prover.prove(caller, uploads), query.format);
-    },
+    (request, reply) => prove(request, reply, { system: request.query.system }),
   );
 
   app.post(
@@ -57,11 +67,7 @@ export const proofRoutes: FastifyPluginAsyncTypebox = async (app) => {
         errors: [409, 422, 507],
       },
     },
-    async (request, reply) => {
-      const { caller, uploads, params, query } = request;
-      const job = await acceptAsJob(request, reply, { kind: 'prove', circuitId: params.id });
-      return job ?? proofBody(reply, await app.services.prover.prove(caller, uploads, params.id), query.format);
-    },
+    (request, reply) => prove(request, reply, { circuitId: request.params.id }),
   );
 
   app.post(
@@ -72,7 +78,7 @@ export const proofRoutes: FastifyPluginAsyncTypebox = async (app) => {
         tags: ['Proofs'],
         summary: 'Check a witness without proving',
         params: CircuitParams,
-        querystring: Type.Object({ priority: Priority }),
+        querystring: Type.Object({ witness: UploadId, ...jobQuery }),
         headers: JobHeaders,
         upload: witnessUpload,
         response: {
@@ -97,16 +103,34 @@ export const proofRoutes: FastifyPluginAsyncTypebox = async (app) => {
         tags: ['Proofs'],
         summary: 'Verify a proof under a key',
         description: 'It needs no device, and the key may be on any SRS.',
+        querystring: Type.Object({
+          vk: UploadId,
+          proof: UploadId,
+          inputs: UploadId,
+          calldata: Type.Optional(Type.Boolean({ description: 'Also gives a valid proof as calldata.' })),
+        }),
         upload: {
-          description: "Each in bellman's binary form, its JSON or bincode. `proof` may be an L1 batch proof file.",
-          content: { 'multipart/form-data': { schema: Type.Object({ vk: Binary, proof: Binary }) } },
+          description:
+            "Each in bellman's binary form, its JSON or bincode. `proof` may also be calldata or an L1 batch proof file. " +
+            "`inputs` is snarkjs's `public.json`: a proof of other public inputs is then not valid.",
+          content: {
+            'multipart/form-data': {
+              schema: Type.Object({ vk: Binary, proof: Binary, inputs: Type.Optional(Binary) }),
+            },
+          },
         },
         response: { 200: { description: 'The verdict.', content: json(Verdict) } },
       },
     },
-    async ({ uploads }) => {
-      const { vk, proof } = await readVerifyFiles(uploads);
-      return app.services.verifier.verifyFiles(vk, proof);
+    async ({ uploads, query }) => {
+      const { vk, proof, inputs } = await readVerifyFiles(uploads);
+      // @ts-ignore PENDING: its other half is on its way
+      const verdict = await app.services.verifier.verifyFiles(vk, proof, inputs);
+      // @ts-ignore PENDING: its other half is on its way
+      return verdict.valid && query.calldata
+        ? // @ts-ignore PENDING: its other half is on its way
+          { ...verdict, calldata: proofToCalldata(parseAnyProof(proof, parseAnyKey(vk))) }
+        : verdict;
     },
   );
 };

@@ -1,7 +1,9 @@
 // What the service knows, as response bodies and headers.
 import type { FastifyReply } from 'fastify';
 import { NOT_ZERO_KNOWLEDGE } from '../circom/notice.js';
-import { decodeProof, proofToCalldata, proofToJson } from '../systems/plonk/proofs.js';
+import type { Config } from '../config.js';
+import { systemNameOf } from '../formats/plka/layout.js';
+import { parseAnyProof, proofToCalldata, proofToJson } from '../systems/any.js';
 import type { JobStatus } from '../jobs/types.js';
 import type { CircuitRecord } from '../service/circuits.js';
 import type { JobParams, JobResult } from '../service/job-runner.js';
@@ -14,14 +16,24 @@ import type { Static } from './schemas/typebox.js';
 
 export const INSECURE = 'The development SRS is insecure: anyone can forge proofs on it.';
 
+const ALWAYS_BLINDED =
+  'This server blinds every proof, so none reveals the private signals. The server itself sees them.';
+
 const isoTime = (ms: number): string => new Date(ms).toISOString();
 const optionalTime = (ms: number | undefined): string | undefined => (ms === undefined ? ms : isoTime(ms));
 
 /** `current` is the prover's SRS, where that is known. */
-export function circuitView(record: CircuitRecord, current?: SrsIdentity): Static<typeof Circuit> {
+export function circuitView(
+  record: CircuitRecord,
+  { zk }: Pick<Config, 'zk'>,
+  current?: SrsIdentity,
+): Static<typeof Circuit> {
   const { id, header, lookupRows, tables, tableRows, files, memory, srs, circom, createdAt } = record;
+  const system = systemNameOf(header.mainGate);
+  const zeroKnowledge = zk === 'always' && system === 'plonk';
   return {
     id,
+    system,
     ...header,
     lookupRows,
     tables,
@@ -30,19 +42,23 @@ export function circuitView(record: CircuitRecord, current?: SrsIdentity): Stati
     memory,
     srs,
     stale: current !== undefined && current.fingerprint !== srs.fingerprint,
-    zeroKnowledge: false,
-    circom: circom && { ...circom, warning: NOT_ZERO_KNOWLEDGE },
+    zeroKnowledge,
+    warnings: record.warnings ?? [],
+    circom: circom && { ...circom, warning: zeroKnowledge ? ALWAYS_BLINDED : NOT_ZERO_KNOWLEDGE },
     createdAt: isoTime(createdAt),
   };
 }
 
-export function jobView(job: JobStatus): Static<typeof Job> {
+export function jobView(job: JobStatus, config: Pick<Config, 'zk'>): Static<typeof Job> {
   const { id, kind, state, stage, progress, timings, priority, attempts, error } = job;
-  const { circuit, check }: JobResult = job.result ?? {};
+  const { circuit, check, zk }: JobResult = job.result ?? {};
+  // A job whose record is damaged has none.
+  const params: Partial<JobParams> = job.params;
   return {
     id,
     kind,
-    circuitId: (job.params as JobParams).circuitId,
+    circuitId: params.circuitId ?? '',
+    zeroKnowledge: kind === 'prove' ? (zk ?? params.zk ?? false) : undefined,
     state,
     stage,
     progress,
@@ -53,7 +69,11 @@ export function jobView(job: JobStatus): Static<typeof Job> {
     startedAt: optionalTime(job.startedAt),
     endedAt: optionalTime(job.endedAt),
     expiresAt: optionalTime(job.expiresAt),
-    circuit: circuit && circuitView(circuit),
+    // @ts-ignore PENDING: its other half is on its way
+    deadline: optionalTime(job.deadline),
+    // @ts-ignore PENDING: its other half is on its way
+    webhook: job.webhook,
+    circuit: circuit && circuitView(circuit, config),
     check,
     error: error && problemOf(error),
   };
@@ -77,8 +97,9 @@ export function proofBody(
   setSrsHeaders(reply, proved.srs);
   setServerTiming(reply, proved.timings);
   reply.header('plonkd-circuit-id', proved.circuitId);
+  if (proved.zk) reply.header('plonkd-zero-knowledge', 'true');
   reply.type(format === 'binary' ? 'application/octet-stream' : 'application/json');
   if (format === 'binary') return Buffer.from(proved.proof);
-  const proof = decodeProof(proved.proof);
+  const proof = parseAnyProof(proved.proof);
   return format === 'json' ? proofToJson(proof) : proofToCalldata(proof);
 }

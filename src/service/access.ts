@@ -1,4 +1,5 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
 import { PlonkdError } from '../util/errors.js';
 
 /** Owns everything on a server that has no keys. */
@@ -22,15 +23,15 @@ export class Access {
     this.tenants = keys.length > 0 ? this.#digests.map(tenantOf) : [ANONYMOUS];
   }
 
-  /** The tenant of an `Authorization` header. */
-  authenticate(authorization: string | undefined): string {
+  /** `X-Api-Key` comes first, since a platform that needs it has put its own token in `Authorization`. */
+  authenticate(headers: IncomingHttpHeaders): string {
     if (this.#digests.length === 0) return ANONYMOUS;
-    const key = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1];
+    const key = headers['x-api-key']?.toString() || /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
     // Digests are all of one length, and every one is compared, so the time says nothing of the keys.
     const digest = digestOf(key ?? '');
     if (this.#digests.filter((known) => timingSafeEqual(known, digest)).length > 0) return tenantOf(digest);
     const cause = key ? 'This API key is not one that the server knows' : 'The request has no API key';
-    const message = `${cause}. Send "Authorization: Bearer KEY" with a key from PLONKD_API_KEYS.`;
+    const message = `${cause}. Send "Authorization: Bearer KEY" or "X-Api-Key: KEY", with a key from PLONKD_API_KEYS or PLONKD_TENANTS.`;
     throw new PlonkdError('unauthorized', 'unauthorized', message);
   }
 

@@ -1,18 +1,21 @@
 import type { SetupResult } from '../engine/types.js';
 import { PlonkdError } from '../util/errors.js';
-import { encodeKey } from '../systems/plonk/keys.js';
+import { encodeKey } from '../systems/any.js';
 import { listAll } from '../storage/index.js';
 import { Turns } from '../storage/turns.js';
 import type { BlobStore } from '../storage/types.js';
 import { isCircuitId } from '../inputs/circuit-id.js';
 import type { Circuit, CircuitManifest, StagedCircuit } from '../inputs/types.js';
+import { artifactsUnder } from './artifacts.js';
 import type { SrsIdentity } from './types.js';
 
 const RECORD_VERSION = 1;
 
 /** A stored circuit's JSON record. */
-export interface CircuitRecord extends CircuitManifest, Omit<SetupResult, 'key' | 'timings'> {
+export interface CircuitRecord extends CircuitManifest, Omit<SetupResult, 'key' | 'timings' | 'warnings'> {
   readonly version: typeof RECORD_VERSION;
+  /** Absent in a record from before circuits had them. */
+  readonly warnings?: SetupResult['warnings'];
   /** Milliseconds since the epoch. */
   readonly createdAt: number;
   /** The SRS that `key` was made on. */
@@ -25,6 +28,8 @@ const recordsOf = (tenant: string): string => `circuits/${tenant}/records/`;
 const recordKey = (tenant: string, id: string): string => `${recordsOf(tenant)}${id}.json`;
 const filesOf = (tenant: string): string => `circuits/${tenant}/files/`;
 const fileKey = (tenant: string, id: string, file: string): string => `${filesOf(tenant)}${id}/${file}`;
+/** Apart from the files, since the tenant's quota does not count them. */
+const artifactsOf = (tenant: string, id: string): string => `circuits/${tenant}/artifacts/${id}/`;
 
 function circuitNotFound(): PlonkdError {
   const message = 'There is no circuit with this id. Upload it to POST /v1/circuits, and use the id in the answer.';
@@ -90,7 +95,14 @@ export class CircuitStore {
   }
 
   circuit(tenant: string, record: CircuitRecord): Circuit {
-    return { manifest: record, open: (file) => this.blobs.read(fileKey(tenant, record.id, file)) };
+    const { id } = record;
+    const deleteIfOrphaned = (): Promise<void> =>
+      this.#changes.run(recordKey(tenant, id), () => this.#deleteOrphans(tenant, id));
+    return {
+      manifest: record,
+      artifacts: artifactsUnder(this.blobs, artifactsOf(tenant, id), deleteIfOrphaned),
+      open: (file) => this.blobs.read(fileKey(tenant, id, file)),
+    };
   }
 
   /** Starts, for each staged file, the part of `save` that needs no key. */
@@ -161,6 +173,8 @@ export class CircuitStore {
 
   async #deleteOrphans(tenant: string, id: string): Promise<void> {
     if (await this.blobs.stat(recordKey(tenant, id))) return;
-    for await (const { key } of listAll(this.blobs, fileKey(tenant, id, ''))) await this.blobs.delete(key);
+    for (const prefix of [fileKey(tenant, id, ''), artifactsOf(tenant, id)]) {
+      for await (const { key } of listAll(this.blobs, prefix)) await this.blobs.delete(key);
+    }
   }
 }

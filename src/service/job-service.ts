@@ -1,19 +1,22 @@
+import type { Engine } from '../engine/types.js';
+import { systemNameOf } from '../formats/plka/layout.js';
 import { PlonkdError } from '../util/errors.js';
 import type { JobKind, Jobs, JobStatus } from '../jobs/types.js';
 import type { CircuitStore } from './circuits.js';
-import { inspectCircuit, inspectCircuitAndWitness, inspectWitness } from '../inputs/inspect.js';
+import { inspectCircuit, inspectInputs } from '../inputs/inspect.js';
 import { Spool } from '../inputs/spool.js';
 import type { InspectOptions } from '../inputs/types.js';
 import type { Uploads } from '../inputs/upload.js';
-import { JOB_VERSION, type JobParams, type JobResult } from './job-runner.js';
+import { type JobParams, type JobResult } from './job-runner.js';
 import type { Quota } from './quota.js';
-import type { Caller, ProofResponse } from './types.js';
+import type { Caller, ProofOrder, ProofResponse } from './types.js';
 
-export interface JobOrder {
+export interface JobOrder extends ProofOrder {
   readonly kind: JobKind;
-  /** A stored circuit. Without it the circuit is among the uploads. */
-  readonly circuitId?: string;
   readonly idempotencyKey?: string;
+  readonly webhook?: string;
+  /** From the job's acceptance. */
+  readonly deadlineMs?: number;
 }
 
 export interface Submitted {
@@ -26,7 +29,9 @@ export interface JobServiceParts {
   readonly jobs: Jobs;
   readonly circuits: CircuitStore;
   readonly quota: Quota;
-  readonly inspectOptions: InspectOptions;
+  readonly tempPath: () => string;
+  /** Absent in the `api` role, which leaves it to a worker to say what fits. */
+  readonly engine?: Pick<Engine, 'assertFits'>;
 }
 
 /** The result of a job that succeeded. For any other, throws the error that says why there is none. */
@@ -48,6 +53,8 @@ export class JobService {
   }
 
   async submit(caller: Caller, order: JobOrder, uploads: Uploads): Promise<Submitted> {
+    // @ts-ignore PENDING: its other half is on its way
+    if (order.webhook !== undefined) this.jobs.assertWebhook(order.webhook);
     if (!(await this.#isReplay(caller, order))) await this.parts.quota.check(caller.tenant, { jobs: 1, bytes: 0 });
     return this.receive(caller, order, uploads, (_circuitId, submit) => submit());
   }
@@ -59,11 +66,11 @@ export class JobService {
     uploads: Uploads,
     decide: (circuitId: string, submit: () => Promise<Submitted>) => Promise<T>,
   ): Promise<T> {
-    const spool = new Spool(this.parts.inspectOptions.tempPath);
+    const spool = new Spool(this.parts.tempPath);
     try {
       const copied = spool.copying(uploads, order.circuitId === undefined ? 'circuit' : 'witness');
-      const circuitId = await this.#inspect(caller, order, copied);
-      return await decide(circuitId, () => this.#enqueue(caller, order, circuitId, spool));
+      const params = await this.#inspect(caller, order, copied);
+      return await decide(params.circuitId, () => this.#enqueue(caller, order, params, spool));
     } finally {
       await spool.discard();
     }
@@ -73,31 +80,52 @@ export class JobService {
     const noProof = (message: string): PlonkdError => new PlonkdError('not-found', 'no-proof', message);
     if (job.kind !== 'prove')
       throw noProof(`A ${job.kind} job makes no proof. Its result is in GET /v1/jobs/${job.id}.`);
-    const { srs } = resultOf(job);
+    const { srs, zk = false } = resultOf(job);
     const proof = await this.jobs.output(tenant, job.id);
     if (!proof || !srs) throw noProof("The job's proof has expired. Submit the job again.");
-    return { proof, srs, circuitId: (job.params as JobParams).circuitId, timings: job.timings };
+    return { proof, srs, zk, circuitId: (job.params as JobParams).circuitId, timings: job.timings };
   }
 
-  /** Gives the circuit's id. */
-  async #inspect({ tenant }: Caller, { kind, circuitId }: JobOrder, uploads: Uploads): Promise<string> {
-    const { circuits, inspectOptions } = this.parts;
-    if (circuitId !== undefined) {
-      await inspectWitness(uploads, inspectOptions, await circuits.get(tenant, circuitId));
-      return circuitId;
-    }
-    const inspect = kind === 'register' ? inspectCircuit : inspectCircuitAndWitness;
-    return (await inspect(uploads, inspectOptions)).id;
+  async #inspect({ tenant }: Caller, { kind, circuitId, system, zk }: JobOrder, uploads: Uploads): Promise<JobParams> {
+    const { circuits, tempPath, engine } = this.parts;
+    const checkHeader: InspectOptions['checkHeader'] = (header) => engine?.assertFits(header, { zk });
+    const options = { tempPath, system, checkHeader };
+    const stored = circuitId === undefined ? undefined : await circuits.get(tenant, circuitId);
+    if (kind === 'given') return { version: 2, circuitId: stored!.id };
+    if (stored && zk) checkHeader(stored.header);
+    const { circuit, isIrregular } =
+      kind === 'register'
+        ? { circuit: await inspectCircuit(uploads, options), isIrregular: false }
+        : await inspectInputs(uploads, options, stored);
+    const isFflonk = systemNameOf(circuit.header.mainGate) === 'fflonk';
+    // Defaults are left out, so that a request has the same parameters however it is spelt, and across an upgrade.
+    return {
+      version: zk || isFflonk || isIrregular ? 2 : 1,
+      circuitId: circuit.id,
+      ...(zk && { zk }),
+      ...(isFflonk && { system: 'fflonk' }),
+    };
   }
 
-  async #enqueue(caller: Caller, order: JobOrder, circuitId: string, spool: Spool): Promise<Submitted> {
+  async #enqueue(caller: Caller, order: JobOrder, params: JobParams, spool: Spool): Promise<Submitted> {
     const { tenant, priority, requestId } = caller;
-    const { kind, idempotencyKey } = order;
-    const params: JobParams = { version: JOB_VERSION, circuitId };
+    const { kind, idempotencyKey, webhook, deadlineMs } = order;
+    const deadline = deadlineMs === undefined ? undefined : Date.now() + deadlineMs;
     const submit = (): Promise<Submitted> =>
-      this.jobs.submit({ tenant, kind, params, inputs: spool.files, priority, idempotencyKey, requestId });
+      this.jobs.submit({
+        tenant,
+        kind,
+        params,
+        inputs: spool.files,
+        priority,
+        idempotencyKey,
+        requestId,
+        // @ts-ignore PENDING: its other half is on its way
+        webhook,
+        deadline,
+      });
     if (await this.#isReplay(caller, order)) return submit();
-    const replaces = kind === 'register' ? circuitId : undefined;
+    const replaces = kind === 'register' ? params.circuitId : undefined;
     return this.parts.quota.within(tenant, { jobs: 1, bytes: spool.bytes, replaces }, submit);
   }
 

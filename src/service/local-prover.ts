@@ -2,16 +2,23 @@ import { LRUCache } from 'lru-cache';
 import { COMPILER_VERSION } from '../circom/compile.js';
 import type { CheckResult, Engine } from '../engine/types.js';
 import { withCircuit } from '../inputs/load.js';
-import { check, prove, setup, type KeyedCircuit, type OperationContext } from '../inputs/operations.js';
+import { check, prove, setup, sourceOf, type KeyedCircuit, type OperationContext } from '../inputs/operations.js';
 import type { Circuit, StagedCircuit } from '../inputs/types.js';
 import type { Uploads } from '../inputs/upload.js';
-import { decodeKey } from '../systems/plonk/keys.js';
-import { encodeProof } from '../systems/plonk/proofs.js';
-import type { VerificationKey } from '../systems/plonk/types.js';
+import { encodeProof, parseAnyKey, type AnyKey } from '../systems/any.js';
 import { assertSameSrs, type CircuitStore } from './circuits.js';
 import { Programs } from './programs.js';
 import type { Quota } from './quota.js';
-import type { Caller, ProofResponse, Prover, Registered, RequestTimings, SrsIdentity } from './types.js';
+import type {
+  Caller,
+  CircuitOrder,
+  ProofOrder,
+  ProofResponse,
+  Prover,
+  Registered,
+  RequestTimings,
+  SrsIdentity,
+} from './types.js';
 import type { WitnessMemory } from './witness-memory.js';
 
 const DECODED_KEYS = 256;
@@ -21,9 +28,18 @@ export interface LocalProverParts {
   readonly circuits: CircuitStore;
   readonly witnessMemory: WitnessMemory;
   readonly quota: Quota;
+  /** Whether every proof is blinded, whatever its order says. */
+  readonly alwaysZk: boolean;
   readonly tempPath: () => string;
   /** Told of each setup and each proof that ends well. */
   readonly onTimings: (timings: RequestTimings) => void;
+}
+
+export interface Registration extends CircuitOrder {
+  /** What already counts toward the tenant's quota. */
+  readonly paidBytes?: number;
+  /** Whether all tenants use one warm copy. */
+  readonly shared?: boolean;
 }
 
 /** The id of an `.r1cs` file says nothing of the compiler, and each version may make other rows of it. */
@@ -35,9 +51,9 @@ export class LocalProver implements Prover {
   /** Circuits that every tenant was given, and so may share the warm copy of. */
   readonly #shared = new Set<string>();
   /** By their base64. Decoding checks every point, which would cost a small proof a good part of its time. */
-  readonly #keys = new LRUCache<string, VerificationKey>({
+  readonly #keys = new LRUCache<string, AnyKey>({
     max: DECODED_KEYS,
-    memoMethod: (encoded) => decodeKey(Buffer.from(encoded, 'base64')),
+    memoMethod: (encoded) => parseAnyKey(Buffer.from(encoded, 'base64')),
   });
   readonly #programs = new Programs();
 
@@ -46,10 +62,9 @@ export class LocalProver implements Prover {
     this.#srs = { fingerprint, insecure };
   }
 
-  /** `paidBytes` already count toward the tenant's quota. With `shared`, all tenants use one warm copy. */
-  register(caller: Caller, uploads: Uploads, { paidBytes = 0, shared = false } = {}): Promise<Registered> {
+  register(caller: Caller, uploads: Uploads, { system, paidBytes = 0, shared }: Registration): Promise<Registered> {
     const started = performance.now();
-    return withCircuit(uploads, this.#context(caller).load, async (staged) => {
+    return withCircuit(uploads, this.#context(caller, { system }).load, async (staged) => {
       const upload = performance.now() - started;
       const { id, files } = staged.manifest;
       if (shared) this.#shared.add(id);
@@ -66,18 +81,26 @@ export class LocalProver implements Prover {
     });
   }
 
-  async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<ProofResponse> {
+  async prove(caller: Caller, uploads: Uploads, { circuitId, system, ...order }: ProofOrder): Promise<ProofResponse> {
+    const zk = order.zk || this.parts.alwaysZk;
     const started = performance.now();
     const stored = circuitId === undefined ? undefined : await this.#stored(caller.tenant, circuitId);
+    if (stored) this.parts.engine.assertFits(stored.manifest.header, { zk });
     const lookupMs = performance.now() - started;
-    const proved = await prove(this.#context(caller), uploads, stored);
+    const proved = await prove(this.#context(caller, { system, zk }), uploads, stored);
     const timings = { upload: lookupMs + proved.loadMs, ...proved.timings };
     this.parts.onTimings(timings);
-    return { proof: encodeProof(proved.proof), circuitId: proved.circuitId, srs: this.#srs, timings };
+    return { proof: encodeProof(proved.proof), circuitId: proved.circuitId, zk, srs: this.#srs, timings };
   }
 
   async check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult> {
     return check(this.#context(caller), uploads, await this.#stored(caller.tenant, circuitId));
+  }
+
+  async given(caller: Caller, circuitId: string): Promise<Uint32Array> {
+    const context = this.#context(caller);
+    // @ts-ignore PENDING: its other half is on its way
+    return context.engine.given(sourceOf(context, await this.#stored(caller.tenant, circuitId)), context.run);
   }
 
   /** Brings a stored circuit onto a device. */
@@ -107,11 +130,10 @@ export class LocalProver implements Prover {
   async #stored(tenant: string, circuitId: string): Promise<KeyedCircuit> {
     const record = await this.parts.circuits.get(tenant, circuitId);
     assertSameSrs(record, this.#srs);
-    this.parts.engine.assertFits(record.header);
     return { ...this.parts.circuits.circuit(tenant, record), key: this.#keys.memo(record.key) };
   }
 
-  #context(caller: Caller): OperationContext {
+  #context(caller: Caller, { system, zk }: ProofOrder = {}): OperationContext {
     const { engine, circuits, witnessMemory, tempPath } = this.parts;
     const { tenant, signal, waitMs, onStage } = caller;
     // Each tenant has its own warm copy. Otherwise a quick setup would tell one what another has uploaded.
@@ -120,12 +142,13 @@ export class LocalProver implements Prover {
     return {
       engine,
       cacheId,
-      run: { signal, waitMs, onStage },
+      run: { signal, waitMs, onStage, tenant, zk },
       load: {
         tempPath,
         signal,
-        checkHeader: (header) => engine.assertFits(header),
-        allocate: (bytes) => witnessMemory.allocate(bytes, caller),
+        system,
+        checkHeader: (header) => engine.assertFits(header, { zk }),
+        allocate: (bytes, kind) => witnessMemory.allocate(bytes, caller, kind),
         findStored: async (id) => {
           const record = await circuits.findUsable(tenant, id, this.#srs);
           return record && circuits.circuit(tenant, record);

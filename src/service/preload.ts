@@ -1,6 +1,6 @@
 import { PlonkdError } from '../util/errors.js';
 import { isCircuitId } from '../inputs/circuit-id.js';
-import { fileUpload } from '../inputs/upload.js';
+import { fileUpload } from '../inputs/inflate.js';
 import type { LocalProver } from './local-prover.js';
 import type { Caller, Log } from './types.js';
 

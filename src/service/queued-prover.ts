@@ -1,11 +1,12 @@
 import type { CheckResult } from '../engine/types.js';
+import { blobNotFound } from '../util/disk-errors.js';
 import { PlonkdError } from '../util/errors.js';
 import type { JobStatus } from '../jobs/types.js';
 import type { CircuitStore } from './circuits.js';
 import type { Fleet } from './fleet.js';
 import type { Uploads } from '../inputs/upload.js';
 import { resultOf, type JobService, type Submitted } from './job-service.js';
-import type { Caller, Log, ProofResponse, Prover, Registered } from './types.js';
+import type { Caller, CircuitOrder, Log, ProofOrder, ProofResponse, Prover, Registered } from './types.js';
 
 export interface QueuedProverParts {
   readonly jobService: JobService;
@@ -19,10 +20,10 @@ export interface QueuedProverParts {
 export class QueuedProver implements Prover {
   constructor(private readonly parts: QueuedProverParts) {}
 
-  register(caller: Caller, uploads: Uploads): Promise<Registered> {
+  register(caller: Caller, uploads: Uploads, order: CircuitOrder): Promise<Registered> {
     const { jobService, circuits, fleet } = this.parts;
     const started = performance.now();
-    return jobService.receive(caller, { kind: 'register' }, uploads, async (circuitId, submit) => {
+    return jobService.receive(caller, { kind: 'register', ...order }, uploads, async (circuitId, submit) => {
       const upload = performance.now() - started;
       const known = await circuits.findUsable(caller.tenant, circuitId, await fleet.srs());
       if (known) return { circuit: known, created: false, timings: { upload } };
@@ -33,10 +34,10 @@ export class QueuedProver implements Prover {
     });
   }
 
-  async prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<ProofResponse> {
+  async prove(caller: Caller, uploads: Uploads, order: ProofOrder): Promise<ProofResponse> {
     const { jobService } = this.parts;
     const started = performance.now();
-    const submitted = await jobService.submit(caller, { kind: 'prove', circuitId }, uploads);
+    const submitted = await jobService.submit(caller, { kind: 'prove', ...order }, uploads);
     const upload = performance.now() - started;
     const proved = await this.#await(caller, submitted, (job) => jobService.proofOf(caller.tenant, job));
     return { ...proved, timings: { ...proved.timings, upload } };
@@ -45,6 +46,16 @@ export class QueuedProver implements Prover {
   async check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult> {
     const submitted = await this.parts.jobService.submit(caller, { kind: 'check', circuitId }, uploads);
     return this.#await(caller, submitted, async (job) => resultOf(job).check!);
+  }
+
+  async given(caller: Caller, circuitId: string): Promise<Uint32Array> {
+    const { jobService } = this.parts;
+    return this.#await(caller, await jobService.submit(caller, { kind: 'given', circuitId }, []), async (job) => {
+      resultOf(job);
+      const output = await jobService.jobs.output(caller.tenant, job.id);
+      if (!output) throw blobNotFound();
+      return new Uint32Array(new Uint8Array(output).buffer);
+    });
   }
 
   async #await<T>(caller: Caller, { job: { id } }: Submitted, collect: (job: JobStatus) => Promise<T>): Promise<T> {

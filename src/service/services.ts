@@ -1,12 +1,12 @@
 import { assertSrsAllowed, type Config } from '../config.js';
 import type { Engine } from '../engine/types.js';
-import type { InspectOptions } from '../inputs/types.js';
 import { openJobs } from '../jobs/index.js';
 import { VerifierPool } from '../systems/verifier-pool.js';
 import { openStore } from '../storage/index.js';
 import type { BlobStore } from '../storage/types.js';
 import { Access } from './access.js';
 import { Admission } from './admission.js';
+import { artifactsUnder } from './artifacts.js';
 import { CircuitStore } from './circuits.js';
 import { Fleet } from './fleet.js';
 import { JobService } from './job-service.js';
@@ -45,11 +45,11 @@ export interface ServiceHooks {
   readonly onBroken: (error: Error) => void;
 }
 
-async function openOwnEngine(config: Config, { log, onBroken }: ServiceHooks): Promise<Engine> {
+async function openOwnEngine(config: Config, store: BlobStore, { log, onBroken }: ServiceHooks): Promise<Engine> {
   // Loaded here, so that the `api` role never touches native code.
   const { openEngine } = await import('../engine/index.js');
   const engineLog = { info: (line: string) => log.info({}, line), warn: (line: string) => log.warn({}, line) };
-  return openEngine({ ...config.engine, log: engineLog, onBroken });
+  return openEngine({ ...config.engine, artifacts: artifactsUnder(store, 'artifacts/'), log: engineLog, onBroken });
 }
 
 function assemble(config: Config, hooks: ServiceHooks, store: BlobStore, engine: Engine | undefined): Services {
@@ -61,12 +61,13 @@ function assemble(config: Config, hooks: ServiceHooks, store: BlobStore, engine:
   const fleet = new Fleet(store, engine);
   const quota = new Quota(limits, circuits, jobs);
   const verifier = new VerifierPool();
-  const inspectOptions: InspectOptions = { tempPath, checkHeader: (header) => engine?.assertFits(header) };
-  const jobService = jobs && new JobService({ jobs, circuits, quota, inspectOptions });
-  const witnessMemory = engine && new WitnessMemory(limits.witnessMemory, () => engine.createWitness());
+  const jobService = jobs && new JobService({ jobs, circuits, quota, tempPath, engine });
+  const witnessMemory = engine && new WitnessMemory(limits.witnessMemory, (kind) => engine.createWitness(kind));
   const onTimings = metrics.ran.bind(metrics);
   const local =
-    engine && witnessMemory && new LocalProver({ engine, circuits, witnessMemory, quota, tempPath, onTimings });
+    engine &&
+    witnessMemory &&
+    new LocalProver({ engine, circuits, witnessMemory, quota, tempPath, onTimings, alwaysZk: config.zk === 'always' });
   return {
     config,
     metrics,
@@ -94,7 +95,7 @@ export async function openServices(config: Config, hooks: ServiceHooks): Promise
   const store = await openStore({ dataDir: config.dataDir, s3Url: config.s3Url });
   let engine: Engine | undefined;
   try {
-    engine = config.role === 'api' ? undefined : await openOwnEngine(config, hooks);
+    engine = config.role === 'api' ? undefined : await openOwnEngine(config, store, hooks);
     // A file may hold the development SRS too.
     assertSrsAllowed(config, engine?.status().srs.insecure ?? false);
     return assemble(config, hooks, store, engine);

@@ -1,4 +1,5 @@
 import type { CheckResult, RunOptions, Timings } from '../engine/types.js';
+import type { SystemName } from '../formats/types.js';
 import type { CircuitRecord } from './circuits.js';
 import type { Uploads } from '../inputs/upload.js';
 
@@ -30,18 +31,32 @@ export interface Registered {
   readonly timings: RequestTimings;
 }
 
+export interface CircuitOrder {
+  /** What an uploaded `.r1cs` file is compiled for. */
+  readonly system?: SystemName;
+}
+
+export interface ProofOrder extends CircuitOrder {
+  /** A stored circuit. Without it the circuit is among the uploads, and is not kept. */
+  readonly circuitId?: string;
+  readonly zk?: boolean;
+}
+
 export interface ProofResponse {
   /** In bellman's binary form. */
   readonly proof: Uint8Array;
   readonly circuitId: string;
+  /** Whether it is blinded. */
+  readonly zk: boolean;
   readonly srs: SrsIdentity;
   readonly timings: RequestTimings;
 }
 
 /** Does the work of a synchronous request: on this process's devices, or through the queue. */
 export interface Prover {
-  register(caller: Caller, uploads: Uploads): Promise<Registered>;
-  /** Without `circuitId` the circuit is among the uploads, and is not kept. */
-  prove(caller: Caller, uploads: Uploads, circuitId?: string): Promise<ProofResponse>;
+  register(caller: Caller, uploads: Uploads, order: CircuitOrder): Promise<Registered>;
+  prove(caller: Caller, uploads: Uploads, order: ProofOrder): Promise<ProofResponse>;
   check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult>;
+  /** The variables that a partial witness must hold, ascending. */
+  given(caller: Caller, circuitId: string): Promise<Uint32Array>;
 }

@@ -1,4 +1,4 @@
-import type { RunOptions, Witness } from '../engine/types.js';
+import type { RunOptions, Witness, WitnessOptions } from '../engine/types.js';
 import type { WitnessLease } from '../inputs/types.js';
 import { PlonkdError } from '../util/errors.js';
 import { Semaphore, type Release } from '../util/semaphore.js';
@@ -12,7 +12,7 @@ export class WitnessMemory {
 
   constructor(
     capacity: number,
-    private readonly createWitness: () => Witness,
+    private readonly createWitness: (options?: WitnessOptions) => Witness,
   ) {
     this.#bytes = new Semaphore(capacity);
   }
@@ -21,7 +21,7 @@ export class WitnessMemory {
     return this.#bytes.used;
   }
 
-  async allocate(bytes: number, options: RunOptions): Promise<WitnessLease> {
+  async allocate(bytes: number, options: RunOptions, kind?: WitnessOptions): Promise<WitnessLease> {
     const { capacity } = this.#bytes;
     if (bytes > capacity) {
       const message =
@@ -38,7 +38,7 @@ export class WitnessMemory {
       held?.free();
     };
     try {
-      witness = this.createWitness();
+      witness = this.createWitness(kind);
       return { witness, free };
     } catch (error) {
       free();

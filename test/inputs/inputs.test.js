@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { circuitId } from '../../dist/inputs/circuit-id.js';
-import { inspectCircuit, inspectCircuitAndWitness } from '../../dist/inputs/inspect.js';
+import { inspectCircuit, inspectInputs } from '../../dist/inputs/inspect.js';
 import { standaloneLoadOptions, withCircuit, withCircuitAndWitness, withWitness } from '../../dist/inputs/load.js';
 import { Spool } from '../../dist/inputs/spool.js';
-import { fileUpload, inflate } from '../../dist/inputs/upload.js';
+import { fileUpload, inflate } from '../../dist/inputs/inflate.js';
 import { devVectors, vectorFile, vectorPath } from '../support/fixtures.js';
 import { assemblyOf, collect, fileOf, inPieces, sectionsOf } from '../support/plka.js';
 import { smallCircom } from '../support/r1cs.js';
@@ -95,7 +95,7 @@ t.test('a refused upload leaves nothing behind', async (t) => {
     [[{ ...upload(assembly), limit: 500 }], { code: 'too-large' }],
   ];
   for (const [uploads, error] of cases()) await t.rejects(gather(uploads, options), error);
-  for (const [uploads, error] of cases()) await t.rejects(inspectCircuitAndWitness(uploads, options), error);
+  for (const [uploads, error] of cases()) await t.rejects(inspectInputs(uploads, options), error);
   for (let length = 0; length < assembly.length; length += 1 + random(200)) {
     await t.rejects(gather([upload(assembly.subarray(0, length))], options), { code: 'malformed' }, `cut at ${length}`);
   }
@@ -126,7 +126,7 @@ t.test('a spool keeps what was checked, for the owner alone', async (t) => {
   const { tempPath, checkHeader, held } = testOptions();
   const spool = new Spool(tempPath);
   const uploads = spool.copying([upload(witness, 'witness'), upload(circuit, 'circuit')], 'circuit');
-  await inspectCircuitAndWitness(uploads, { tempPath, checkHeader });
+  await inspectInputs(uploads, { tempPath, checkHeader });
   t.equal(held().files.length, 2);
   t.same(readFileSync(spool.files.circuit.path), circuit);
   t.same(readFileSync(spool.files.witness.path), witness);

@@ -76,7 +76,7 @@ t.test('circuits of 0, 1 and 2 gates', async (t) => {
     const path = await register(server, builder.circuit());
     const proof = await server.post(`${path}/proofs`, builder.witness());
     const files = form({ vk: (await server.get(`${path}/vk`)).bytes, proof: proof.bytes });
-    t.same((await server.post('/v1/verify', files)).json, { valid: true }, `${gates} gates`);
+    t.match((await server.post('/v1/verify', files)).json, { valid: true }, `${gates} gates`);
   }
 });
 
@@ -121,8 +121,8 @@ t.test('check', async (t) => {
 
 t.test('verify', async (t) => {
   const verdict = async (vk, proof) => (await server.post('/v1/verify', form({ proof, vk }))).json;
-  t.strictSame(await verdict(full.vk, full.proof), { valid: true });
-  t.strictSame(await verdict(vectorFile('full', 'vk.json'), gzipSync(vectorFile('full', 'proof.json'))), {
+  t.match(await verdict(full.vk, full.proof), { valid: true });
+  t.match(await verdict(vectorFile('full', 'vk.json'), gzipSync(vectorFile('full', 'proof.json'))), {
     valid: true,
   });
   t.match(await verdict(vector('rescue').vk, full.proof), { valid: false, reason: /./ });
@@ -136,7 +136,7 @@ t.test('verify', async (t) => {
       ['era/snark_verification_scheduler_key.json', 'era/l1_batch_proof_1.bin'],
     ];
     for (const pair of pairs)
-      t.strictSame(await verdict(...pair.map((file) => readFileSync(realPath(file)))), { valid: true });
+      t.match(await verdict(...pair.map((file) => readFileSync(realPath(file)))), { valid: true });
   });
 });
 
@@ -200,7 +200,7 @@ t.test('after a restart on another SRS, the old key is never handed out', async 
   const vk = (await second.get(`${path}/vk`)).bytes;
   const proof = (await second.post(`${path}/proofs`, full.witness)).bytes;
   t.notSame(vk, full.vk);
-  t.same((await second.post('/v1/verify', form({ vk, proof }))).json, { valid: true });
+  t.match((await second.post('/v1/verify', form({ vk, proof }))).json, { valid: true });
 
   const tooLarge = await second.post('/v1/circuits', enlarged(full.circuit, 7));
   isProblem(t, tooLarge, 422, 'srs-too-small', { detail: /(?=.*\b(64|2\^6)\b)(?=.*\b(128|2\^7)\b)/ });

@@ -3,7 +3,7 @@ import t from 'tap';
 import { decodeKey } from '../../dist/systems/plonk/keys.js';
 import { CircuitStore } from '../../dist/service/circuits.js';
 import { standaloneLoadOptions, withCircuit } from '../../dist/inputs/load.js';
-import { fileUpload } from '../../dist/inputs/upload.js';
+import { fileUpload } from '../../dist/inputs/inflate.js';
 import { openStore } from '../../dist/storage/index.js';
 import { vectorFile, vectorPath } from '../support/fixtures.js';
 import { tempDir } from '../support/server.js';

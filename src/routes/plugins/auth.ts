@@ -12,7 +12,7 @@ export const auth = fp(async (app) => {
   app.decorateRequest('tenant', '');
   app.addHook('onRequest', async (request) => {
     const { access } = app.services;
-    request.tenant = access.authenticate(request.headers.authorization);
+    request.tenant = access.authenticate(request.headers);
     request.logFields.tenant = request.tenant;
     access.charge(request.tenant);
   });

@@ -20,6 +20,32 @@ export const MemoryNeed = Type.Object(
   { $id: 'MemoryNeed', description: 'Bytes on one device.' },
 );
 
+export const System = StringEnum(['plonk', 'fflonk'], { $id: 'System', description: 'A proof system.' });
+
+/** Of a request that brings a circuit. */
+export const SystemParameter = Type.Optional(
+  StringEnum(['plonk', 'fflonk'], {
+    description: 'The system that an `.r1cs` file is compiled for; `plonk` by default. A `.plka` file has its own.',
+  }),
+);
+
+export const CircuitWarning = Type.Object(
+  {
+    code: Type.String({ description: '`free-wire` or `table-id-zero`.' }),
+    detail: Type.String({ description: 'The cause and the cure.' }),
+  },
+  { $id: 'CircuitWarning', description: 'A way in which a circuit proves less than it seems to.' },
+);
+
+export const GivenVariables = Type.Object(
+  { variables: Type.Array(Count(), { description: 'Ascending.' }) },
+  {
+    $id: 'GivenVariables',
+    description: 'The variables that a partial witness must hold. The server solves the rest.',
+    examples: [{ variables: [2, 3, 17] }],
+  },
+);
+
 export const CircomSource = Type.Object(
   {
     compiler: Count('The version of the compiler that made its rows. An upgrade leaves a stored circuit as it is.'),
@@ -27,7 +53,7 @@ export const CircomSource = Type.Object(
     wires: Count('The values in a witness, with the constant 1.'),
     outputs: Count('They come first among the public inputs of a proof.'),
     publicInputs: Count(),
-    warning: Type.String({ description: 'Says that its proofs are not zero-knowledge.' }),
+    warning: Type.String({ description: 'Says which of its proofs hide the private signals.' }),
   },
   { $id: 'CircomSource', description: 'The `.r1cs` file that a circuit was compiled from.' },
 );
@@ -35,6 +61,7 @@ export const CircomSource = Type.Object(
 export const Circuit = Type.Object(
   {
     id: Type.String({ description: 'A hash of its content, the same on every server.' }),
+    system: Type.Optional(Ref(System)),
     logN: Count('The domain has 2^logN rows.'),
     rows: Count('The rows in use.'),
     inputs: Count('Public inputs.'),
@@ -50,7 +77,10 @@ export const Circuit = Type.Object(
     stale: Type.Boolean({
       description: 'True if the prover now has another SRS. Upload the circuit again to get a key on that one.',
     }),
-    zeroKnowledge: Type.Boolean({ description: 'False: a proof may reveal facts about its witness.' }),
+    zeroKnowledge: Type.Boolean({
+      description: 'True if this server blinds every proof. Otherwise only one made with `zk=true` hides its witness.',
+    }),
+    warnings: Type.Optional(Type.Immutable(Type.Array(Ref(CircuitWarning)))),
     circom: Type.Optional(Ref(CircomSource)),
     createdAt: Time(),
   },
@@ -60,6 +90,7 @@ export const Circuit = Type.Object(
     examples: [
       {
         id: EXAMPLE_CIRCUIT_ID,
+        system: 'plonk',
         logN: 5,
         rows: 24,
         inputs: 1,
@@ -74,6 +105,7 @@ export const Circuit = Type.Object(
         srs: { fingerprint: '8c1d5e7a90b34f26', insecure: true },
         stale: false,
         zeroKnowledge: false,
+        warnings: [],
         createdAt: '2026-01-15T09:30:00.000Z',
       },
     ],
@@ -81,6 +113,12 @@ export const Circuit = Type.Object(
 );
 
 export const CircuitPage = Type.Object(
-  { circuits: Type.Array(Ref(Circuit)), next: Next },
+  {
+    circuits: Type.Array(Ref(Circuit)),
+    damaged: Type.Optional(
+      Type.Array(Type.String(), { description: 'The ids of damaged circuits on this page. Upload them again.' }),
+    ),
+    next: Next,
+  },
   { $id: 'CircuitPage', description: 'Circuits in order of id.' },
 );

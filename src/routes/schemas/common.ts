@@ -22,6 +22,7 @@ export const Problem = Type.Object(
     row: Type.Optional(Count('With `unsatisfied`: the first failing row.')),
     gate: Type.Optional(Ref(Gate)),
     constraint: Type.Optional(Constraint),
+    variable: Type.Optional(Count('With `witness-incomplete`: the first given variable that is missing.')),
     section: Type.Optional(Type.String({ description: 'With `malformed`: the section of the file that is at fault.' })),
     limit: Type.Optional(Bytes('The limit that the request passed.')),
   },
@@ -55,6 +56,14 @@ export const PageQuery = (cursor: { pattern?: string; minLength?: number; maxLen
 export const IdParams = (description: string, example: string) =>
   Type.Object({ id: Type.String({ description, examples: [example] }) });
 
+/** The query parameter that stands for the part of its own name. */
+export const UploadId = Type.Optional(
+  Type.String({
+    minLength: 1,
+    description: 'The id of a finished resumable upload, in place of the part of this name.',
+  }),
+);
+
 export const srsHeaders = {
   'Plonkd-Srs-Fingerprint': Type.String({ description: 'The SRS that it was made on.' }),
   'Plonkd-Insecure': Type.Optional(
@@ -79,6 +88,6 @@ export interface UploadSchema {
 
 /** One file as the whole body, or the parts of `form`. */
 export const fileOrForm = (description: string, form: TSchema): UploadSchema => ({
-  description: `${description} A file is told by its bytes, and may be compressed with gzip.`,
+  description: `${description} A file is told by its bytes, and may be compressed with gzip or zstd.`,
   content: { 'application/octet-stream': { schema: Binary }, 'multipart/form-data': { schema: form } },
 });

@@ -1,4 +1,13 @@
-import { CircomSource, Circuit, CircuitPage, MemoryNeed, Srs } from './circuits.js';
+import {
+  CircomSource,
+  Circuit,
+  CircuitPage,
+  CircuitWarning,
+  GivenVariables,
+  MemoryNeed,
+  Srs,
+  System,
+} from './circuits.js';
 import { Gate, Problem } from './common.js';
 import { Job, JobPage, Stage, Timings } from './jobs.js';
 import { Calldata, CheckResult, KeyJson, ProofJson, RowFailure, Verdict } from './proofs.js';
@@ -10,6 +19,9 @@ export const SHARED_SCHEMAS = [
   Gate,
   Srs,
   MemoryNeed,
+  System,
+  CircuitWarning,
+  GivenVariables,
   CircomSource,
   Circuit,
   CircuitPage,

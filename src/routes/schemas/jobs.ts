@@ -25,8 +25,9 @@ export const Timings = Type.Object(
 export const Job = Type.Object(
   {
     id: Type.String(),
-    kind: StringEnum(['prove', 'register', 'check']),
+    kind: StringEnum(['prove', 'register', 'check', 'given']),
     circuitId: Type.String(),
+    zeroKnowledge: Type.Optional(Type.Boolean({ description: 'For a proof: whether it is blinded.' })),
     state: StringEnum(['queued', 'running', 'succeeded', 'failed', 'cancelled']),
     stage: Type.Optional(Ref(Stage)),
     progress: Type.Number({ minimum: 0, maximum: 1 }),
@@ -37,6 +38,8 @@ export const Job = Type.Object(
     startedAt: Type.Optional(Time()),
     endedAt: Type.Optional(Time()),
     expiresAt: Type.Optional(Time('When the job and its proof are deleted.')),
+    deadline: Type.Optional(Time('When the job fails if it has not reached a device.')),
+    webhook: Type.Optional(Type.String({ description: 'The URL that is told of its end.' })),
     circuit: Type.Optional(Ref(Circuit)),
     check: Type.Optional(Ref(CheckResult)),
     error: Type.Optional(Ref(Problem)),
@@ -81,12 +84,25 @@ export const JobHeaders = Type.Object({
   ),
 });
 
-export const Priority = Type.Integer({
-  minimum: 1,
-  maximum: 10,
-  default: 5,
-  description: 'Of the job, from 1 (first) to 10 (last).',
-});
+/** The query parameters of a request that may become a job. */
+export const jobQuery = {
+  priority: Type.Integer({
+    minimum: 1,
+    maximum: 10,
+    default: 5,
+    description: "Among this tenant's jobs, from 1 (first) to 10 (last).",
+  }),
+  deadline: Type.Optional(
+    Type.Number({
+      minimum: 0,
+      maximum: 2_000_000,
+      description: 'Seconds from its acceptance, after which the job fails if it has not reached a device.',
+    }),
+  ),
+  webhook: Type.Optional(
+    Type.String({ maxLength: 2000, description: "A URL that is told of the job's end, if the server allows it." }),
+  ),
+};
 
 export const jobAcceptedResponse = {
   description: 'The job and its input are stored.',

@@ -22,11 +22,6 @@ export const CheckResult = Type.Object(
   },
 );
 
-export const Verdict = Type.Object(
-  { valid: Type.Boolean(), reason: Type.Optional(Type.String({ description: 'Why it does not.' })) },
-  { $id: 'Verdict', description: 'Whether a proof holds under a key.', examples: [{ valid: true }] },
-);
-
 export const ProofJson = Type.Object(
   { n: Count('The size of the domain, less 1.'), inputs: Type.Array(Type.Array(Count())) },
   { $id: 'ProofJson', description: `A proof in bellman's serde JSON, with all of its fields. ${LIMBS}` },
@@ -40,9 +35,25 @@ export const KeyJson = Type.Object(
 export const Calldata = Type.Object(
   {
     inputs: Words('The public inputs.'),
-    proof: Words('44 words with the Rescue gate and lookups. Other circuits leave out what they lack.'),
+    proof: Words('24 words for FFLONK. For PLONK, 44 with the Rescue gate and lookups, and fewer without.'),
   },
   { $id: 'Calldata', description: "The arguments of the Solidity verifier's `verify`." },
+);
+
+export const Verdict = Type.Object(
+  {
+    valid: Type.Boolean(),
+    reason: Type.Optional(Type.String({ description: 'Why it does not.' })),
+    inputs: Type.Optional(
+      Type.Immutable(Type.Array(Type.String(), { description: "A valid proof's public inputs, in decimal." })),
+    ),
+    calldata: Type.Optional(Ref(Calldata)),
+  },
+  { $id: 'Verdict', description: 'Whether a proof holds under a key.', examples: [{ valid: true, inputs: ['35'] }] },
+);
+
+export const ZeroKnowledge = Type.Optional(
+  Type.Boolean({ description: 'Blinds the proof, so that it hides the witness. The server still sees the witness.' }),
 );
 
 export const ProofFormat = StringEnum(['binary', 'json', 'calldata'], {
@@ -52,7 +63,14 @@ export const ProofFormat = StringEnum(['binary', 'json', 'calldata'], {
 
 export const proofResponse = {
   description: 'The proof, which the server has verified.',
-  headers: { ...timingHeaders, ...srsHeaders, 'Plonkd-Circuit-Id': Type.String({ description: "The circuit's id." }) },
+  headers: {
+    ...timingHeaders,
+    ...srsHeaders,
+    'Plonkd-Circuit-Id': Type.String({ description: "The circuit's id." }),
+    'Plonkd-Zero-Knowledge': Type.Optional(
+      Type.String({ description: '`true` if the proof is blinded, and absent if not.' }),
+    ),
+  },
   content: {
     'application/octet-stream': { schema: Binary },
     // bellman's JSON is sent as text, since its u64 limbs don't fit JavaScript's numbers.

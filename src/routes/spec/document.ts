@@ -20,7 +20,7 @@ function complete(operation: Operation, schema: FastifySchema): void {
     // Handlers see a parameter with a default as always present, but clients may leave it out.
     if (!parameter.required || parameter.schema.default !== undefined) delete parameter.required;
   }
-  if (schema.upload) operation.requestBody = { required: true, ...schema.upload };
+  if (schema.upload) operation.requestBody = { ...schema.upload };
   const declared = schema.response as Record<string, { headers: Record<string, TSchema> }>;
   for (const [status, response] of Object.entries(operation.responses)) {
     for (const [name, header] of Object.entries(response.headers ?? {})) {
@@ -40,12 +40,12 @@ export function swaggerOptions(): FastifyDynamicSwaggerOptions {
         title: 'plonkd',
         version,
         description:
-          "Proves circuits of ZKsync's PLONK (width 4, lookups, KZG on BN254), byte for byte as bellman does. " +
-          'Proofs are not zero-knowledge.',
+          "Proves circuits of ZKsync's PLONK and FFLONK (KZG on BN254), byte for byte as their own provers do. " +
+          'A proof hides its witness only if it is made with `zk=true`.',
         license: { name: 'MIT', url: 'https://opensource.org/license/mit' },
       },
       servers: [{ url: '/' }],
-      security: [{ apiKey: [] }, {}],
+      security: [{ apiKey: [] }, { apiKeyHeader: [] }, {}],
       tags: [
         { name: 'Proofs', description: 'Prove, check and verify.' },
         { name: 'Circuits', description: 'Set a circuit up once, so that each proof uploads only a witness.' },
@@ -57,7 +57,13 @@ export function swaggerOptions(): FastifyDynamicSwaggerOptions {
           apiKey: {
             type: 'http',
             scheme: 'bearer',
-            description: 'One of `PLONKD_API_KEYS`. Not needed if that is unset.',
+            description: "One of the server's API keys. Not needed if it has none.",
+          },
+          apiKeyHeader: {
+            type: 'apiKey',
+            in: 'header',
+            name: 'X-Api-Key',
+            description: 'The same key, where a platform takes `Authorization` for itself.',
           },
         },
         responses: errorComponents,

@@ -2,7 +2,7 @@
 import type { FastifySchema } from 'fastify';
 import { problem, PROBLEM_TYPE } from '../problems.js';
 
-type ErrorStatus = 400 | 401 | 404 | 408 | 409 | 413 | 422 | 429 | 500 | 503 | 507;
+type ErrorStatus = 400 | 401 | 404 | 408 | 409 | 410 | 413 | 415 | 422 | 429 | 500 | 503 | 507;
 
 declare module 'fastify' {
   interface FastifySchema {
@@ -28,21 +28,26 @@ const ERRORS: Record<ErrorStatus, readonly [name: string, description: string, h
     'No API key, or a wrong one: `unauthorized`.',
     { 'WWW-Authenticate': { description: '`Bearer`.', required: true, schema: { type: 'string' } } },
   ],
-  404: ['NotFound', 'This key has nothing of that id: `circuit-not-found`, `job-not-found`, `no-proof`, `queue-off`.'],
+  404: [
+    'NotFound',
+    'This key has nothing of that id: `circuit-not-found`, `job-not-found`, `upload-not-found`, `no-proof`, `queue-off`.',
+  ],
   408: ['Timeout', 'The upload was too slow: `upload-stalled`, `upload-timeout`.'],
   409: [
     'Conflict',
-    'Not possible as things stand: `srs-mismatch`, `idempotency-conflict`, `job-not-finished`, `job-cancelled`, `stored-version`.',
+    'Not possible as things stand: `srs-mismatch`, `idempotency-conflict`, `job-not-finished`, `job-cancelled`, `deadline-exceeded`, `stored-version`, `stored-damaged`, `upload-offset`, `upload-incomplete`.',
     retryAfter(false),
   ],
+  410: ['Gone', 'The resumable upload has expired: `upload-expired`.'],
   413: ['TooLarge', 'Past a size limit: `too-large`, `quota-exceeded`.'],
+  415: ['UnsupportedEncoding', 'This server cannot inflate the upload: `unsupported-encoding`.'],
   422: [
     'Unprocessable',
-    'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`.',
+    'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `witness-incomplete`, `input-mismatch`, `system-mismatch`, `zk-unsupported`, `webhook-not-allowed`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`.',
   ],
   429: [
     'TooManyRequests',
-    "Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-jobs`.",
+    "Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-streams`, `over-share`, `too-many-jobs`.",
     retryAfter(true),
   ],
   500: ['InternalError', "The server's own fault: `internal`, `proof-invalid`, `srs-invalid`."],
@@ -84,7 +89,7 @@ export function errorResponses({ errors = [], security, params, querystring, hea
   if (security?.length !== 0) statuses.push(401, 429, 500, 503);
   if (params ?? querystring ?? headers) statuses.push(400);
   if (params) statuses.push(404);
-  if (upload) statuses.push(400, 408, 413);
+  if (upload) statuses.push(400, 404, 408, 409, 410, 413, 415);
   return Object.fromEntries(
     statuses.map((status) => [status, { $ref: `#/components/responses/${ERRORS[status][0]}` }]),
   );

@@ -1,6 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { malformed } from '../../util/errors.js';
-import { inflate, uploadTooLarge, type Upload } from '../../inputs/upload.js';
+import { inflate } from '../../inputs/inflate.js';
+import { uploadTooLarge, type Upload } from '../../inputs/upload.js';
 import type { Limits } from '../../config.js';
 import { readBody } from './body.js';
 import { readParts } from './multipart.js';

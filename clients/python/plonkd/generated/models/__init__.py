@@ -7,19 +7,23 @@ from .circom_source import CircomSource
 from .circuit import Circuit
 from .circuit_main_gate import CircuitMainGate
 from .circuit_page import CircuitPage
+from .circuit_warning import CircuitWarning
 from .create_circuit_files_body import CreateCircuitFilesBody
+from .create_circuit_system import CreateCircuitSystem
 from .create_proof_files_body import CreateProofFilesBody
 from .create_proof_format import CreateProofFormat
 from .device import Device
 from .gate import Gate
 from .get_job_proof_format import GetJobProofFormat
 from .get_verification_key_format import GetVerificationKeyFormat
+from .given_variables import GivenVariables
 from .health import Health
 from .health_status import HealthStatus
 from .info import Info
 from .info_backend import InfoBackend
 from .info_queue import InfoQueue
 from .info_role import InfoRole
+from .info_zk import InfoZk
 from .job import Job
 from .job_kind import JobKind
 from .job_page import JobPage
@@ -31,10 +35,12 @@ from .problem import Problem
 from .proof_json import ProofJson
 from .prove_files_body import ProveFilesBody
 from .prove_format import ProveFormat
+from .prove_system import ProveSystem
 from .row_failure import RowFailure
 from .server_srs import ServerSrs
 from .srs import Srs
 from .stage import Stage
+from .system import System
 from .timings import Timings
 from .verdict import Verdict
 from .verify_body import VerifyBody
@@ -47,19 +53,23 @@ __all__ = (
     "Circuit",
     "CircuitMainGate",
     "CircuitPage",
+    "CircuitWarning",
     "CreateCircuitFilesBody",
+    "CreateCircuitSystem",
     "CreateProofFilesBody",
     "CreateProofFormat",
     "Device",
     "Gate",
     "GetJobProofFormat",
     "GetVerificationKeyFormat",
+    "GivenVariables",
     "Health",
     "HealthStatus",
     "Info",
     "InfoBackend",
     "InfoQueue",
     "InfoRole",
+    "InfoZk",
     "Job",
     "JobKind",
     "JobPage",
@@ -71,10 +81,12 @@ __all__ = (
     "ProofJson",
     "ProveFilesBody",
     "ProveFormat",
+    "ProveSystem",
     "RowFailure",
     "ServerSrs",
     "Srs",
     "Stage",
+    "System",
     "Timings",
     "Verdict",
     "VerifyBody",

@@ -15,7 +15,7 @@ class Calldata:
 
     Attributes:
         inputs (list[str]): The public inputs.
-        proof (list[str]): 44 words with the Rescue gate and lookups. Other circuits leave out what they lack.
+        proof (list[str]): 24 words for FFLONK. For PLONK, 44 with the Rescue gate and lookups, and fewer without.
     """
 
     inputs: list[str]

@@ -19,7 +19,7 @@ class CircomSource:
         wires (int): The values in a witness, with the constant 1.
         outputs (int): They come first among the public inputs of a proof.
         public_inputs (int):
-        warning (str): Says that its proofs are not zero-knowledge.
+        warning (str): Says which of its proofs hide the private signals.
     """
 
     compiler: int

@@ -8,10 +8,12 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from ..models.circuit_main_gate import CircuitMainGate, check_circuit_main_gate
+from ..models.system import System, check_system
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
     from ..models.circom_source import CircomSource
+    from ..models.circuit_warning import CircuitWarning
     from ..models.memory_need import MemoryNeed
     from ..models.srs import Srs
 
@@ -24,11 +26,11 @@ class Circuit:
     """A stored circuit.
 
     Example:
-        {'id': '5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382', 'logN': 5, 'rows': 24, 'inputs': 1,
-            'auxVariables': 44, 'mainGate': 'selector-optimized', 'rescue': True, 'lookupRows': 6, 'tables': 2, 'tableRows':
-            20, 'bytes': 4080, 'memory': {'least': 1048576, 'best': 2097152}, 'srs': {'fingerprint': '8c1d5e7a90b34f26',
-            'insecure': True}, 'stale': False, 'zeroKnowledge': False, 'createdAt': datetime.datetime(2026, 1, 15, 9, 30,
-            tzinfo=datetime.timezone(datetime.timedelta(0), 'Z'))}
+        {'id': '5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382', 'system': 'plonk', 'logN': 5, 'rows':
+            24, 'inputs': 1, 'auxVariables': 44, 'mainGate': 'selector-optimized', 'rescue': True, 'lookupRows': 6,
+            'tables': 2, 'tableRows': 20, 'bytes': 4080, 'memory': {'least': 1048576, 'best': 2097152}, 'srs':
+            {'fingerprint': '8c1d5e7a90b34f26', 'insecure': True}, 'stale': False, 'zeroKnowledge': False, 'warnings': [],
+            'createdAt': datetime.datetime(2026, 1, 15, 9, 30, tzinfo=datetime.timezone(datetime.timedelta(0), 'Z'))}
 
     Attributes:
         id (str): A hash of its content, the same on every server.
@@ -45,8 +47,11 @@ class Circuit:
         memory (MemoryNeed): Bytes on one device.
         srs (Srs): The SRS that a key was made on.
         stale (bool): True if the prover now has another SRS. Upload the circuit again to get a key on that one.
-        zero_knowledge (bool): False: a proof may reveal facts about its witness.
+        zero_knowledge (bool): True if this server blinds every proof. Otherwise only one made with `zk=true` hides its
+            witness.
         created_at (datetime.datetime):
+        system (System | Unset): A proof system.
+        warnings (list[CircuitWarning] | Unset):
         circom (CircomSource | Unset): The `.r1cs` file that a circuit was compiled from.
     """
 
@@ -66,6 +71,8 @@ class Circuit:
     stale: bool
     zero_knowledge: bool
     created_at: datetime.datetime
+    system: System | Unset = UNSET
+    warnings: list[CircuitWarning] | Unset = UNSET
     circom: CircomSource | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
@@ -102,6 +109,17 @@ class Circuit:
 
         created_at = self.created_at.isoformat()
 
+        system: str | Unset = UNSET
+        if not isinstance(self.system, Unset):
+            system = self.system
+
+        warnings: list[dict[str, Any]] | Unset = UNSET
+        if not isinstance(self.warnings, Unset):
+            warnings = []
+            for warnings_item_data in self.warnings:
+                warnings_item = warnings_item_data.to_dict()
+                warnings.append(warnings_item)
+
         circom: dict[str, Any] | Unset = UNSET
         if not isinstance(self.circom, Unset):
             circom = self.circom.to_dict()
@@ -128,6 +146,10 @@ class Circuit:
                 "createdAt": created_at,
             }
         )
+        if system is not UNSET:
+            field_dict["system"] = system
+        if warnings is not UNSET:
+            field_dict["warnings"] = warnings
         if circom is not UNSET:
             field_dict["circom"] = circom
 
@@ -136,6 +158,7 @@ class Circuit:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.circom_source import CircomSource  # noqa: PLC0415
+        from ..models.circuit_warning import CircuitWarning  # noqa: PLC0415
         from ..models.memory_need import MemoryNeed  # noqa: PLC0415
         from ..models.srs import Srs  # noqa: PLC0415
 
@@ -172,6 +195,22 @@ class Circuit:
 
         created_at = datetime.datetime.fromisoformat(d.pop("createdAt"))
 
+        _system = d.pop("system", UNSET)
+        system: System | Unset
+        if isinstance(_system, Unset):
+            system = UNSET
+        else:
+            system = check_system(_system)
+
+        _warnings = d.pop("warnings", UNSET)
+        warnings: list[CircuitWarning] | Unset = UNSET
+        if _warnings is not UNSET:
+            warnings = []
+            for warnings_item_data in _warnings:
+                warnings_item = CircuitWarning.from_dict(warnings_item_data)
+
+                warnings.append(warnings_item)
+
         _circom = d.pop("circom", UNSET)
         circom: CircomSource | Unset
         if isinstance(_circom, Unset):
@@ -196,6 +235,8 @@ class Circuit:
             stale=stale,
             zero_knowledge=zero_knowledge,
             created_at=created_at,
+            system=system,
+            warnings=warnings,
             circom=circom,
         )
 

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
@@ -21,10 +21,12 @@ class CircuitPage:
 
     Attributes:
         circuits (list[Circuit]):
+        damaged (list[str] | Unset): The ids of damaged circuits on this page. Upload them again.
         next_ (str | Unset): The `after` of the next page; absent on the last.
     """
 
     circuits: list[Circuit]
+    damaged: list[str] | Unset = UNSET
     next_: str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
@@ -33,6 +35,10 @@ class CircuitPage:
         for circuits_item_data in self.circuits:
             circuits_item = circuits_item_data.to_dict()
             circuits.append(circuits_item)
+
+        damaged: list[str] | Unset = UNSET
+        if not isinstance(self.damaged, Unset):
+            damaged = self.damaged
 
         next_ = self.next_
 
@@ -43,6 +49,8 @@ class CircuitPage:
                 "circuits": circuits,
             }
         )
+        if damaged is not UNSET:
+            field_dict["damaged"] = damaged
         if next_ is not UNSET:
             field_dict["next"] = next_
 
@@ -60,10 +68,13 @@ class CircuitPage:
 
             circuits.append(circuits_item)
 
+        damaged = cast(list[str], d.pop("damaged", UNSET))
+
         next_ = d.pop("next", UNSET)
 
         circuit_page = cls(
             circuits=circuits,
+            damaged=damaged,
             next_=next_,
         )
 

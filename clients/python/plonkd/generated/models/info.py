@@ -9,6 +9,7 @@ from attrs import field as _attrs_field
 from ..models.info_backend import InfoBackend, check_info_backend
 from ..models.info_queue import InfoQueue, check_info_queue
 from ..models.info_role import InfoRole, check_info_role
+from ..models.info_zk import InfoZk, check_info_zk
 from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ class Info:
         devices (list[Device]):
         limits (Limits): Those that start with `key` apply to each API key, and are absent where there is none.
         warnings (list[str]):
+        zk (InfoZk | Unset): Which proofs are blinded.
+        encodings (list[str] | Unset): The compressions that an upload may have.
         backend (InfoBackend | Unset):
         srs (ServerSrs | Unset): The prover's SRS.
     """
@@ -41,6 +44,8 @@ class Info:
     devices: list[Device]
     limits: Limits
     warnings: list[str]
+    zk: InfoZk | Unset = UNSET
+    encodings: list[str] | Unset = UNSET
     backend: InfoBackend | Unset = UNSET
     srs: ServerSrs | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
@@ -60,6 +65,14 @@ class Info:
         limits = self.limits.to_dict()
 
         warnings = self.warnings
+
+        zk: str | Unset = UNSET
+        if not isinstance(self.zk, Unset):
+            zk = self.zk
+
+        encodings: list[str] | Unset = UNSET
+        if not isinstance(self.encodings, Unset):
+            encodings = self.encodings
 
         backend: str | Unset = UNSET
         if not isinstance(self.backend, Unset):
@@ -81,6 +94,10 @@ class Info:
                 "warnings": warnings,
             }
         )
+        if zk is not UNSET:
+            field_dict["zk"] = zk
+        if encodings is not UNSET:
+            field_dict["encodings"] = encodings
         if backend is not UNSET:
             field_dict["backend"] = backend
         if srs is not UNSET:
@@ -112,6 +129,15 @@ class Info:
 
         warnings = cast(list[str], d.pop("warnings"))
 
+        _zk = d.pop("zk", UNSET)
+        zk: InfoZk | Unset
+        if isinstance(_zk, Unset):
+            zk = UNSET
+        else:
+            zk = check_info_zk(_zk)
+
+        encodings = cast(list[str], d.pop("encodings", UNSET))
+
         _backend = d.pop("backend", UNSET)
         backend: InfoBackend | Unset
         if isinstance(_backend, Unset):
@@ -133,6 +159,8 @@ class Info:
             devices=devices,
             limits=limits,
             warnings=warnings,
+            zk=zk,
+            encodings=encodings,
             backend=backend,
             srs=srs,
         )

@@ -42,16 +42,19 @@ class Job:
         priority (int):
         attempts (int): How many times a worker has started it.
         created_at (datetime.datetime):
+        zero_knowledge (bool | Unset): For a proof: whether it is blinded.
         stage (Stage | Unset): What a running job is doing.
         started_at (datetime.datetime | Unset):
         ended_at (datetime.datetime | Unset):
         expires_at (datetime.datetime | Unset): When the job and its proof are deleted.
+        deadline (datetime.datetime | Unset): When the job fails if it has not reached a device.
+        webhook (str | Unset): The URL that is told of its end.
         circuit (Circuit | Unset): A stored circuit. Example: {'id':
-            '5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382', 'logN': 5, 'rows': 24, 'inputs': 1,
-            'auxVariables': 44, 'mainGate': 'selector-optimized', 'rescue': True, 'lookupRows': 6, 'tables': 2, 'tableRows':
-            20, 'bytes': 4080, 'memory': {'least': 1048576, 'best': 2097152}, 'srs': {'fingerprint': '8c1d5e7a90b34f26',
-            'insecure': True}, 'stale': False, 'zeroKnowledge': False, 'createdAt': datetime.datetime(2026, 1, 15, 9, 30,
-            tzinfo=datetime.timezone(datetime.timedelta(0), 'Z'))}.
+            '5f0c2a9d41e87b63c0d9a1f4e2b87c35d6a0941be7f3c8152d4e6a79b0c1f382', 'system': 'plonk', 'logN': 5, 'rows': 24,
+            'inputs': 1, 'auxVariables': 44, 'mainGate': 'selector-optimized', 'rescue': True, 'lookupRows': 6, 'tables': 2,
+            'tableRows': 20, 'bytes': 4080, 'memory': {'least': 1048576, 'best': 2097152}, 'srs': {'fingerprint':
+            '8c1d5e7a90b34f26', 'insecure': True}, 'stale': False, 'zeroKnowledge': False, 'warnings': [], 'createdAt':
+            datetime.datetime(2026, 1, 15, 9, 30, tzinfo=datetime.timezone(datetime.timedelta(0), 'Z'))}.
         check (CheckResult | Unset): Whether a witness satisfies a circuit. Example: {'satisfied': False, 'failures':
             [{'row': 7, 'gate': 'main'}], 'failingRows': 1}.
         error (Problem | Unset): An error, as in RFC 9457. Some codes add fields of their own. Example: {'title':
@@ -68,10 +71,13 @@ class Job:
     priority: int
     attempts: int
     created_at: datetime.datetime
+    zero_knowledge: bool | Unset = UNSET
     stage: Stage | Unset = UNSET
     started_at: datetime.datetime | Unset = UNSET
     ended_at: datetime.datetime | Unset = UNSET
     expires_at: datetime.datetime | Unset = UNSET
+    deadline: datetime.datetime | Unset = UNSET
+    webhook: str | Unset = UNSET
     circuit: Circuit | Unset = UNSET
     check: CheckResult | Unset = UNSET
     error: Problem | Unset = UNSET
@@ -96,6 +102,8 @@ class Job:
 
         created_at = self.created_at.isoformat()
 
+        zero_knowledge = self.zero_knowledge
+
         stage: str | Unset = UNSET
         if not isinstance(self.stage, Unset):
             stage = self.stage
@@ -111,6 +119,12 @@ class Job:
         expires_at: str | Unset = UNSET
         if not isinstance(self.expires_at, Unset):
             expires_at = self.expires_at.isoformat()
+
+        deadline: str | Unset = UNSET
+        if not isinstance(self.deadline, Unset):
+            deadline = self.deadline.isoformat()
+
+        webhook = self.webhook
 
         circuit: dict[str, Any] | Unset = UNSET
         if not isinstance(self.circuit, Unset):
@@ -139,6 +153,8 @@ class Job:
                 "createdAt": created_at,
             }
         )
+        if zero_knowledge is not UNSET:
+            field_dict["zeroKnowledge"] = zero_knowledge
         if stage is not UNSET:
             field_dict["stage"] = stage
         if started_at is not UNSET:
@@ -147,6 +163,10 @@ class Job:
             field_dict["endedAt"] = ended_at
         if expires_at is not UNSET:
             field_dict["expiresAt"] = expires_at
+        if deadline is not UNSET:
+            field_dict["deadline"] = deadline
+        if webhook is not UNSET:
+            field_dict["webhook"] = webhook
         if circuit is not UNSET:
             field_dict["circuit"] = circuit
         if check is not UNSET:
@@ -182,6 +202,8 @@ class Job:
 
         created_at = datetime.datetime.fromisoformat(d.pop("createdAt"))
 
+        zero_knowledge = d.pop("zeroKnowledge", UNSET)
+
         _stage = d.pop("stage", UNSET)
         stage: Stage | Unset
         if isinstance(_stage, Unset):
@@ -209,6 +231,15 @@ class Job:
             expires_at = UNSET
         else:
             expires_at = datetime.datetime.fromisoformat(_expires_at)
+
+        _deadline = d.pop("deadline", UNSET)
+        deadline: datetime.datetime | Unset
+        if isinstance(_deadline, Unset):
+            deadline = UNSET
+        else:
+            deadline = datetime.datetime.fromisoformat(_deadline)
+
+        webhook = d.pop("webhook", UNSET)
 
         _circuit = d.pop("circuit", UNSET)
         circuit: Circuit | Unset
@@ -241,10 +272,13 @@ class Job:
             priority=priority,
             attempts=attempts,
             created_at=created_at,
+            zero_knowledge=zero_knowledge,
             stage=stage,
             started_at=started_at,
             ended_at=ended_at,
             expires_at=expires_at,
+            deadline=deadline,
+            webhook=webhook,
             circuit=circuit,
             check=check,
             error=error,

@@ -1,9 +1,10 @@
 from typing import Literal
 
-JobKind = Literal["check", "prove", "register"]
+JobKind = Literal["check", "given", "prove", "register"]
 
 JOB_KIND_VALUES: set[JobKind] = {
     "check",
+    "given",
     "prove",
     "register",
 }

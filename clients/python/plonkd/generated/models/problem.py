@@ -28,6 +28,7 @@ class Problem:
         row (int | Unset): With `unsatisfied`: the first failing row.
         gate (Gate | Unset): The gate that a row fails.
         constraint (int | Unset): For a circom circuit, the number of the R1CS constraint, from 0.
+        variable (int | Unset): With `witness-incomplete`: the first given variable that is missing.
         section (str | Unset): With `malformed`: the section of the file that is at fault.
         limit (int | Unset): The limit that the request passed.
     """
@@ -39,6 +40,7 @@ class Problem:
     row: int | Unset = UNSET
     gate: Gate | Unset = UNSET
     constraint: int | Unset = UNSET
+    variable: int | Unset = UNSET
     section: str | Unset = UNSET
     limit: int | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
@@ -60,6 +62,8 @@ class Problem:
 
         constraint = self.constraint
 
+        variable = self.variable
+
         section = self.section
 
         limit = self.limit
@@ -80,6 +84,8 @@ class Problem:
             field_dict["gate"] = gate
         if constraint is not UNSET:
             field_dict["constraint"] = constraint
+        if variable is not UNSET:
+            field_dict["variable"] = variable
         if section is not UNSET:
             field_dict["section"] = section
         if limit is not UNSET:
@@ -109,6 +115,8 @@ class Problem:
 
         constraint = d.pop("constraint", UNSET)
 
+        variable = d.pop("variable", UNSET)
+
         section = d.pop("section", UNSET)
 
         limit = d.pop("limit", UNSET)
@@ -121,6 +129,7 @@ class Problem:
             row=row,
             gate=gate,
             constraint=constraint,
+            variable=variable,
             section=section,
             limit=limit,
         )

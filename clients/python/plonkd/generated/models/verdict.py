@@ -1,12 +1,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.calldata import Calldata
+
 
 T = TypeVar("T", bound="Verdict")
 
@@ -16,21 +20,33 @@ class Verdict:
     """Whether a proof holds under a key.
 
     Example:
-        {'valid': True}
+        {'valid': True, 'inputs': ['35']}
 
     Attributes:
         valid (bool):
         reason (str | Unset): Why it does not.
+        inputs (list[str] | Unset): A valid proof's public inputs, in decimal.
+        calldata (Calldata | Unset): The arguments of the Solidity verifier's `verify`.
     """
 
     valid: bool
     reason: str | Unset = UNSET
+    inputs: list[str] | Unset = UNSET
+    calldata: Calldata | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         valid = self.valid
 
         reason = self.reason
+
+        inputs: list[str] | Unset = UNSET
+        if not isinstance(self.inputs, Unset):
+            inputs = self.inputs
+
+        calldata: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.calldata, Unset):
+            calldata = self.calldata.to_dict()
 
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
@@ -41,19 +57,36 @@ class Verdict:
         )
         if reason is not UNSET:
             field_dict["reason"] = reason
+        if inputs is not UNSET:
+            field_dict["inputs"] = inputs
+        if calldata is not UNSET:
+            field_dict["calldata"] = calldata
 
         return field_dict
 
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.calldata import Calldata  # noqa: PLC0415
+
         d = dict(src_dict)
         valid = d.pop("valid")
 
         reason = d.pop("reason", UNSET)
 
+        inputs = cast(list[str], d.pop("inputs", UNSET))
+
+        _calldata = d.pop("calldata", UNSET)
+        calldata: Calldata | Unset
+        if isinstance(_calldata, Unset):
+            calldata = UNSET
+        else:
+            calldata = Calldata.from_dict(_calldata)
+
         verdict = cls(
             valid=valid,
             reason=reason,
+            inputs=inputs,
+            calldata=calldata,
         )
 
         verdict.additional_properties = d

@@ -8,7 +8,7 @@ from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
 from .. import types
-from ..types import File
+from ..types import UNSET, File, FileTypes, Unset
 
 T = TypeVar("T", bound="VerifyBody")
 
@@ -19,16 +19,22 @@ class VerifyBody:
     Attributes:
         vk (File):
         proof (File):
+        inputs (File | Unset):
     """
 
     vk: File
     proof: File
+    inputs: File | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         vk = self.vk.to_tuple()
 
         proof = self.proof.to_tuple()
+
+        inputs: FileTypes | Unset = UNSET
+        if not isinstance(self.inputs, Unset):
+            inputs = self.inputs.to_tuple()
 
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
@@ -38,6 +44,8 @@ class VerifyBody:
                 "proof": proof,
             }
         )
+        if inputs is not UNSET:
+            field_dict["inputs"] = inputs
 
         return field_dict
 
@@ -47,6 +55,9 @@ class VerifyBody:
         files.append(("vk", self.vk.to_tuple()))
 
         files.append(("proof", self.proof.to_tuple()))
+
+        if not isinstance(self.inputs, Unset):
+            files.append(("inputs", self.inputs.to_tuple()))
 
         for prop_name, prop in self.additional_properties.items():
             files.append((prop_name, (None, str(prop).encode(), "text/plain")))
@@ -60,9 +71,17 @@ class VerifyBody:
 
         proof = File(payload=BytesIO(d.pop("proof")))
 
+        _inputs = d.pop("inputs", UNSET)
+        inputs: File | Unset
+        if isinstance(_inputs, Unset):
+            inputs = UNSET
+        else:
+            inputs = File(payload=BytesIO(_inputs))
+
         verify_body = cls(
             vk=vk,
             proof=proof,
+            inputs=inputs,
         )
 
         verify_body.additional_properties = d

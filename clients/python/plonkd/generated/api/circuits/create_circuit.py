@@ -7,6 +7,9 @@ from ... import errors
 from ...client import AuthenticatedClient, Client
 from ...models.circuit import Circuit
 from ...models.create_circuit_files_body import CreateCircuitFilesBody
+from ...models.create_circuit_system import (
+    CreateCircuitSystem,
+)
 from ...models.job import Job
 from ...models.problem import Problem
 from ...types import UNSET, File, Response, Unset
@@ -15,7 +18,11 @@ from ...types import UNSET, File, Response, Unset
 def _get_kwargs(
     *,
     body: File | CreateCircuitFilesBody | Unset = UNSET,
+    system: CreateCircuitSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> dict[str, Any]:
@@ -28,7 +35,19 @@ def _get_kwargs(
 
     params: dict[str, Any] = {}
 
+    json_system: str | Unset = UNSET
+    if not isinstance(system, Unset):
+        json_system = system
+
+    params["system"] = json_system
+
+    params["circuit"] = circuit
+
     params["priority"] = priority
+
+    params["deadline"] = deadline
+
+    params["webhook"] = webhook
 
     params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
@@ -39,10 +58,12 @@ def _get_kwargs(
     }
 
     if isinstance(body, File):
-        _kwargs["content"] = body.payload
+        if not isinstance(body, Unset):
+            _kwargs["content"] = body.payload
         headers["Content-Type"] = "application/octet-stream"
     if isinstance(body, CreateCircuitFilesBody):
-        _kwargs["files"] = body.to_multipart()
+        if not isinstance(body, Unset):
+            _kwargs["files"] = body.to_multipart()
 
         headers["Content-Type"] = "multipart/form-data; boundary=+++"
 
@@ -78,6 +99,11 @@ def _parse_response(
 
         return response_401
 
+    if response.status_code == 404:
+        response_404 = Problem.from_dict(response.json())
+
+        return response_404
+
     if response.status_code == 408:
         response_408 = Problem.from_dict(response.json())
 
@@ -88,10 +114,20 @@ def _parse_response(
 
         return response_409
 
+    if response.status_code == 410:
+        response_410 = Problem.from_dict(response.json())
+
+        return response_410
+
     if response.status_code == 413:
         response_413 = Problem.from_dict(response.json())
 
         return response_413
+
+    if response.status_code == 415:
+        response_415 = Problem.from_dict(response.json())
+
+        return response_415
 
     if response.status_code == 422:
         response_422 = Problem.from_dict(response.json())
@@ -139,18 +175,26 @@ def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
     body: File | CreateCircuitFilesBody | Unset = UNSET,
+    system: CreateCircuitSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Response[Circuit | Job | Problem]:
     """Set a circuit up and store it
 
     Args:
+        system (CreateCircuitSystem | Unset):
+        circuit (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CreateCircuitFilesBody):
+        body (File | Unset):
+        body (CreateCircuitFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -162,7 +206,11 @@ def sync_detailed(
 
     kwargs = _get_kwargs(
         body=body,
+        system=system,
+        circuit=circuit,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
         prefer=prefer,
         idempotency_key=idempotency_key,
     )
@@ -178,18 +226,26 @@ def sync(
     *,
     client: AuthenticatedClient | Client,
     body: File | CreateCircuitFilesBody | Unset = UNSET,
+    system: CreateCircuitSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Circuit | Job | Problem | None:
     """Set a circuit up and store it
 
     Args:
+        system (CreateCircuitSystem | Unset):
+        circuit (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CreateCircuitFilesBody):
+        body (File | Unset):
+        body (CreateCircuitFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -202,7 +258,11 @@ def sync(
     return sync_detailed(
         client=client,
         body=body,
+        system=system,
+        circuit=circuit,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
         prefer=prefer,
         idempotency_key=idempotency_key,
     ).parsed
@@ -212,18 +272,26 @@ async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
     body: File | CreateCircuitFilesBody | Unset = UNSET,
+    system: CreateCircuitSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Response[Circuit | Job | Problem]:
     """Set a circuit up and store it
 
     Args:
+        system (CreateCircuitSystem | Unset):
+        circuit (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CreateCircuitFilesBody):
+        body (File | Unset):
+        body (CreateCircuitFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -235,7 +303,11 @@ async def asyncio_detailed(
 
     kwargs = _get_kwargs(
         body=body,
+        system=system,
+        circuit=circuit,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
         prefer=prefer,
         idempotency_key=idempotency_key,
     )
@@ -249,18 +321,26 @@ async def asyncio(
     *,
     client: AuthenticatedClient | Client,
     body: File | CreateCircuitFilesBody | Unset = UNSET,
+    system: CreateCircuitSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Circuit | Job | Problem | None:
     """Set a circuit up and store it
 
     Args:
+        system (CreateCircuitSystem | Unset):
+        circuit (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CreateCircuitFilesBody):
+        body (File | Unset):
+        body (CreateCircuitFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -274,7 +354,11 @@ async def asyncio(
         await asyncio_detailed(
             client=client,
             body=body,
+            system=system,
+            circuit=circuit,
             priority=priority,
+            deadline=deadline,
+            webhook=webhook,
             prefer=prefer,
             idempotency_key=idempotency_key,
         )

@@ -7,18 +7,27 @@ import httpx
 from ... import errors
 from ...client import AuthenticatedClient, Client
 from ...models.problem import Problem
-from ...types import Response
+from ...types import UNSET, Response, Unset
 
 
 def _get_kwargs(
     id: str,
+    *,
+    name: str | Unset = UNSET,
 ) -> dict[str, Any]:
+
+    params: dict[str, Any] = {}
+
+    params["name"] = name
+
+    params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
     _kwargs: dict[str, Any] = {
         "method": "get",
         "url": "/v1/circuits/{id}/verifier.sol".format(
             id=quote(str(id), safe=""),
         ),
+        "params": params,
     }
 
     return _kwargs
@@ -83,11 +92,13 @@ def sync_detailed(
     id: str,
     *,
     client: AuthenticatedClient | Client,
+    name: str | Unset = UNSET,
 ) -> Response[Problem | str]:
     """Get a Solidity verifier for a circuit
 
     Args:
         id (str):
+        name (str | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -99,6 +110,7 @@ def sync_detailed(
 
     kwargs = _get_kwargs(
         id=id,
+        name=name,
     )
 
     response = client.get_httpx_client().request(
@@ -112,11 +124,13 @@ def sync(
     id: str,
     *,
     client: AuthenticatedClient | Client,
+    name: str | Unset = UNSET,
 ) -> Problem | str | None:
     """Get a Solidity verifier for a circuit
 
     Args:
         id (str):
+        name (str | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -129,6 +143,7 @@ def sync(
     return sync_detailed(
         id=id,
         client=client,
+        name=name,
     ).parsed
 
 
@@ -136,11 +151,13 @@ async def asyncio_detailed(
     id: str,
     *,
     client: AuthenticatedClient | Client,
+    name: str | Unset = UNSET,
 ) -> Response[Problem | str]:
     """Get a Solidity verifier for a circuit
 
     Args:
         id (str):
+        name (str | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -152,6 +169,7 @@ async def asyncio_detailed(
 
     kwargs = _get_kwargs(
         id=id,
+        name=name,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -163,11 +181,13 @@ async def asyncio(
     id: str,
     *,
     client: AuthenticatedClient | Client,
+    name: str | Unset = UNSET,
 ) -> Problem | str | None:
     """Get a Solidity verifier for a circuit
 
     Args:
         id (str):
+        name (str | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -181,5 +201,6 @@ async def asyncio(
         await asyncio_detailed(
             id=id,
             client=client,
+            name=name,
         )
     ).parsed

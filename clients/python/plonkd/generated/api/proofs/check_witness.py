@@ -17,7 +17,10 @@ def _get_kwargs(
     id: str,
     *,
     body: File | CheckWitnessFilesBody | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> dict[str, Any]:
@@ -30,7 +33,13 @@ def _get_kwargs(
 
     params: dict[str, Any] = {}
 
+    params["witness"] = witness
+
     params["priority"] = priority
+
+    params["deadline"] = deadline
+
+    params["webhook"] = webhook
 
     params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
@@ -43,10 +52,12 @@ def _get_kwargs(
     }
 
     if isinstance(body, File):
-        _kwargs["content"] = body.payload
+        if not isinstance(body, Unset):
+            _kwargs["content"] = body.payload
         headers["Content-Type"] = "application/octet-stream"
     if isinstance(body, CheckWitnessFilesBody):
-        _kwargs["files"] = body.to_multipart()
+        if not isinstance(body, Unset):
+            _kwargs["files"] = body.to_multipart()
 
         headers["Content-Type"] = "multipart/form-data; boundary=+++"
 
@@ -92,10 +103,20 @@ def _parse_response(
 
         return response_409
 
+    if response.status_code == 410:
+        response_410 = Problem.from_dict(response.json())
+
+        return response_410
+
     if response.status_code == 413:
         response_413 = Problem.from_dict(response.json())
 
         return response_413
+
+    if response.status_code == 415:
+        response_415 = Problem.from_dict(response.json())
+
+        return response_415
 
     if response.status_code == 422:
         response_422 = Problem.from_dict(response.json())
@@ -144,7 +165,10 @@ def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
     body: File | CheckWitnessFilesBody | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Response[CheckResult | Job | Problem]:
@@ -152,11 +176,14 @@ def sync_detailed(
 
     Args:
         id (str):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CheckWitnessFilesBody):
+        body (File | Unset):
+        body (CheckWitnessFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -169,7 +196,10 @@ def sync_detailed(
     kwargs = _get_kwargs(
         id=id,
         body=body,
+        witness=witness,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
         prefer=prefer,
         idempotency_key=idempotency_key,
     )
@@ -186,7 +216,10 @@ def sync(
     *,
     client: AuthenticatedClient | Client,
     body: File | CheckWitnessFilesBody | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> CheckResult | Job | Problem | None:
@@ -194,11 +227,14 @@ def sync(
 
     Args:
         id (str):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CheckWitnessFilesBody):
+        body (File | Unset):
+        body (CheckWitnessFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -212,7 +248,10 @@ def sync(
         id=id,
         client=client,
         body=body,
+        witness=witness,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
         prefer=prefer,
         idempotency_key=idempotency_key,
     ).parsed
@@ -223,7 +262,10 @@ async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
     body: File | CheckWitnessFilesBody | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Response[CheckResult | Job | Problem]:
@@ -231,11 +273,14 @@ async def asyncio_detailed(
 
     Args:
         id (str):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CheckWitnessFilesBody):
+        body (File | Unset):
+        body (CheckWitnessFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -248,7 +293,10 @@ async def asyncio_detailed(
     kwargs = _get_kwargs(
         id=id,
         body=body,
+        witness=witness,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
         prefer=prefer,
         idempotency_key=idempotency_key,
     )
@@ -263,7 +311,10 @@ async def asyncio(
     *,
     client: AuthenticatedClient | Client,
     body: File | CheckWitnessFilesBody | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> CheckResult | Job | Problem | None:
@@ -271,11 +322,14 @@ async def asyncio(
 
     Args:
         id (str):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CheckWitnessFilesBody):
+        body (File | Unset):
+        body (CheckWitnessFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -290,7 +344,10 @@ async def asyncio(
             id=id,
             client=client,
             body=body,
+            witness=witness,
             priority=priority,
+            deadline=deadline,
+            webhook=webhook,
             prefer=prefer,
             idempotency_key=idempotency_key,
         )

@@ -19,7 +19,11 @@ def _get_kwargs(
     *,
     body: File | CreateProofFilesBody | Unset = UNSET,
     format_: CreateProofFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> dict[str, Any]:
@@ -38,7 +42,15 @@ def _get_kwargs(
 
     params["format"] = json_format_
 
+    params["zk"] = zk
+
+    params["witness"] = witness
+
     params["priority"] = priority
+
+    params["deadline"] = deadline
+
+    params["webhook"] = webhook
 
     params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
@@ -51,10 +63,12 @@ def _get_kwargs(
     }
 
     if isinstance(body, File):
-        _kwargs["content"] = body.payload
+        if not isinstance(body, Unset):
+            _kwargs["content"] = body.payload
         headers["Content-Type"] = "application/octet-stream"
     if isinstance(body, CreateProofFilesBody):
-        _kwargs["files"] = body.to_multipart()
+        if not isinstance(body, Unset):
+            _kwargs["files"] = body.to_multipart()
 
         headers["Content-Type"] = "multipart/form-data; boundary=+++"
 
@@ -98,10 +112,20 @@ def _parse_response(*, client: AuthenticatedClient | Client, response: httpx.Res
 
         return response_409
 
+    if response.status_code == 410:
+        response_410 = Problem.from_dict(response.json())
+
+        return response_410
+
     if response.status_code == 413:
         response_413 = Problem.from_dict(response.json())
 
         return response_413
+
+    if response.status_code == 415:
+        response_415 = Problem.from_dict(response.json())
+
+        return response_415
 
     if response.status_code == 422:
         response_422 = Problem.from_dict(response.json())
@@ -151,7 +175,11 @@ def sync_detailed(
     client: AuthenticatedClient | Client,
     body: File | CreateProofFilesBody | Unset = UNSET,
     format_: CreateProofFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Response[File | Job | Problem]:
@@ -160,11 +188,15 @@ def sync_detailed(
     Args:
         id (str):
         format_ (CreateProofFormat | Unset):  Default: 'binary'.
+        zk (bool | Unset):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CreateProofFilesBody):
+        body (File | Unset):
+        body (CreateProofFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -178,7 +210,11 @@ def sync_detailed(
         id=id,
         body=body,
         format_=format_,
+        zk=zk,
+        witness=witness,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
         prefer=prefer,
         idempotency_key=idempotency_key,
     )
@@ -196,7 +232,11 @@ def sync(
     client: AuthenticatedClient | Client,
     body: File | CreateProofFilesBody | Unset = UNSET,
     format_: CreateProofFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> File | Job | Problem | None:
@@ -205,11 +245,15 @@ def sync(
     Args:
         id (str):
         format_ (CreateProofFormat | Unset):  Default: 'binary'.
+        zk (bool | Unset):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CreateProofFilesBody):
+        body (File | Unset):
+        body (CreateProofFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -224,7 +268,11 @@ def sync(
         client=client,
         body=body,
         format_=format_,
+        zk=zk,
+        witness=witness,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
         prefer=prefer,
         idempotency_key=idempotency_key,
     ).parsed
@@ -236,7 +284,11 @@ async def asyncio_detailed(
     client: AuthenticatedClient | Client,
     body: File | CreateProofFilesBody | Unset = UNSET,
     format_: CreateProofFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Response[File | Job | Problem]:
@@ -245,11 +297,15 @@ async def asyncio_detailed(
     Args:
         id (str):
         format_ (CreateProofFormat | Unset):  Default: 'binary'.
+        zk (bool | Unset):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CreateProofFilesBody):
+        body (File | Unset):
+        body (CreateProofFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -263,7 +319,11 @@ async def asyncio_detailed(
         id=id,
         body=body,
         format_=format_,
+        zk=zk,
+        witness=witness,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
         prefer=prefer,
         idempotency_key=idempotency_key,
     )
@@ -279,7 +339,11 @@ async def asyncio(
     client: AuthenticatedClient | Client,
     body: File | CreateProofFilesBody | Unset = UNSET,
     format_: CreateProofFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> File | Job | Problem | None:
@@ -288,11 +352,15 @@ async def asyncio(
     Args:
         id (str):
         format_ (CreateProofFormat | Unset):  Default: 'binary'.
+        zk (bool | Unset):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (CreateProofFilesBody):
+        body (File | Unset):
+        body (CreateProofFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -308,7 +376,11 @@ async def asyncio(
             client=client,
             body=body,
             format_=format_,
+            zk=zk,
+            witness=witness,
             priority=priority,
+            deadline=deadline,
+            webhook=webhook,
             prefer=prefer,
             idempotency_key=idempotency_key,
         )

@@ -10,6 +10,7 @@ from ...models.job import Job
 from ...models.problem import Problem
 from ...models.prove_files_body import ProveFilesBody
 from ...models.prove_format import ProveFormat
+from ...models.prove_system import ProveSystem
 from ...types import UNSET, File, Response, Unset
 
 
@@ -17,7 +18,13 @@ def _get_kwargs(
     *,
     body: File | ProveFilesBody | Unset = UNSET,
     format_: ProveFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
+    system: ProveSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> dict[str, Any]:
@@ -36,7 +43,23 @@ def _get_kwargs(
 
     params["format"] = json_format_
 
+    params["zk"] = zk
+
+    params["witness"] = witness
+
     params["priority"] = priority
+
+    params["deadline"] = deadline
+
+    params["webhook"] = webhook
+
+    json_system: str | Unset = UNSET
+    if not isinstance(system, Unset):
+        json_system = system
+
+    params["system"] = json_system
+
+    params["circuit"] = circuit
 
     params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
@@ -47,10 +70,12 @@ def _get_kwargs(
     }
 
     if isinstance(body, File):
-        _kwargs["content"] = body.payload
+        if not isinstance(body, Unset):
+            _kwargs["content"] = body.payload
         headers["Content-Type"] = "application/octet-stream"
     if isinstance(body, ProveFilesBody):
-        _kwargs["files"] = body.to_multipart()
+        if not isinstance(body, Unset):
+            _kwargs["files"] = body.to_multipart()
 
         headers["Content-Type"] = "multipart/form-data; boundary=+++"
 
@@ -79,6 +104,11 @@ def _parse_response(*, client: AuthenticatedClient | Client, response: httpx.Res
 
         return response_401
 
+    if response.status_code == 404:
+        response_404 = Problem.from_dict(response.json())
+
+        return response_404
+
     if response.status_code == 408:
         response_408 = Problem.from_dict(response.json())
 
@@ -89,10 +119,20 @@ def _parse_response(*, client: AuthenticatedClient | Client, response: httpx.Res
 
         return response_409
 
+    if response.status_code == 410:
+        response_410 = Problem.from_dict(response.json())
+
+        return response_410
+
     if response.status_code == 413:
         response_413 = Problem.from_dict(response.json())
 
         return response_413
+
+    if response.status_code == 415:
+        response_415 = Problem.from_dict(response.json())
+
+        return response_415
 
     if response.status_code == 422:
         response_422 = Problem.from_dict(response.json())
@@ -141,7 +181,13 @@ def sync_detailed(
     client: AuthenticatedClient | Client,
     body: File | ProveFilesBody | Unset = UNSET,
     format_: ProveFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
+    system: ProveSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Response[File | Job | Problem]:
@@ -151,11 +197,17 @@ def sync_detailed(
 
     Args:
         format_ (ProveFormat | Unset):  Default: 'binary'.
+        zk (bool | Unset):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
+        system (ProveSystem | Unset):
+        circuit (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (ProveFilesBody):
+        body (File | Unset):
+        body (ProveFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -168,7 +220,13 @@ def sync_detailed(
     kwargs = _get_kwargs(
         body=body,
         format_=format_,
+        zk=zk,
+        witness=witness,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
+        system=system,
+        circuit=circuit,
         prefer=prefer,
         idempotency_key=idempotency_key,
     )
@@ -185,7 +243,13 @@ def sync(
     client: AuthenticatedClient | Client,
     body: File | ProveFilesBody | Unset = UNSET,
     format_: ProveFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
+    system: ProveSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> File | Job | Problem | None:
@@ -195,11 +259,17 @@ def sync(
 
     Args:
         format_ (ProveFormat | Unset):  Default: 'binary'.
+        zk (bool | Unset):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
+        system (ProveSystem | Unset):
+        circuit (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (ProveFilesBody):
+        body (File | Unset):
+        body (ProveFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -213,7 +283,13 @@ def sync(
         client=client,
         body=body,
         format_=format_,
+        zk=zk,
+        witness=witness,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
+        system=system,
+        circuit=circuit,
         prefer=prefer,
         idempotency_key=idempotency_key,
     ).parsed
@@ -224,7 +300,13 @@ async def asyncio_detailed(
     client: AuthenticatedClient | Client,
     body: File | ProveFilesBody | Unset = UNSET,
     format_: ProveFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
+    system: ProveSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> Response[File | Job | Problem]:
@@ -234,11 +316,17 @@ async def asyncio_detailed(
 
     Args:
         format_ (ProveFormat | Unset):  Default: 'binary'.
+        zk (bool | Unset):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
+        system (ProveSystem | Unset):
+        circuit (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (ProveFilesBody):
+        body (File | Unset):
+        body (ProveFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -251,7 +339,13 @@ async def asyncio_detailed(
     kwargs = _get_kwargs(
         body=body,
         format_=format_,
+        zk=zk,
+        witness=witness,
         priority=priority,
+        deadline=deadline,
+        webhook=webhook,
+        system=system,
+        circuit=circuit,
         prefer=prefer,
         idempotency_key=idempotency_key,
     )
@@ -266,7 +360,13 @@ async def asyncio(
     client: AuthenticatedClient | Client,
     body: File | ProveFilesBody | Unset = UNSET,
     format_: ProveFormat | Unset = "binary",
+    zk: bool | Unset = UNSET,
+    witness: str | Unset = UNSET,
     priority: int | Unset = 5,
+    deadline: float | Unset = UNSET,
+    webhook: str | Unset = UNSET,
+    system: ProveSystem | Unset = UNSET,
+    circuit: str | Unset = UNSET,
     prefer: str | Unset = UNSET,
     idempotency_key: str | Unset = UNSET,
 ) -> File | Job | Problem | None:
@@ -276,11 +376,17 @@ async def asyncio(
 
     Args:
         format_ (ProveFormat | Unset):  Default: 'binary'.
+        zk (bool | Unset):
+        witness (str | Unset):
         priority (int | Unset):  Default: 5.
+        deadline (float | Unset):
+        webhook (str | Unset):
+        system (ProveSystem | Unset):
+        circuit (str | Unset):
         prefer (str | Unset):
         idempotency_key (str | Unset):
-        body (File):
-        body (ProveFilesBody):
+        body (File | Unset):
+        body (ProveFilesBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -295,7 +401,13 @@ async def asyncio(
             client=client,
             body=body,
             format_=format_,
+            zk=zk,
+            witness=witness,
             priority=priority,
+            deadline=deadline,
+            webhook=webhook,
+            system=system,
+            circuit=circuit,
             prefer=prefer,
             idempotency_key=idempotency_key,
         )

@@ -8,21 +8,39 @@ from ...client import AuthenticatedClient, Client
 from ...models.problem import Problem
 from ...models.verdict import Verdict
 from ...models.verify_body import VerifyBody
-from ...types import Response
+from ...types import UNSET, Response, Unset
 
 
 def _get_kwargs(
     *,
-    body: VerifyBody,
+    body: VerifyBody | Unset = UNSET,
+    vk: str | Unset = UNSET,
+    proof: str | Unset = UNSET,
+    inputs: str | Unset = UNSET,
+    calldata: bool | Unset = UNSET,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
+
+    params: dict[str, Any] = {}
+
+    params["vk"] = vk
+
+    params["proof"] = proof
+
+    params["inputs"] = inputs
+
+    params["calldata"] = calldata
+
+    params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
     _kwargs: dict[str, Any] = {
         "method": "post",
         "url": "/v1/verify",
+        "params": params,
     }
 
-    _kwargs["files"] = body.to_multipart()
+    if not isinstance(body, Unset):
+        _kwargs["files"] = body.to_multipart()
 
     headers["Content-Type"] = "multipart/form-data; boundary=+++"
 
@@ -46,15 +64,35 @@ def _parse_response(*, client: AuthenticatedClient | Client, response: httpx.Res
 
         return response_401
 
+    if response.status_code == 404:
+        response_404 = Problem.from_dict(response.json())
+
+        return response_404
+
     if response.status_code == 408:
         response_408 = Problem.from_dict(response.json())
 
         return response_408
 
+    if response.status_code == 409:
+        response_409 = Problem.from_dict(response.json())
+
+        return response_409
+
+    if response.status_code == 410:
+        response_410 = Problem.from_dict(response.json())
+
+        return response_410
+
     if response.status_code == 413:
         response_413 = Problem.from_dict(response.json())
 
         return response_413
+
+    if response.status_code == 415:
+        response_415 = Problem.from_dict(response.json())
+
+        return response_415
 
     if response.status_code == 429:
         response_429 = Problem.from_dict(response.json())
@@ -89,14 +127,22 @@ def _build_response(*, client: AuthenticatedClient | Client, response: httpx.Res
 def sync_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: VerifyBody,
+    body: VerifyBody | Unset = UNSET,
+    vk: str | Unset = UNSET,
+    proof: str | Unset = UNSET,
+    inputs: str | Unset = UNSET,
+    calldata: bool | Unset = UNSET,
 ) -> Response[Problem | Verdict]:
     """Verify a proof under a key
 
      It needs no device, and the key may be on any SRS.
 
     Args:
-        body (VerifyBody):
+        vk (str | Unset):
+        proof (str | Unset):
+        inputs (str | Unset):
+        calldata (bool | Unset):
+        body (VerifyBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -108,6 +154,10 @@ def sync_detailed(
 
     kwargs = _get_kwargs(
         body=body,
+        vk=vk,
+        proof=proof,
+        inputs=inputs,
+        calldata=calldata,
     )
 
     response = client.get_httpx_client().request(
@@ -120,14 +170,22 @@ def sync_detailed(
 def sync(
     *,
     client: AuthenticatedClient | Client,
-    body: VerifyBody,
+    body: VerifyBody | Unset = UNSET,
+    vk: str | Unset = UNSET,
+    proof: str | Unset = UNSET,
+    inputs: str | Unset = UNSET,
+    calldata: bool | Unset = UNSET,
 ) -> Problem | Verdict | None:
     """Verify a proof under a key
 
      It needs no device, and the key may be on any SRS.
 
     Args:
-        body (VerifyBody):
+        vk (str | Unset):
+        proof (str | Unset):
+        inputs (str | Unset):
+        calldata (bool | Unset):
+        body (VerifyBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -140,20 +198,32 @@ def sync(
     return sync_detailed(
         client=client,
         body=body,
+        vk=vk,
+        proof=proof,
+        inputs=inputs,
+        calldata=calldata,
     ).parsed
 
 
 async def asyncio_detailed(
     *,
     client: AuthenticatedClient | Client,
-    body: VerifyBody,
+    body: VerifyBody | Unset = UNSET,
+    vk: str | Unset = UNSET,
+    proof: str | Unset = UNSET,
+    inputs: str | Unset = UNSET,
+    calldata: bool | Unset = UNSET,
 ) -> Response[Problem | Verdict]:
     """Verify a proof under a key
 
      It needs no device, and the key may be on any SRS.
 
     Args:
-        body (VerifyBody):
+        vk (str | Unset):
+        proof (str | Unset):
+        inputs (str | Unset):
+        calldata (bool | Unset):
+        body (VerifyBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -165,6 +235,10 @@ async def asyncio_detailed(
 
     kwargs = _get_kwargs(
         body=body,
+        vk=vk,
+        proof=proof,
+        inputs=inputs,
+        calldata=calldata,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -175,14 +249,22 @@ async def asyncio_detailed(
 async def asyncio(
     *,
     client: AuthenticatedClient | Client,
-    body: VerifyBody,
+    body: VerifyBody | Unset = UNSET,
+    vk: str | Unset = UNSET,
+    proof: str | Unset = UNSET,
+    inputs: str | Unset = UNSET,
+    calldata: bool | Unset = UNSET,
 ) -> Problem | Verdict | None:
     """Verify a proof under a key
 
      It needs no device, and the key may be on any SRS.
 
     Args:
-        body (VerifyBody):
+        vk (str | Unset):
+        proof (str | Unset):
+        inputs (str | Unset):
+        calldata (bool | Unset):
+        body (VerifyBody | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -196,5 +278,9 @@ async def asyncio(
         await asyncio_detailed(
             client=client,
             body=body,
+            vk=vk,
+            proof=proof,
+            inputs=inputs,
+            calldata=calldata,
         )
     ).parsed

@@ -1,0 +1,14 @@
+from typing import Literal
+
+ProveSystem = Literal["fflonk", "plonk"]
+
+PROVE_SYSTEM_VALUES: set[ProveSystem] = {
+    "fflonk",
+    "plonk",
+}
+
+
+def check_prove_system(value: str) -> ProveSystem:
+    if value in PROVE_SYSTEM_VALUES:
+        return value
+    raise TypeError(f"Unexpected value {value!r}. Expected one of {PROVE_SYSTEM_VALUES!r}")

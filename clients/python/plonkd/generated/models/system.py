@@ -1,0 +1,14 @@
+from typing import Literal
+
+System = Literal["fflonk", "plonk"]
+
+SYSTEM_VALUES: set[System] = {
+    "fflonk",
+    "plonk",
+}
+
+
+def check_system(value: str) -> System:
+    if value in SYSTEM_VALUES:
+        return value
+    raise TypeError(f"Unexpected value {value!r}. Expected one of {SYSTEM_VALUES!r}")

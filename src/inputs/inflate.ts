@@ -1,0 +1,97 @@
+// Uploads that are compressed, told by their bytes.
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import type { Transform } from 'node:stream';
+import zlib from 'node:zlib';
+import { malformed, PlonkdError } from '../util/errors.js';
+import type { ByteSource } from '../util/types.js';
+import { CutShort, peek, type Upload } from './upload.js';
+
+/** Each chunk costs a trip to the thread pool. */
+const CHUNK_BYTES = 1 << 18;
+/** 8 MiB, as RFC 9659 sets for HTTP. Otherwise a frame's header could take 128 MiB for its window. */
+const ZSTD_WINDOW_LOG = 23;
+
+/** Node.js has had zstd since 22.15. */
+const { createZstdDecompress, constants } = zlib as typeof zlib & {
+  createZstdDecompress?: (options: object) => Transform;
+  constants: { ZSTD_d_windowLogMax: number };
+};
+
+export const ENCODINGS = createZstdDecompress ? ['gzip', 'zstd'] : ['gzip'];
+
+export function noZstd(): PlonkdError {
+  const message = `zstd needs Node.js 22.15 or later, and plonkd runs on ${process.versions.node} here. Use gzip, or no compression.`;
+  return new PlonkdError('unsupported', 'unsupported-encoding', message);
+}
+
+function failureOf(encoding: string, error: NodeJS.ErrnoException): PlonkdError {
+  if (error.code === 'Z_BUF_ERROR') return new CutShort(`The ${encoding} stream`);
+  if (error.code === 'ZSTD_error_frameParameter_windowTooLarge') {
+    return malformed('The zstd stream has a window over 8 MiB. Compress it without --long and --ultra.');
+  }
+  return malformed(`The ${encoding} stream is damaged (${error.message}). Compress the file again.`);
+}
+
+/** It inflates only as fast as it is read, and what came before a failure goes out first, to show how far it got. */
+async function* inflated(
+  encoding: string,
+  inflater: Transform,
+  source: ByteSource,
+  onInflated: (bytes: number) => void,
+): AsyncGenerator<Uint8Array> {
+  let wake = (): void => {};
+  for (const event of ['readable', 'end', 'error']) inflater.on(event, () => wake());
+
+  async function* outputUntil(isDone: () => boolean): AsyncGenerator<Uint8Array> {
+    for (;;) {
+      const chunk = inflater.read() as Buffer | null;
+      if (chunk) {
+        onInflated(chunk.length);
+        yield chunk;
+      } else if (inflater.errored) throw failureOf(encoding, inflater.errored);
+      else if (inflater.readableEnded || isDone()) return;
+      else await new Promise<void>((resolve) => (wake = resolve));
+    }
+  }
+
+  try {
+    for await (const chunk of source) {
+      // What follows the compressed stream's end is passed over, as gzip itself does.
+      if (inflater.readableEnded) continue;
+      let written = false;
+      inflater.write(chunk, () => {
+        written = true;
+        wake();
+      });
+      yield* outputUntil(() => written);
+    }
+    inflater.end();
+    yield* outputUntil(() => false);
+  } finally {
+    inflater.destroy();
+  }
+}
+
+/** The upload with one layer of compression undone, if it has one. `onInflated` may throw to stop that. */
+export async function inflate(packed: Upload, onInflated: (bytes: number) => void = () => {}): Promise<Upload> {
+  const { head, upload } = await peek(packed, 4);
+  const through = (encoding: string, inflater: Transform): Upload => ({
+    ...upload,
+    bytes: inflated(encoding, inflater, upload.bytes, onInflated),
+    size: undefined,
+  });
+  const magic = head.toString('hex', 0, 4);
+  if (magic.startsWith('1f8b08')) return through('gzip', zlib.createGunzip({ chunkSize: CHUNK_BYTES }));
+  if (magic !== '28b52ffd') return upload;
+  if (!createZstdDecompress) throw noZstd();
+  const params = { [constants.ZSTD_d_windowLogMax]: ZSTD_WINDOW_LOG };
+  return through('zstd', createZstdDecompress({ chunkSize: CHUNK_BYTES, params }));
+}
+
+/** A local file as if it had been uploaded under `name`. */
+export async function fileUpload(path: string, name?: string): Promise<Upload> {
+  const stats = await stat(path);
+  const bytes = createReadStream(path, { highWaterMark: 1 << 20 });
+  return inflate({ name, bytes, size: stats.isFile() ? stats.size : undefined });
+}

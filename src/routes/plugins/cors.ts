@@ -1,0 +1,31 @@
+import fp from 'fastify-plugin';
+
+const EXPOSED_HEADERS = [
+  'Idempotent-Replayed',
+  'Location',
+  'Plonkd-Circuit-Id',
+  'Plonkd-Insecure',
+  'Plonkd-Srs-Fingerprint',
+  'Plonkd-Zero-Knowledge',
+  'Preference-Applied',
+  'Retry-After',
+  'Server-Timing',
+  'Tus-Resumable',
+  'Upload-Defer-Length',
+  'Upload-Expires',
+  'Upload-Length',
+  'Upload-Metadata',
+  'Upload-Offset',
+  'X-Request-Id',
+];
+
+/** Lets pages of these origins call the API. It answers a preflight, which has no key, so it goes before `auth`. */
+export const cors = fp<{ origins: readonly string[] }>(async (app, { origins }) => {
+  await app.register(import('@fastify/cors'), {
+    origin: [...origins],
+    methods: ['GET', 'HEAD', 'POST', 'PATCH', 'DELETE'],
+    exposedHeaders: EXPOSED_HEADERS,
+    maxAge: 7200,
+    strictPreflight: false,
+  });
+});
