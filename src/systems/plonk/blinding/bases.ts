@@ -1,4 +1,5 @@
 import { g1Combine } from '../../../bn254/curve.js';
+import { useMcl } from '../../../bn254/mcl.js';
 import type { G1Point } from '../../../bn254/types.js';
 import type { Srs } from '../../../kzg/srs.js';
 
@@ -12,6 +13,7 @@ export async function maskBases(srs: Srs, size: number): Promise<G1Point[]> {
   const bySize = known.get(srs) ?? new Map<number, G1Point[]>();
   known.set(srs, bySize);
   if (!bySize.has(size)) {
+    await useMcl();
     const [low, high] = await Promise.all([0, size].map((first) => srs.pointsAt(first, EXTRA_POINTS)));
     const difference = (point: G1Point, i: number): G1Point =>
       g1Combine([
