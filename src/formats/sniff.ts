@@ -1,13 +1,18 @@
 // Tells what a file is from its first bytes, so that an error can say what was given in place of what was wanted.
+import { readBE } from '../bn254/bytes.js';
+import { layoutOf, type Layout } from './serde/layouts.js';
+import { isCompactSrs } from './srs-compact.js';
 import { decodeText } from './text.js';
+import type { SystemName } from './types.js';
 
-/** Enough for every test here. Fewer bytes give a vaguer answer, never an error. */
+/** Enough to tell most files. Fewer bytes give a vaguer answer, never an error. */
 export const SNIFF_BYTES = 512;
 
 const DESCRIPTIONS = {
   empty: 'an empty file',
   'plka-circuit': 'a .plka circuit or assembly',
   'plka-witness': 'a .plka witness',
+  'plka-partial': 'a partial .plka witness',
   plka: 'a .plka file',
   key: 'a verification key',
   proof: 'a proof',
@@ -16,6 +21,17 @@ const DESCRIPTIONS = {
   'key-bincode': 'a verification key in bincode',
   'proof-bincode': 'a proof in bincode',
   'batch-proof': 'a ZKsync L1 batch proof',
+  'batch-proof-cbor': 'a ZKsync L1 batch proof in CBOR',
+  bellman: "a damaged key or proof, or another of bellman's files",
+  'older-key': "a verification key of bellman's older PLONK (better_cs, as in plonkit), another proof system",
+  'older-proof': "a proof of bellman's older PLONK (better_cs, as in plonkit), another proof system",
+  'boojum-key': 'a verification key of Boojum, another proof system',
+  'boojum-proof': 'a proof of Boojum, another proof system',
+  'snarkjs-key': 'a verification key made by snarkjs, whose proof systems are its own',
+  'snarkjs-proof': 'a proof made by snarkjs, whose proof systems are its own',
+  calldata: 'Ethereum calldata',
+  'server-error': "a server's error",
+  'srs-compact': "an SRS in ZKsync's compact form",
   srs: "an SRS in bellman's .key form",
   ptau: 'a .ptau SRS',
   r1cs: 'a circom .r1cs circuit',
@@ -35,6 +51,12 @@ const DESCRIPTIONS = {
 
 export type FileKind = keyof typeof DESCRIPTIONS;
 
+const PLKA_BY_TAG: Partial<Record<string, FileKind>> = {
+  HEAD: 'plka-circuit',
+  VALS: 'plka-witness',
+  GIVN: 'plka-partial',
+};
+
 const MAGICS: readonly (readonly [string, FileKind])[] = [
   ['ptau', 'ptau'],
   ['r1cs', 'r1cs'],
@@ -47,53 +69,115 @@ const MAGICS: readonly (readonly [string, FileKind])[] = [
   ['version https://git-lfs', 'git-lfs'],
 ];
 
-/** An L1 batch proof file has four words of aggregation results before its proof. */
+/** JSON is known by the fields that it names. The first entry whose fields are all there counts. */
+const FIELDS: readonly (readonly [fields: string, kind: FileKind, system?: SystemName])[] = [
+  ['state_polys_commitments', 'proof-json'],
+  ['gate_setup_commitments', 'key-json'],
+  ['copy_permutation_grand_product_commitment', 'proof-json'],
+  ['selector_commitments', 'older-key'],
+  ['n input_values', 'older-proof'],
+  ['fixed_parameters', 'boojum-key'],
+  ['setup_merkle_tree_cap', 'boojum-key'],
+  ['proof_config', 'boojum-proof'],
+  ['witness_oracle_cap', 'boojum-proof'],
+  ['state_width num_inputs', 'key-json'],
+  ['n c0 num_inputs', 'key-json', 'fflonk'],
+  ['num_state_polys', 'key-json', 'fflonk'],
+  ['n inputs commitments', 'proof-json', 'fflonk'],
+  ['lagrange_basis_inverses', 'proof-json', 'fflonk'],
+  ['Fflonk aggregation_result_coords', 'proof-json', 'fflonk'],
+  ['aggregation_result_coords', 'proof-json'],
+  ['protocol nPublic', 'snarkjs-key'],
+  ['protocol curve', 'snarkjs-proof'],
+  ['pi_a', 'snarkjs-proof'],
+  ['title status', 'server-error'],
+  ['statusCode message', 'server-error'],
+  ['n num_inputs', 'key-json'],
+  ['n inputs', 'proof-json'],
+  ['inputs proof', 'calldata'],
+];
+
+/** An L1 batch proof in bincode has four words of aggregation results before its proof. */
 export const BATCH_PREFIX_BYTES = 128;
 
-export function sniff(head: Uint8Array): FileKind {
-  if (head.length === 0) return 'empty';
-  const bytes = Buffer.from(head.subarray(0, SNIFF_BYTES));
-  const start = bytes.toString('latin1', 0, 32);
-  if (start.startsWith('PLKA')) {
-    const tag = start.slice(16, 20);
-    return tag === 'HEAD' ? 'plka-circuit' : tag === 'VALS' ? 'plka-witness' : 'plka';
-  }
-  return MAGICS.find(([magic]) => start.startsWith(magic))?.[1] ?? sniffBellman(bytes) ?? sniffText(bytes) ?? 'unknown';
+/** How much of a server's error is repeated. */
+const DETAIL_CHARACTERS = 600;
+
+export interface Identity {
+  readonly kind: FileKind;
+  /** Set only where a key or a proof is FFLONK's. */
+  readonly system?: SystemName;
+}
+
+export const sniff = (head: Uint8Array): FileKind => identify(head.subarray(0, SNIFF_BYTES)).kind;
+
+/** As `sniff`, from all the bytes that it is given. */
+export function identify(bytes: Uint8Array): Identity {
+  if (bytes.length === 0) return { kind: 'empty' };
+  const start = latin1(bytes);
+  if (start.startsWith('PLKA')) return { kind: PLKA_BY_TAG[start.slice(16, 20)] ?? 'plka' };
+  const [, kind] = MAGICS.find(([magic]) => start.startsWith(magic)) ?? [];
+  if (kind) return { kind };
+  return (
+    identifySrs(bytes) ?? identifyCbor(start) ?? identifyBinary(bytes) ?? identifyText(bytes) ?? { kind: 'unknown' }
+  );
 }
 
 /** A phrase that completes "this seems to be …". */
-export function describeBytes(head: Uint8Array): string {
-  return DESCRIPTIONS[sniff(head)];
+export function describeBytes(bytes: Uint8Array): string {
+  const { kind, system } = identify(bytes);
+  const description = system ? DESCRIPTIONS[kind].replace(/^a /, 'a FFLONK ') : DESCRIPTIONS[kind];
+  if (kind !== 'server-error') return description;
+  const [, detail] = DETAIL.exec(decodeText(bytes)) ?? [];
+  return detail ? `${description}, which says: “${detail.replace(/\\(["\\/])/g, '$1')}”` : description;
 }
 
-/** These files have no magic. An SRS starts with a count and the generator (1, 2); keys and proofs with 2^k − 1. */
-function sniffBellman(bytes: Buffer): FileKind | undefined {
-  const words = (offset: number, read: 'readBigUInt64BE' | 'readBigUInt64LE'): bigint[] =>
-    Array.from({ length: Math.max(0, Math.min(9, (bytes.length - offset) >> 3)) }, (_, i) =>
-      bytes[read](offset + 8 * i),
-    );
-  const isKeyOrProof = ([n = 0n, inputs = 0n]: bigint[]): boolean =>
-    n > 0n && n < 2n ** 32n && (n & (n + 1n)) === 0n && inputs <= n;
-  const isKey = ([, , width, witnessPolys, gates]: bigint[]): boolean =>
-    width === 4n && witnessPolys === 0n && gates > 0n && gates < 64n;
+const DETAIL = new RegExp(
+  String.raw`"(?:detail|message)"\s*:\s*"((?:[^"\\\p{Cc}]|\\\P{Cc}){1,${DETAIL_CHARACTERS}})`,
+  'u',
+);
 
-  const big = words(0, 'readBigUInt64BE');
-  const little = words(0, 'readBigUInt64LE');
-  if (big.slice(1).join() === '0,0,0,1,0,0,0,2') return 'srs';
-  if (isKeyOrProof(big)) return isKey(big) ? 'key' : 'proof';
-  if (isKeyOrProof(little)) return isKey(little) ? 'key-bincode' : 'proof-bincode';
-  if (isKeyOrProof(words(BATCH_PREFIX_BYTES, 'readBigUInt64LE'))) return 'batch-proof';
-  return undefined;
+const latin1 = (bytes: Uint8Array): string => String.fromCharCode(...bytes.subarray(0, SNIFF_BYTES));
+
+/** Either form starts with a count and the generator (1, 2). */
+function identifySrs(bytes: Uint8Array): Identity | undefined {
+  if (isCompactSrs(bytes)) return { kind: 'srs-compact' };
+  return bytes.length >= 72 && readBE(bytes, 8) === 1n && readBE(bytes, 40) === 2n ? { kind: 'srs' } : undefined;
 }
 
-function sniffText(bytes: Buffer): FileKind | undefined {
-  const text = decodeText(bytes).trimStart();
+function identifyBinary(bytes: Uint8Array): Identity | undefined {
+  const [big, little] = [layoutOf(bytes, 'bellman'), layoutOf(bytes, 'bincode')];
+  const inBatch = layoutOf(bytes.subarray(BATCH_PREFIX_BYTES), 'bincode');
+  const named = (layout: Layout, kind: FileKind): Identity => {
+    if (layout.content === 'other') return { kind: 'bellman' };
+    if (layout.system === 'older') return { kind: `older-${layout.content}` };
+    return layout.system === 'fflonk' ? { kind, system: 'fflonk' } : { kind };
+  };
+  if (little) return named(little, little.content === 'key' ? 'key-bincode' : 'proof-bincode');
+  if (big) return named(big, big.content === 'key' ? 'key' : 'proof');
+  return inBatch?.content === 'proof' ? named(inBatch, 'batch-proof') : undefined;
+}
+
+/** A small map whose first key is one of those that Era's batch proofs have. */
+function identifyCbor(start: string): Identity | undefined {
+  if (!/^[\xa1-\xa4\xbf].{1,2}(inner|Plonk|Fflonk|aggregation_result_coords|scheduler_proof)/s.test(start))
+    return undefined;
+  const fflonk = start.includes('fFflonk') || start.includes('kcommitments');
+  return fflonk ? { kind: 'batch-proof-cbor', system: 'fflonk' } : { kind: 'batch-proof-cbor' };
+}
+
+function identifyText(bytes: Uint8Array): Identity | undefined {
+  const start = decodeText(bytes.subarray(0, SNIFF_BYTES)).trimStart();
   // The last character may be half of one.
-  if (/[^\P{Cc}\t\r\n]|\ufffd./u.test(text)) return undefined;
-  if (text.startsWith('<')) return 'html';
-  if (/^--.*\r\ncontent-disposition:/i.test(text)) return 'multipart';
-  if (/"(num_inputs|gate_setup_commitments|g2_elements)"/.test(text)) return 'key-json';
-  if (/"(state_polys_commitments|copy_permutation_grand_product_commitment)"|"n":\s*\d+,\s*"inputs"/.test(text))
-    return 'proof-json';
-  return /^[{[]/.test(text) ? 'json' : 'text';
+  if (/[^\P{Cc}\t\r\n]|\ufffd./u.test(start)) return undefined;
+  if (start.startsWith('<')) return { kind: 'html' };
+  if (/^--.*\r\ncontent-disposition:/i.test(start)) return { kind: 'multipart' };
+  if (/^0x[\da-f]{72}/i.test(start)) return { kind: 'calldata' };
+  const text = decodeText(bytes);
+  const named = new Set<string>();
+  for (const [, field] of text.matchAll(KNOWN_FIELD)) named.add(field);
+  const [, kind, system] = FIELDS.find(([fields]) => fields.split(' ').every((field) => named.has(field))) ?? [];
+  return kind ? { kind, system } : { kind: /^[{[]/.test(start) ? 'json' : 'text' };
 }
+
+const KNOWN_FIELD = new RegExp(String.raw`"(${FIELDS.flatMap(([fields]) => fields.split(' ')).join('|')})"\s*:`, 'g');

@@ -1,5 +1,6 @@
 // bellman's own big-endian encoding, and the little-endian bincode that ZKsync stores.
-import { readBE, readLE, WORD_BYTES, writeBE } from '../../bn254/bytes.js';
+import { Buffer } from 'buffer';
+import { readBE, readLE, WORD_BYTES, writeBE, writeLE } from '../../bn254/bytes.js';
 import type { G1Point, G2Point } from '../../bn254/types.js';
 import { flaggedPoint, pointFrom, unreadable, type Format, type Schema, type Struct, type Type } from './schema.js';
 
@@ -23,16 +24,19 @@ export function readStruct<S extends Schema>(
   bytes: Uint8Array,
 ): { struct: Struct<S>; rest: Uint8Array } {
   const bincode = encoding === 'bincode';
-  let rest = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  let rest = bytes;
   let field = '';
 
-  const take = (count: number): Buffer => {
+  const take = (count: number): Uint8Array => {
     if (count > rest.length) throw unreadable(format, `is cut short in ${field}. Check that it was copied whole`);
     const taken = rest.subarray(0, count);
     rest = rest.subarray(count);
     return taken;
   };
-  const u64 = (): bigint => (bincode ? take(8).readBigUInt64LE() : take(8).readBigUInt64BE());
+  const u64 = (): bigint => {
+    const { buffer, byteOffset } = take(8);
+    return new DataView(buffer, byteOffset).getBigUint64(0, bincode);
+  };
   const word = (): bigint => (bincode ? readLE : readBE)(take(WORD_BYTES));
   const flag = (): boolean => {
     const value = bincode ? BigInt(take(1)[0]) : u64();
@@ -43,6 +47,7 @@ export function readStruct<S extends Schema>(
     bincode ? flaggedPoint(Array.from({ length: words }, word), flag()) : decodePoint(take(WORD_BYTES * words));
 
   const read = (type: Type): unknown => {
+    if (type === 'unit') return null;
     if (type === 'u64') return u64();
     if (type === 'scalar') return word();
     if (type === 'g1') return point(2);
@@ -62,30 +67,38 @@ export function readStruct<S extends Schema>(
   return { struct: struct as Struct<S>, rest };
 }
 
-/** Writes a struct in bellman's encoding. */
-export function writeStruct<S extends Schema>(schema: S, struct: Struct<S>): Buffer {
-  const chunks: Buffer[] = [];
-  const put = (size: number): Buffer => chunks[chunks.push(Buffer.alloc(size)) - 1];
-  const words = (...values: bigint[]): void => values.forEach((value) => writeBE(value, put(WORD_BYTES)));
+export function writeStruct<S extends Schema>(schema: S, struct: Struct<S>, encoding: Encoding = 'bellman'): Buffer {
+  const bincode = encoding === 'bincode';
+  const chunks: Uint8Array[] = [];
+  const put = (size: number): Uint8Array => chunks[chunks.push(new Uint8Array(size)) - 1];
+  const u64 = (value: bigint): void => new DataView(put(8).buffer).setBigUint64(0, value, bincode);
+  const flag = (value: boolean): void => (bincode ? put(1).set([Number(value)]) : u64(BigInt(value)));
+  const word = (value: bigint): void => (bincode ? writeLE : writeBE)(value, put(WORD_BYTES));
+  const point = (count: number, words: bigint[] | null): void => {
+    const infinity = (_: unknown, i: number): bigint => (bincode ? BigInt(i === count / 2) : i ? 0n : INFINITY_WORD);
+    (words ?? Array.from({ length: count }, infinity)).forEach(word);
+    if (bincode) flag(words === null);
+  };
 
   const write = (type: Type, value: unknown): void => {
+    if (type === 'unit') return;
     if (type === 'u64') {
-      put(8).writeBigUInt64BE(value as bigint);
+      u64(value as bigint);
     } else if (type === 'scalar') {
-      words(value as bigint);
+      word(value as bigint);
     } else if (type === 'g1') {
-      const point = value as G1Point;
-      words(...(point ? [point.x, point.y] : [INFINITY_WORD, 0n]));
+      const p = value as G1Point;
+      point(2, p && [p.x, p.y]);
     } else if (type === 'g2') {
-      const point = value as G2Point;
-      words(...(point ? [point.x.c1, point.x.c0, point.y.c1, point.y.c0] : [INFINITY_WORD, 0n, 0n, 0n]));
+      const p = value as G2Point;
+      point(4, p && [p.x, p.y].flatMap(({ c0, c1 }) => (bincode ? [c0, c1] : [c1, c0])));
     } else if ('optional' in type) {
-      write('u64', value === undefined ? 0n : 1n);
+      flag(value !== undefined);
       if (value !== undefined) write(type.optional, value);
     } else if ('tuple' in type) {
       type.tuple.forEach((item, i) => write(item, (value as unknown[])[i]));
     } else {
-      write('u64', BigInt((value as unknown[]).length));
+      u64(BigInt((value as unknown[]).length));
       for (const item of value as unknown[]) write(type.list, item);
     }
   };

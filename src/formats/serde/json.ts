@@ -5,33 +5,13 @@ import { flaggedPoint, unreadable, type Format, type Schema, type Struct, type T
 type JsonObject = Record<string, unknown>;
 
 const U64_END = 2n ** 64n;
-/** A pattern for a whole string would overflow the stack on a long one, so quotes are matched one by one. */
-const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
-
-/** Parses JSON with every number kept as a string of its own digits. */
-export function parseExactly(format: Format<Schema>, text: string): unknown {
-  try {
-    // First, so that positions in its errors are those of the file, and the pattern below sees only valid JSON.
-    JSON.parse(text);
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    const detail = error.message.replace(/\s+/g, ' ');
-    throw unreadable(format, `is not valid JSON (${detail}). Check that it was copied whole, with nothing around it`);
-  }
-  let inString = false;
-  const quoted = text.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
-    if (token === '"') inString = !inString;
-    return inString || token === '"' ? token : `"${token}"`;
-  });
-  return JSON.parse(quoted);
-}
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** Reads a struct from the result of `parseExactly`. Unknown fields are ignored. */
+/** Reads a struct from parsed JSON or CBOR. Unknown fields are ignored. */
 export function structFromJson<S extends Schema>(format: Format<S>, json: JsonObject): Struct<S> {
-  const limbs: string[] = [];
+  const limbs: bigint[] = [];
   let overflow: string | undefined;
 
   const refuse = (path: string, expected: string, value: unknown): Error =>
@@ -45,7 +25,7 @@ export function structFromJson<S extends Schema>(format: Format<S>, json: JsonOb
     throw refuse(path, 'an object', value);
   };
   const u64 = (value: unknown, path: string): bigint => {
-    const integer = typeof value === 'string' ? parseInteger(value) : undefined;
+    const integer = ['string', 'number', 'bigint'].includes(typeof value) ? parseInteger(String(value)) : undefined;
     if (integer === undefined) throw refuse(path, 'a whole number from 0 to 2^64 − 1', value);
     // Rounding can carry a limb to 2^64, so this waits until rounding is ruled out.
     if (integer >= U64_END) overflow ??= path;
@@ -54,7 +34,7 @@ export function structFromJson<S extends Schema>(format: Format<S>, json: JsonOb
   const element = (value: unknown, path: string): bigint =>
     array(value, path, 4).reduceRight<bigint>((high, limb, i) => {
       const low = u64(limb, `${path}[${i}]`);
-      limbs.push(limb as string);
+      limbs.push(low);
       return (high << 64n) | low;
     }, 0n);
   const point = (group: 'g1' | 'g2', value: unknown, path: string): G1Point | G2Point => {
@@ -68,6 +48,7 @@ export function structFromJson<S extends Schema>(format: Format<S>, json: JsonOb
     return flaggedPoint(coordinates, fields.infinity);
   };
   const read = (type: Type, value: unknown, path: string): unknown => {
+    if (type === 'unit') return null;
     if (type === 'u64') return u64(value, path);
     if (type === 'scalar') return element(value, path);
     if (type === 'g1' || type === 'g2') return point(type, value, path);
@@ -106,8 +87,8 @@ function parseInteger(text: string): bigint | undefined {
  * A double is printed exactly or with 17 digits at most. About one true limb in twenty looks like that, and a key or
  * proof has dozens, so a file in which all do has been rounded.
  */
-function seemRounded(limbs: readonly string[]): boolean {
-  const large = limbs.map((limb) => parseInteger(limb)!).filter((limb) => limb > 10n ** 17n);
+function seemRounded(limbs: readonly bigint[]): boolean {
+  const large = limbs.filter((limb) => limb > 10n ** 17n);
   const couldBeDouble = (limb: bigint): boolean =>
     BigInt(Number(limb)) === limb || String(limb).replace(/0+$/, '').length <= 17;
   return large.length >= 8 && large.every(couldBeDouble);
@@ -119,6 +100,7 @@ export function structToJson<S extends Schema>(schema: S, struct: Struct<S>): st
   const pair = (x: Fq2 = { c0: 0n, c1: 0n }): JsonObject => ({ c0: element(x.c0), c1: element(x.c1) });
 
   const write = (type: Type, value: unknown): unknown => {
+    if (type === 'unit') return null;
     if (type === 'u64') return String(value as bigint);
     if (type === 'scalar') return element(value as bigint);
     if (type === 'g1') {

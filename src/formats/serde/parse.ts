@@ -1,44 +1,59 @@
 import { PlonkdError } from '../../util/errors.js';
-import { BATCH_PREFIX_BYTES, describeBytes, sniff, type FileKind } from '../sniff.js';
-import { decodeText } from '../text.js';
+import { BATCH_PREFIX_BYTES, describeBytes, identify, type FileKind } from '../sniff.js';
+import type { SystemName } from '../types.js';
 import { readStruct, type Encoding } from './binary.js';
-import { isObject, parseExactly, structFromJson } from './json.js';
-import { unreadable, type Format, type Schema, type Struct } from './schema.js';
+import { parseCbor, parseJson } from './documents.js';
+import { isObject, structFromJson } from './json.js';
+import { nameOf, unreadable, type Format, type Schema, type Struct } from './schema.js';
 
-type Form = Encoding | 'batch' | 'json';
+type Noun = Format<Schema>['noun'];
+type Form = Encoding | 'batch' | 'json' | 'cbor';
 
 /** The forms that each file comes in, and what `sniff` calls them. */
-const FORMS: Record<Format<Schema>['noun'], readonly (readonly [Form, ...FileKind[]])[]> = {
-  'verification key': [
-    ['bellman', 'key'],
-    ['bincode', 'key-bincode'],
-    ['json', 'key-json', 'proof-json', 'json'],
-  ],
-  proof: [
-    ['bellman', 'proof'],
-    ['bincode', 'proof-bincode'],
-    ['batch', 'batch-proof'],
-    ['json', 'key-json', 'proof-json', 'json'],
-  ],
+const FORMS: Record<Noun, Partial<Record<Form, FileKind>>> = {
+  'verification key': { bellman: 'key', bincode: 'key-bincode', json: 'key-json' },
+  proof: {
+    bellman: 'proof',
+    bincode: 'proof-bincode',
+    batch: 'batch-proof',
+    cbor: 'batch-proof-cbor',
+    json: 'proof-json',
+  },
 };
+
+/** Kinds that may be a damaged file of either noun and either system. */
+const VAGUE: Partial<Record<FileKind, Form>> = { json: 'json', bellman: 'bellman' };
+
+/** The fields that lead from an L1 batch proof in JSON or CBOR to the proof itself. */
+const WRAPPERS = ['inner', 'Plonk', 'Fflonk', 'scheduler_proof'];
+
+/** Of a key or a proof in any form but calldata. Any other file goes to PLONK's parser, which says what it is. */
+export const systemOfFile = (bytes: Uint8Array): SystemName => identify(bytes).system ?? 'plonk';
+
+export function nounOfFile(bytes: Uint8Array): Noun | undefined {
+  const { kind } = identify(bytes);
+  return (Object.keys(FORMS) as Noun[]).find((noun) => Object.values(FORMS[noun]).includes(kind));
+}
 
 /**
  * Reads a struct in whichever form it has. Each form is tried, since none has a magic and a batch proof starts with
  * arbitrary bytes. If none fits, the error is that of the form which the file resembles.
  */
 export function parseStruct<S extends Schema>(format: Format<S>, bytes: Uint8Array): Struct<S> {
-  const kind = sniff(bytes);
-  let likeliest: PlonkdError | undefined;
-  for (const [form, ...kinds] of FORMS[format.noun]) {
+  const errors = new Map<Form | undefined, PlonkdError>();
+  const forms = Object.entries(FORMS[format.noun]) as [Form, FileKind][];
+  for (const [form] of forms) {
     try {
-      return form === 'json' ? readJson(format, bytes) : readWhole(format, form, bytes);
+      return form === 'json' || form === 'cbor' ? readDocument(format, form, bytes) : readWhole(format, form, bytes);
     } catch (error) {
       // Anything else is a bug or a lack of memory, and must not pass for a bad file.
       if (!(error instanceof PlonkdError && error.kind === 'malformed')) throw error;
-      if (kinds.includes(kind)) likeliest = error;
+      errors.set(form, error);
     }
   }
-  throw likeliest ?? wrongFile(format, describeBytes(bytes));
+  const { kind, system = 'plonk' } = identify(bytes);
+  const [resembled] = forms.find(([, own]) => own === kind && system === (format.system ?? 'plonk')) ?? [VAGUE[kind]];
+  throw errors.get(resembled) ?? wrongFile(format, describeBytes(bytes));
 }
 
 /** Reads a struct that must fill the file. */
@@ -56,29 +71,31 @@ export function readWhole<S extends Schema>(format: Format<S>, form: Encoding | 
 /** Newer batch proof files end with a bincode string such as "0.24.2". */
 function isProtocolVersion(rest: Uint8Array): boolean {
   if (rest.length < 8 || rest.length > 64) return false;
-  const bytes = Buffer.from(rest);
-  return bytes.readBigUInt64LE() === BigInt(bytes.length - 8) && /^\d+\.\d+\.\d+$/.test(bytes.toString('latin1', 8));
+  const length = new DataView(rest.buffer, rest.byteOffset).getBigUint64(0, true);
+  return length === BigInt(rest.length - 8) && /^\d+\.\d+\.\d+$/.test(String.fromCharCode(...rest.subarray(8)));
 }
 
-function readJson<S extends Schema>(format: Format<S>, bytes: Uint8Array): Struct<S> {
-  const json = parseExactly(format, decodeText(bytes));
-  if (!isObject(json)) throw wrongFile(format, 'JSON that is not an object');
-  const seems = identify(json);
-  if (seems && seems !== `a ${format.noun}`) throw wrongFile(format, `${seems} in JSON`);
-  return structFromJson(format, json);
-}
-
-function identify(json: Record<string, unknown>): string | undefined {
-  if ('gate_setup_commitments' in json && !('state_polys_commitments' in json)) return 'a verification key';
-  if ('state_polys_commitments' in json && !('gate_setup_commitments' in json)) return 'a proof';
-  if ('n' in json) return undefined;
-  if ('protocol' in json && 'curve' in json) return 'a snarkjs file';
-  return 'inputs' in json && 'proof' in json ? 'Ethereum calldata' : undefined;
+function readDocument<S extends Schema>(format: Format<S>, form: 'json' | 'cbor', bytes: Uint8Array): Struct<S> {
+  let document = (form === 'json' ? parseJson : parseCbor)(`The ${nameOf(format)}`, bytes);
+  for (const field of WRAPPERS) {
+    if (isObject(document) && !('n' in document) && field in document) document = document[field];
+  }
+  const language = form.toUpperCase();
+  if (!isObject(document)) {
+    throw wrongFile(
+      format,
+      `${language} that is not an object${Array.isArray(document) ? ' but a list, as public.json is' : ''}`,
+    );
+  }
+  const fields = document;
+  if (!Object.keys(format.schema).some((field) => field in fields))
+    throw wrongFile(format, `${language} of another kind`);
+  return structFromJson(format, fields);
 }
 
 function wrongFile(format: Format<Schema>, seems: string): Error {
   return unreadable(
     format,
-    `seems to be ${seems}. Expected a ${format.noun} in bellman's binary, JSON or bincode form`,
+    `seems to be ${seems}. Expected a ${nameOf(format)} in bellman's binary, JSON or bincode form`,
   );
 }

@@ -1,12 +1,15 @@
-// bellman's keys and proofs are Rust structs with three encodings. A schema lists a struct's fields once, for all three.
+// bellman's keys and proofs are Rust structs with several encodings. A schema lists a struct's fields once, for all.
 import { PlonkdError } from '../../util/errors.js';
 import type { G1Point, G2Point } from '../../bn254/types.js';
+import type { SystemName } from '../types.js';
 
 export type Type =
   | 'u64'
   | 'scalar'
   | 'g1'
   | 'g2'
+  /** No bytes in a binary form, and null in JSON. */
+  | 'unit'
   | { readonly list: Type }
   | { readonly optional: Type }
   | { readonly tuple: readonly Type[] };
@@ -23,13 +26,15 @@ type ValueOf<T> = Type extends T
       ? G1Point
       : T extends 'g2'
         ? G2Point
-        : T extends { list: infer Item }
-          ? readonly ValueOf<Item>[]
-          : T extends { optional: infer Item }
-            ? ValueOf<Item> | undefined
-            : T extends { tuple: infer Items }
-              ? { readonly [I in keyof Items]: ValueOf<Items[I]> }
-              : never;
+        : T extends 'unit'
+          ? null
+          : T extends { list: infer Item }
+            ? readonly ValueOf<Item>[]
+            : T extends { optional: infer Item }
+              ? ValueOf<Item> | undefined
+              : T extends { tuple: infer Items }
+                ? { readonly [I in keyof Items]: ValueOf<Items[I]> }
+                : never;
 
 /** A file's fields as they stand: their ranges and the lengths of lists are not yet checked. */
 export type Struct<S extends Schema> = { readonly [Field in keyof S]: ValueOf<S[Field]> };
@@ -37,11 +42,15 @@ export type Struct<S extends Schema> = { readonly [Field in keyof S]: ValueOf<S[
 export interface Format<S extends Schema> {
   /** What messages call the file. */
   readonly noun: 'verification key' | 'proof';
+  /** PLONK unless it is given. */
+  readonly system?: SystemName;
   readonly schema: S;
 }
 
+export const nameOf = ({ noun, system }: Format<Schema>): string => (system === 'fflonk' ? `FFLONK ${noun}` : noun);
+
 export function unreadable(format: Format<Schema>, problem: string): PlonkdError {
-  return new PlonkdError('malformed', 'malformed', `The ${format.noun} ${problem}.`);
+  return new PlonkdError('malformed', 'malformed', `The ${nameOf(format)} ${problem}.`);
 }
 
 /**

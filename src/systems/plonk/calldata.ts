@@ -1,6 +1,8 @@
 import { hexWord } from '../../bn254/bytes.js';
 import type { G1Point } from '../../bn254/types.js';
-import type { Proof } from './types.js';
+import { InvalidProofError } from './proofs.js';
+import type { Proof, VerificationKey } from './types.js';
+import { proofFault } from './validity.js';
 
 /** The two arguments of a Solidity verifier's `verify`, as hex words. */
 export interface Calldata {
@@ -28,4 +30,53 @@ export function proofToCalldata(proof: Proof): Calldata {
     ...points(proof.opening, proof.openingNext),
   ];
   return { inputs: proof.inputs.map(hexWord), proof: words.map(hexWord) };
+}
+
+export const calldataLength = (rescue: boolean, lookup: boolean): number => 33 + (rescue ? 1 : 0) + (lookup ? 10 : 0);
+
+/** The key gives the size and the shape, which calldata leaves out. Throws `InvalidProofError`. */
+export function proofFromCalldata(key: VerificationKey, inputs: readonly bigint[], words: readonly bigint[]): Proof {
+  const rescue = key.gateSelectors.length > 0;
+  const length = calldataLength(rescue, key.lookup !== undefined);
+  if (words.length !== length) {
+    throw new InvalidProofError(`the calldata has ${words.length} words, and a proof for this key has ${length}`);
+  }
+  let read = 0;
+  const scalar = (): bigint => words[read++];
+  const point = (): G1Point => {
+    const [x, y] = [scalar(), scalar()];
+    return x === 0n && y === 0n ? null : { x, y };
+  };
+  const proof: Proof = {
+    size: key.size,
+    inputs,
+    wires: Array.from({ length: 4 }, point),
+    copyProduct: point(),
+    ...(key.lookup && { lookup: { sorted: point(), product: point() } }),
+    quotient: Array.from({ length: 4 }, point),
+    evaluations: {
+      wires: Array.from({ length: 4 }, scalar),
+      dNext: scalar(),
+      ...(rescue && { mainSelector: scalar() }),
+      permutations: Array.from({ length: 3 }, scalar),
+      copyProductNext: scalar(),
+      ...(key.lookup && {
+        lookup: {
+          sortedNext: scalar(),
+          productNext: scalar(),
+          table: scalar(),
+          tableNext: scalar(),
+          selector: scalar(),
+          tableType: scalar(),
+        },
+      }),
+      quotient: scalar(),
+      linearization: scalar(),
+    },
+    opening: point(),
+    openingNext: point(),
+  };
+  const fault = proofFault(proof);
+  if (fault) throw new InvalidProofError(fault);
+  return proof;
 }
