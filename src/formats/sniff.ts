@@ -100,6 +100,9 @@ const FIELDS: readonly (readonly [fields: string, kind: FileKind, system?: Syste
 /** An L1 batch proof in bincode has four words of aggregation results before its proof. */
 export const BATCH_PREFIX_BYTES = 128;
 
+/** How much of each end of a text is searched. */
+const END_BYTES = 2 ** 16;
+
 /** How much of a server's error is repeated. */
 const DETAIL_CHARACTERS = 600;
 
@@ -111,7 +114,7 @@ export interface Identity {
 
 export const sniff = (head: Uint8Array): FileKind => identify(head.subarray(0, SNIFF_BYTES)).kind;
 
-/** As `sniff`, from all the bytes that it is given. */
+/** As `sniff`, from a whole file. */
 export function identify(bytes: Uint8Array): Identity {
   if (bytes.length === 0) return { kind: 'empty' };
   const start = latin1(bytes);
@@ -128,7 +131,7 @@ export function describeBytes(bytes: Uint8Array): string {
   const { kind, system } = identify(bytes);
   const description = system ? DESCRIPTIONS[kind].replace(/^a /, 'a FFLONK ') : DESCRIPTIONS[kind];
   if (kind !== 'server-error') return description;
-  const [, detail] = DETAIL.exec(decodeText(bytes)) ?? [];
+  const [, detail] = DETAIL.exec(decodeText(bytes.subarray(0, END_BYTES))) ?? [];
   return detail ? `${description}, which says: “${detail.replace(/\\(["\\/])/g, '$1')}”` : description;
 }
 
@@ -173,7 +176,8 @@ function identifyText(bytes: Uint8Array): Identity | undefined {
   if (start.startsWith('<')) return { kind: 'html' };
   if (/^--.*\r\ncontent-disposition:/i.test(start)) return { kind: 'multipart' };
   if (/^0x[\da-f]{72}/i.test(start)) return { kind: 'calldata' };
-  const text = decodeText(bytes);
+  // Only a list of public inputs is long, and the fields that tell stand before or after it.
+  const text = [bytes.subarray(0, END_BYTES), bytes.subarray(END_BYTES).subarray(-END_BYTES)].map(decodeText).join();
   const named = new Set<string>();
   for (const [, field] of text.matchAll(KNOWN_FIELD)) named.add(field);
   const [, kind, system] = FIELDS.find(([fields]) => fields.split(' ').every((field) => named.has(field))) ?? [];

@@ -74,7 +74,7 @@ t.test('JSON and CBOR are read up to their limits, and refused past them', async
       message: /deeper than the limit of 64/,
     });
     t.equal(parse('It', write(Array(tokens - 1).fill(0))).length, tokens - 1);
-    t.throws(() => parse('It', write(Array(tokens).fill(0))), { kind: 'malformed', message: /limit of 524288 values/ });
+    t.throws(() => parse('It', write(Array(tokens).fill(0))), { kind: 'malformed', message: /limit of 262144 values/ });
   }
   t.strictSame(parseJson('It', asFile(['\\', '['.repeat(99)])), ['\\', '['.repeat(99)], 'a string is one token');
   t.throws(() => parseKey(Buffer.alloc(2 ** 24, '[')), /The verification key nests deeper/);

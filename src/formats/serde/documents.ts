@@ -4,7 +4,7 @@ import { malformed } from '../../util/errors.js';
 import { decodeText } from '../text.js';
 
 /** A key or a proof nests 8 deep at most, and has about 500 tokens and 5 more for each public input. */
-export const DOCUMENT_LIMITS = { depth: 64, tokens: 2 ** 19 } as const;
+export const DOCUMENT_LIMITS = { depth: 64, tokens: 2 ** 18 } as const;
 
 /** `subject` starts each message, such as "The proof". A token is a value or a field's name. */
 function assertWithinLimits(subject: string, depth: number, tokens: number): void {
@@ -19,7 +19,7 @@ function assertWithinLimits(subject: string, depth: number, tokens: number): voi
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 
 /** Visits each word outside strings: a number, or true, false or null. */
-function scanJson(subject: string, text: string, visit?: (start: number, end: number) => void): void {
+function scanJson(subject: string, text: string, visit: (start: number, end: number) => void): void {
   const token = /["[\]{}]|[^\s"[\]{},:]+/g;
   for (let depth = 0, tokens = 0, match; (match = token.exec(text));) {
     const [word] = match;
@@ -28,7 +28,7 @@ function scanJson(subject: string, text: string, visit?: (start: number, end: nu
       continue;
     }
     if (word === '[' || word === '{') depth++;
-    else if (word !== '"') visit?.(match.index, token.lastIndex);
+    else if (word !== '"') visit(match.index, token.lastIndex);
     else {
       // A pattern for a whole string would overflow the stack on a long one.
       let at = token.lastIndex;
@@ -39,33 +39,34 @@ function scanJson(subject: string, text: string, visit?: (start: number, end: nu
   }
 }
 
-/** A number that `JSON.parse` could round becomes a string of its own digits. */
-export function parseJson(subject: string, bytes: Uint8Array): unknown {
-  const text = decodeText(bytes);
-  scanJson(subject, text);
+/** Makes a string of each number that `JSON.parse` could round. */
+function quoteNumbers(subject: string, text: string): string {
   const pieces: string[] = [];
   let copied = 0;
   scanJson(subject, text, (start, end) => {
-    // JavaScript's own numbers hold these exactly.
-    if (end - start < 16 && !/[.e]/i.test(text.slice(start, end))) return;
-    if (!NUMBER.test(text.slice(start, end))) return;
-    pieces.push(text.slice(copied, start), text.slice(start, end));
+    const word = text.slice(start, end);
+    if (/^\d{1,15}$/.test(word) || !NUMBER.test(word)) return;
+    pieces.push(text.slice(copied, start), word);
     copied = end;
   });
-  try {
+  pieces.push(text.slice(copied));
+  return pieces.join('"');
+}
+
+/** A number comes back as a string of its own digits, unless it is whole and small. */
+export function parseJson(subject: string, bytes: Uint8Array): unknown {
+  const text = decodeText(bytes);
+  let detail = '';
+  // If one fails both do, and the file as it is gives its own positions in the message.
+  for (const version of [quoteNumbers(subject, text), text]) {
     try {
-      return JSON.parse([...pieces, text.slice(copied)].join('"'));
-    } catch {
-      // The file as it is fails too, with its own positions in the message.
-      return JSON.parse(text);
+      return JSON.parse(version);
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+      detail = error.message.replace(/[\s\p{Cc}]+/gu, ' ');
     }
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    const detail = error.message.replace(/[\s\p{Cc}]+/gu, ' ');
-    throw malformed(
-      `${subject} is not valid JSON (${detail}). Check that it was copied whole, with nothing around it.`,
-    );
   }
+  throw malformed(`${subject} is not valid JSON (${detail}). Check that it was copied whole, with nothing around it.`);
 }
 
 const [BYTES, TEXT, ARRAY, MAP, TAG] = [2, 3, 4, 5, 6];
