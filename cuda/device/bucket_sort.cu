@@ -8,7 +8,7 @@
 namespace plonkd {
 namespace {
 
-// Larger tiles leave in longer runs. A card with less shared memory gets tiles of half the size.
+// Larger tiles leave in longer runs. A card with less shared memory gets smaller ones.
 constexpr u32 THREADS = 1024, ITEMS = 16, LARGE_TILE = THREADS * ITEMS, COUNTED_TILES = 4;
 constexpr u32 BINS = 1 << MOST_BUCKET_BITS / 2, BINS_PER_THREAD = BINS / THREADS;
 
@@ -220,7 +220,8 @@ void sortIntoBuckets(Launcher& run, const BucketSort& sort) {
   u64 digits = u64(sort.sets) * sort.digitsPerSet;
   Arena arena{reinterpret_cast<uintptr_t>(sort.scratch)};
   Workspace work(arena, digits, sort.buckets);
-  if (Stage::bytesFor(LARGE_TILE) > run.mostSharedBytes) work.tile /= 2;
+  // The fine tiles keep a few words of their own beside the stage.
+  while (Stage::bytesFor(work.tile) + 64 > run.mostSharedBytes) work.tile /= 2;
   run.fill(work.coarseCursors, 0, (BINS + (work.coarseBins << work.fineBits)) * sizeof(u32));
 
   dim3 coarseTiles(ceilDiv(sort.digitsPerSet, work.tile), sort.sets), fineTiles(digits / work.tile + work.coarseBins);

@@ -1,12 +1,11 @@
 #include "launch.hpp"
 
-#include <sched.h>
-
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 
+#include "runtime/cores.hpp"
 #include "runtime/failure.hpp"
 
 namespace plonkd {
@@ -57,20 +56,9 @@ class Workers {
   }
 };
 
-u32 allowedCores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::thread::hardware_concurrency() ?: 1;
-}
-
 }  // namespace
 
-u32 Launcher::threads() {
-  static const u32 count = allowedCores();
-  return count;
-}
+u32 Launcher::threads() { return allowedCores(); }
 
 void Launcher::forEachTask(u64 count, const std::function<void(u64)>& work) {
   if (count == 1) work(0);

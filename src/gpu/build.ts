@@ -12,12 +12,16 @@ export type Backend = 'cpu' | 'cuda';
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const SOURCES = join(ROOT, 'cuda');
 const OUTPUT = join(ROOT, 'build');
-const ARCHITECTURES = ['80', '86', '89', '90'];
+/** From the T4 to Blackwell. An nvcc before 12.8 lacks the last two, whose cards then compile the PTX as they start. */
+const ARCHITECTURES = ['75', '80', '86', '89', '90', '100', '120'];
+/** Sources with no device code and much arithmetic, which nvcc hands to the host's compiler as they are. */
+const HOST_ONLY = /^ops\/solver\//;
 
 interface Toolchain {
   readonly compiler: string;
   readonly folder: string;
   readonly compile: readonly string[];
+  readonly compileHostOnly: readonly string[];
   readonly link: readonly string[];
 }
 
@@ -33,10 +37,11 @@ function hostHasAdx(): boolean {
 }
 
 function toolchain(backend: Backend): Toolchain {
+  const common = ['-std=c++17', '-O2'];
+  const host = ['-fPIC', '-fvisibility=hidden', '-pthread', '-Wall', ...(hostHasAdx() ? ['-madx', '-mbmi2'] : [])];
   if (backend === 'cpu') {
-    const flags = ['-std=c++17', '-O2', '-fPIC', '-fvisibility=hidden', '-pthread', '-Wall'];
-    const compile = hostHasAdx() ? [...flags, '-madx', '-mbmi2'] : flags;
-    return { compiler: process.env['CXX'] ?? 'g++', folder: 'host', compile, link: ['-shared', '-pthread'] };
+    const [compiler, compile] = [process.env['CXX'] ?? 'g++', [...common, ...host]];
+    return { compiler, folder: 'host', compile, compileHostOnly: compile, link: ['-shared', '-pthread'] };
   }
   const chosen = process.env['PLONKD_CUDA_ARCH'];
   if (chosen && !/^\d+(,\d+)*$/.test(chosen))
@@ -48,7 +53,8 @@ function toolchain(backend: Backend): Toolchain {
   return {
     compiler: 'nvcc',
     folder: 'device',
-    compile: ['-std=c++17', '-O2', '-x', 'cu', '--extended-lambda', '-Xcompiler=-fPIC,-fvisibility=hidden', ...targets],
+    compile: [...common, '-x', 'cu', '--extended-lambda', '-Xcompiler=-fPIC,-fvisibility=hidden', ...targets],
+    compileHostOnly: [...common, `-Xcompiler=${host.join()}`],
     link: ['-shared', '-cudart=static', '-Xcompiler=-static-libstdc++', '-Xlinker=--exclude-libs=ALL', ...targets],
   };
 }
@@ -59,16 +65,27 @@ export function findCompiler(backend: Backend): { name: string; path?: string } 
   return { name, path: findProgram(name) };
 }
 
-async function run(compiler: string, args: readonly string[]): Promise<void> {
+async function run(compiler: string, args: readonly string[]): Promise<string> {
   const program = findProgram(compiler);
   if (!program) throw new Error(`${compiler} is not on the PATH, and it is needed to build the native library`);
-  const { stderr } = await promisify(execFile)(program, args, { cwd: SOURCES, maxBuffer: 1 << 24 });
+  const { stdout, stderr } = await promisify(execFile)(program, args, { cwd: SOURCES, maxBuffer: 1 << 24 });
   process.stderr.write(stderr);
+  return stdout;
+}
+
+const flagsFor = (source: string, tools: Toolchain): readonly string[] =>
+  HOST_ONLY.test(source) ? tools.compileHostOnly : tools.compile;
+
+/** Tells flags from the default targets that this nvcc lacks. A target that was asked for is left for nvcc to refuse. */
+async function usableFlags(tools: Toolchain): Promise<(flag: string) => boolean> {
+  if (tools.compiler !== 'nvcc' || process.env['PLONKD_CUDA_ARCH']) return () => true;
+  const known = (await run(tools.compiler, ['--list-gpu-code'])).split('\n');
+  return (flag) => !flag.includes(',code=sm_') || known.some((target) => flag.endsWith(`=${target}`));
 }
 
 /** Hashes a source file with the project's headers that it includes, and with how it is compiled. */
 async function fingerprint(source: string, tools: Toolchain): Promise<string> {
-  const hash = createHash('sha256').update(tools.compile.join(' '));
+  const hash = createHash('sha256').update(flagsFor(source, tools).join(' '));
   const files = new Set([source]);
   for (const file of files) {
     const text = await readFile(join(SOURCES, file), 'utf8');
@@ -82,7 +99,7 @@ async function fingerprint(source: string, tools: Toolchain): Promise<string> {
 }
 
 /** Writes under a private name first, so that builds in several processes cannot harm one another. */
-async function produce(target: string, make: (path: string) => Promise<void>): Promise<void> {
+async function produce(target: string, make: (path: string) => Promise<unknown>): Promise<void> {
   const partial = `${target}.${process.pid}.part.o`;
   try {
     await make(partial);
@@ -132,16 +149,17 @@ export async function buildLibrary(backend: Backend): Promise<string> {
 
   const objectFolder = join(output, backend);
   await mkdir(objectFolder, { recursive: true });
+  const usable = await usableFlags(tools);
   const pending = units.filter(({ object }) => !existsSync(join(objectFolder, object))).values();
   const compileRemaining = async (): Promise<void> => {
     for (const { source, object } of pending) {
-      const args = [...tools.compile, '-I.', `-I${tools.folder}`, '-c', source];
+      const args = [...flagsFor(source, tools).filter(usable), '-I.', `-I${tools.folder}`, '-c', source];
       await produce(join(objectFolder, object), (path) => run(tools.compiler, [...args, '-o', path]));
     }
   };
   await Promise.all(Array.from({ length: availableParallelism() }, compileRemaining));
   const objects = units.map(({ object }) => join(objectFolder, object));
-  await produce(library, (path) => run(tools.compiler, [...tools.link, ...objects, '-o', path]));
+  await produce(library, (path) => run(tools.compiler, [...tools.link.filter(usable), ...objects, '-o', path]));
   await writeFile(`${library}.recipe`, recipe);
   return library;
 }
