@@ -4,11 +4,11 @@ import { access, constants, realpath, rename, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { malformed } from '../util/errors.js';
-import { keyToJson, encodeKey } from '../systems/plonk/keys.js';
-import { encodeProof, proofToCalldata, proofToJson } from '../systems/plonk/proofs.js';
+
+import { encodeKey, encodeProof, keyToJson, proofToCalldata, proofToJson } from '../systems/any.js';
 import { describeBytes } from '../formats/sniff.js';
 import type { ByteSource } from '../util/types.js';
-import type { Proof, VerificationKey } from '../systems/plonk/types.js';
+import type { AnyKey as VerificationKey, AnyProof as Proof } from '../systems/any.js';
 import { fileUpload } from '../inputs/inflate.js';
 import { type Upload } from '../inputs/upload.js';
 import { VERIFY_FILE_BYTES } from '../inputs/verify-files.js';

@@ -30,7 +30,7 @@ export const prove: Action<Flags> = async ([circuit, witness], flags, session) =
   const files = vk ? `${output} and ${vk}` : output;
   return {
     json: { output, vk, circuitId, inputs: proof.inputs.map(hexWord), timings, insecure },
-    text: `Proved 2^${Math.log2(proof.size)} rows in ${timings.prove?.toFixed(0)} ms. Wrote ${files}.`,
+    text: `Proved 2^${Math.log2(proof.size!)} rows in ${timings.prove?.toFixed(0)} ms. Wrote ${files}.`,
   };
 };
 

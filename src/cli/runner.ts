@@ -1,6 +1,6 @@
 import type { CheckResult } from '../client/types.js';
 import type { SetupResult, Timings } from '../engine/types.js';
-import type { Proof, VerificationKey } from '../systems/plonk/types.js';
+import type { AnyKey as VerificationKey, AnyProof as Proof } from '../systems/any.js';
 import { usageError, type Session } from './run.js';
 import type { SettingFlags } from './settings.js';
 

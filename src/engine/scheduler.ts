@@ -103,7 +103,8 @@ export class Scheduler {
   #tooLarge(circuit: CircuitSize, hasPairs: boolean): PlonkdError {
     const needed = this.memoryNeeds(circuit).least;
     const available = Math.max(...this.devices.map((device) => device.status().budget));
-    const divided = hasPairs ? `, or ${formatBytes(this.memoryNeeds(circuit, 2).least)} on each of two,` : '';
+    const onEach = hasPairs ? this.memoryNeeds(circuit, 2).least : Infinity;
+    const divided = onEach < Infinity ? `, or ${formatBytes(onEach)} on each of two,` : '';
     const message =
       `A circuit of 2^${circuit.header.logN} rows like this one needs at least ${formatBytes(needed)} on one device${divided} ` +
       `and the largest budget here is ${formatBytes(available)}. Raise PLONKD_DEVICE_MEMORY, or use a larger card.`;

@@ -37,12 +37,12 @@ function queueSums(
   const all = space.temporary(whole, polynomials.length * count, Bytes.sum);
   for (const group of inGroups([...polynomials.entries()], space.plan.overlaps ? 2 : 1)) {
     using scope = new Scope();
-    const jobs = group.map(([i, polynomial]) => ({
-      first: i * count,
-      scalars: polynomial(scope),
-      sums: space.temporary(scope, count, Bytes.sum),
-      scratch: space.temporary(scope, msmScratchBytes(space.library, space.length, shape), Bytes.u8),
-    }));
+    const jobs = group.map(([i, polynomial]) => {
+      const scalars = polynomial(scope);
+      const sums = space.temporary(scope, count, Bytes.sum);
+      const scratch = space.temporary(scope, msmScratchBytes(space.library, scalars[0].length, shape), Bytes.u8);
+      return { first: i * count, scalars, sums, scratch };
+    });
     for (const { index } of space.shards) {
       jobs.forEach(({ scalars, sums, scratch }, lane) =>
         msm(sums[index], scalars[index], points[index], shape, scratch[index], lane ? 'side' : 'compute'),

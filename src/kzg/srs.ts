@@ -12,7 +12,7 @@ import {
 import { neg, pow, reduce } from '../bn254/fr.js';
 import type { G1Point, G2Point } from '../bn254/types.js';
 import { PlonkdError } from '../util/errors.js';
-import { MAX_LOG_N } from '../formats/plka/limits.js';
+import { MAX_THREE_WIRE_LOG_N } from '../formats/plka/limits.js';
 import { openSrsFile } from '../formats/srs.js';
 import type { SrsFile } from '../formats/types.js';
 import { NO_FAULT, powers, readWords } from '../poly/kernels.js';
@@ -35,10 +35,23 @@ import { basesName, type KzgWorkspace } from './workspace.js';
 /** The development SRS's secret. It makes the points and nothing else. */
 const DEVELOPMENT_TAU = 42n;
 
+/** Enough for the largest circuit of either system, blinded or not. */
+const DEVELOPMENT_POINTS = 9 * 2 ** MAX_THREE_WIRE_LOG_N;
+
 /** How many pages of a file are read side by side. */
 const READERS = 3;
 
 const nameOf = (point: G2Point): string => (point ? [point.x.c0, point.x.c1, point.y.c0, point.y.c1].join() : '');
+
+/** Bases that are not a domain's own powers of τ. */
+export interface Basis {
+  /** Of their slot in the memory manager. */
+  readonly owner: string;
+  /** How many points of the SRS each device holds. Any number will do. */
+  readonly count: number;
+  /** Turns those points, once they have been checked, into the bases. */
+  change?(points: DeviceBuffer): void;
+}
 
 /** The powers of τ, from a file or generated, as the bases of each size's MSMs. */
 export class Srs {
@@ -51,7 +64,7 @@ export class Srs {
 
   private constructor(readonly file?: SrsFile) {
     const development = [G2_GENERATOR, g2Multiply(G2_GENERATOR, DEVELOPMENT_TAU)] as const;
-    this.points = file?.points ?? 2 ** MAX_LOG_N;
+    this.points = file?.points ?? DEVELOPMENT_POINTS;
     this.g2 = file?.g2 ?? development;
     this.fingerprint = createHash('sha256').update(this.g2.map(nameOf).join()).digest('hex');
     this.insecure = nameOf(this.g2[1]) === nameOf(development[1]);
@@ -66,15 +79,29 @@ export class Srs {
   }
 
   /** Holds the bases for the workspace's size and plan, loading them if they are not resident. */
-  async hold(scope: Scope, space: KzgWorkspace): Promise<Bases> {
+  async hold(
+    scope: Scope,
+    space: KzgWorkspace,
+    { owner, count, change }: Basis = { owner: space.sharedOwner, count: space.length },
+  ): Promise<Bases> {
     const shape = space.plan.msm;
-    const id = { owner: space.sharedOwner, name: basesName(shape), form: 'bases' } as const;
+    const id = { owner, name: basesName(shape), form: 'bases' } as const;
     const resident = space.find(scope, id);
     if (resident) return { points: resident, shape };
 
-    const { column: bases, keep } = space.reserve(scope, id, shape.copies * space.length, Bytes.point);
-    for (const shard of space.shards) await this.#fill(space, shard, bases[shard.index]);
-    if (this.file && this.#checkedPoints < space.domain.size) await this.#checkPowers(space, bases);
+    const { column: bases, keep } = space.reserve(scope, id, shape.copies * count, Bytes.point);
+    const points = bases.map((share) => share.range(0, count));
+    for (const shard of space.shards) {
+      const [share, first] = [points[shard.index], shard.index * count];
+      if (this.file) await this.#read(this.file, shard, share, first);
+      else generate(shard, share, first);
+    }
+    if (this.file && this.#checkedPoints < count * points.length) await this.#checkPowers(space, points);
+    for (const shard of space.shards) {
+      change?.(points[shard.index]);
+      using inner = new Scope();
+      if (shape.copies > 1) precomputeCopies(bases[shard.index], shape, scratchFor(inner, shard, count));
+    }
     // Waiting here keeps this work out of the proving time.
     await Promise.all(bases.map(({ context }) => context.synchronize()));
     keep();
@@ -96,30 +123,15 @@ export class Srs {
     });
   }
 
-  async #fill(space: KzgWorkspace, shard: Shard, bases: DeviceBuffer): Promise<void> {
-    using scope = new Scope();
-    const points = bases.range(0, space.length);
-    const scratch = shard.memory.temporary(scope, pointScratch(space.library, space.length), Bytes.scalar);
-    if (this.file) {
-      await this.#read(this.file, shard, points);
-    } else {
-      const exponents = scratch.range(0, space.length);
-      powers(exponents, DEVELOPMENT_TAU, pow(DEVELOPMENT_TAU, shard.firstRow));
-      const table = shard.memory.temporary(scope, generatorTableBytes(space.library), Bytes.u8);
-      multiplyGenerator(points, exponents, table, scratch);
-    }
-    precomputeCopies(bases, space.plan.msm, scratch);
-  }
-
-  async #read(file: SrsFile, { memory, firstRow }: Shard, points: DeviceBuffer): Promise<void> {
+  async #read(file: SrsFile, { memory }: Shard, points: DeviceBuffer, first: number): Promise<void> {
     const perPage = Math.min(points.length, PAGE_BYTES / Bytes.point);
     let unread = 0;
     const readPages = async (): Promise<void> => {
       using staging = new HostBuffer(memory.context.pages, perPage * Bytes.point);
       for (let start; (start = perPage * unread++) < points.length;) {
-        const first = firstRow + start;
-        await staging.visit('write', 0, staging.byteLength, (run) => file.readPoints(first, run));
-        points.range(start, perPage).uploadFrom(staging);
+        const page = points.range(start, Math.min(perPage, points.length - start));
+        await staging.visit('write', 0, page.byteLength, (run) => file.readPoints(first + start, run));
+        page.uploadFrom(staging);
       }
     };
     for (const outcome of await Promise.allSettled(Array.from({ length: READERS }, readPages))) {
@@ -128,7 +140,7 @@ export class Srs {
 
     using scope = new Scope();
     const fault = memory.temporary(scope, 1, Bytes.u32).fill(0xff);
-    decodePoints(points, file.encoding === 'montgomery', fault, firstRow);
+    decodePoints(points, file.encoding === 'montgomery', fault, first);
     const [invalid] = await readWords(fault);
     if (invalid !== NO_FAULT) throw this.#invalid(`its G1 point ${invalid} is not on the curve`);
   }
@@ -137,16 +149,20 @@ export class Srs {
    * With M = Σ ρ^i·P_i for a random ρ, M − P_0 = τ·ρ·(M − ρ^(n−1)·P_(n−1)) holds only if each point is τ times the one
    * before. So one MSM and one pairing check them all.
    */
-  async #checkPowers(space: KzgWorkspace, bases: Column): Promise<void> {
-    const { size } = space.domain;
+  async #checkPowers(space: KzgWorkspace, points: Column): Promise<void> {
+    const count = points[0].length;
+    const size = count * points.length;
     const rho = reduce(readLE(randomBytes(32)));
     const weights = (scope: Scope): Column => {
-      const column = space.temporary(scope);
-      for (const { index, firstRow } of space.shards) powers(column[index], rho, pow(rho, firstRow));
+      const column = space.temporary(scope, count);
+      column.forEach((share, index) => powers(share, rho, pow(rho, index * count)));
       return column;
     };
-    const [sum] = await commit(space, { points: bases, shape: space.plan.msm }, [weights]);
-    const [first, last] = [await readPoint(bases[0], 0), await readPoint(bases[bases.length - 1], space.length - 1)];
+    // Without multiples, one set of buckets at a time takes no more scratch than the plan's MSM.
+    const { msm } = space.plan;
+    const shape = msm.copies > 1 ? { ...msm, copies: 1, setsPerPass: 1 } : msm;
+    const [sum] = await commit(space, { points, shape }, [weights]);
+    const [first, last] = [await readPoint(points[0], 0), await readPoint(points[points.length - 1], count - 1)];
     if (first?.x !== G1_GENERATOR.x || first.y !== G1_GENERATOR.y)
       throw this.#invalid('its first point is not the generator');
     const later = g1Combine([
@@ -167,4 +183,17 @@ export class Srs {
     const message = `The SRS ${this.file?.path} is damaged or not in monomial form: ${reason}. Fetch it again.`;
     return new PlonkdError('internal', 'srs-invalid', message);
   }
+}
+
+const scratchFor = (scope: Scope, { memory }: Shard, count: number): DeviceBuffer =>
+  memory.temporary(scope, pointScratch(memory.context.library, count), Bytes.scalar);
+
+/** The development SRS's points from `first` on. */
+function generate(shard: Shard, points: DeviceBuffer, first: number): void {
+  using scope = new Scope();
+  const scratch = scratchFor(scope, shard, points.length);
+  const exponents = scratch.range(0, points.length);
+  powers(exponents, DEVELOPMENT_TAU, pow(DEVELOPMENT_TAU, first));
+  const table = shard.memory.temporary(scope, generatorTableBytes(points.context.library), Bytes.u8);
+  multiplyGenerator(points, exponents, table, scratch);
 }

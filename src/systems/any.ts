@@ -1,34 +1,97 @@
 // Keys and proofs of either system. Nothing here loads native code, and all of it runs in a browser.
+import { parsePublicInputs, type ExpectedInputs } from '../formats/public-inputs.js';
+import { readCalldata } from '../formats/serde/calldata.js';
+import { systemOfFile } from '../formats/serde/parse.js';
 import type { SystemName } from '../formats/types.js';
-import * as plonkKeys from './plonk/keys.js';
-import * as plonkProofs from './plonk/proofs.js';
-import * as plonkSolidity from './plonk/solidity/index.js';
+import { malformed } from '../util/errors.js';
+import type { Calldata } from './calldata.js';
+import { InvalidProofError } from './faults.js';
+import type { FflonkKey, FflonkProof } from './fflonk/types.js';
+import { verifier as fflonk } from './fflonk/verifier.js';
 import type { Proof, VerificationKey } from './plonk/types.js';
-import * as plonkVerify from './plonk/verify.js';
+import { verifier as plonk } from './plonk/verifier.js';
+import { judge, type Verdict, type Verifier } from './verdict.js';
 
-export type { Calldata } from './plonk/calldata.js';
-export { isOnDevelopmentSrs } from './plonk/solidity/index.js';
-export type { Verdict } from './plonk/verify.js';
+export { isOnDevelopmentSrs } from './solidity.js';
+export type { Calldata, ExpectedInputs, FflonkKey, FflonkProof, Verdict };
 
-export type AnyKey = VerificationKey;
-export type AnyProof = Proof;
+/** FFLONK's have `system: 'fflonk'`, and PLONK's no such field. */
+export type AnyKey = VerificationKey | FflonkKey;
+export type AnyProof = Proof | FflonkProof;
 
-export const systemName = (_item: AnyKey | AnyProof): SystemName => 'plonk';
+const VERIFIERS: Record<SystemName, Verifier<AnyKey, AnyProof>> = { plonk, fflonk };
 
+export const systemName = (item: AnyKey | AnyProof): SystemName =>
+  (item as Partial<FflonkKey> | undefined)?.system === 'fflonk' ? 'fflonk' : 'plonk';
+
+const verifierOf = (item: AnyKey | AnyProof): Verifier<AnyKey, AnyProof> => VERIFIERS[systemName(item)];
 const keyFrom = (key: AnyKey | Uint8Array): AnyKey => (key instanceof Uint8Array ? parseAnyKey(key) : key);
-const proofFrom = (proof: AnyProof | Uint8Array): AnyProof =>
-  proof instanceof Uint8Array ? parseAnyProof(proof) : proof;
 
-export const parseAnyKey = (bytes: Uint8Array): AnyKey => plonkKeys.parseKey(bytes);
-export const parseAnyProof = (bytes: Uint8Array): AnyProof => plonkProofs.parseProof(bytes);
-export const encodeKey = (key: AnyKey): Buffer => plonkKeys.encodeKey(key);
-export const encodeProof = (proof: AnyProof): Buffer => plonkProofs.encodeProof(proof);
-export const keyToJson = (key: AnyKey): string => plonkKeys.keyToJson(key);
-export const proofToJson = (proof: AnyProof): string => plonkProofs.proofToJson(proof);
-export const proofToCalldata = (proof: AnyProof | Uint8Array): plonkProofs.Calldata =>
-  plonkProofs.proofToCalldata(proofFrom(proof));
-export const generateVerifier = (key: AnyKey | Uint8Array): string => plonkSolidity.generateVerifier(keyFrom(key));
-export const verifyProof = (key: AnyKey | Uint8Array, proof: AnyProof | Uint8Array): plonkVerify.Verdict =>
-  plonkVerify.verifyProof(keyFrom(key), proofFrom(proof));
-export const verifyFiles = (keyFile: Uint8Array, proofFile: Uint8Array): plonkVerify.Verdict =>
-  plonkVerify.verifyFiles(keyFile, proofFile);
+/** Reads a key in any of its system's forms, and checks its shape and points. */
+export const parseAnyKey = (bytes: Uint8Array): AnyKey => VERIFIERS[systemOfFile(bytes)].parseKey(bytes);
+
+/** Reads a proof in any of its system's forms. Calldata leaves out what the key says, and so needs it. */
+export function parseAnyProof(bytes: Uint8Array, key?: AnyKey): AnyProof {
+  const calldata = readCalldata(bytes);
+  if (!calldata) return VERIFIERS[systemOfFile(bytes)].parseProof(bytes);
+  if (!key) throw malformed('The proof is Ethereum calldata, which can only be read with its verification key.');
+  const names = Object.keys(VERIFIERS) as SystemName[];
+  const seems = names.find((name) => VERIFIERS[name].calldataWords.includes(calldata.words.length));
+  assertSameSystem(key, seems ?? systemName(key));
+  return verifierOf(key).proofFromCalldata(key, calldata.inputs, calldata.words);
+}
+
+/** The binary form. */
+export const encodeKey = (key: AnyKey): Buffer => verifierOf(key).encodeKey(key);
+export const encodeProof = (proof: AnyProof): Buffer => verifierOf(proof).encodeProof(proof);
+
+/** serde's JSON, as text: its numbers are too large for JavaScript's. */
+export const keyToJson = (key: AnyKey): string => verifierOf(key).keyToJson(key);
+export const proofToJson = (proof: AnyProof): string => verifierOf(proof).proofToJson(proof);
+
+/** The arguments of the generated contract's `verify`. */
+export function proofToCalldata(given: AnyProof | Uint8Array): Calldata {
+  const proof = given instanceof Uint8Array ? parseAnyProof(given) : given;
+  return verifierOf(proof).proofToCalldata(proof);
+}
+
+/** The source of a contract that accepts the proofs of one key: `PlonkVerifier` or `FflonkVerifier`, unless named. */
+export function generateVerifier(given: AnyKey | Uint8Array, { name }: { readonly name?: string } = {}): string {
+  const key = keyFrom(given);
+  return verifierOf(key).generateVerifier(key, name);
+}
+
+/**
+ * Checks a proof against a key, and against the public inputs that are expected, if any. Throws `malformed` only for
+ * bytes that cannot be read, and for a key and a proof of different systems.
+ */
+export function verifyProof(
+  givenKey: AnyKey | Uint8Array,
+  givenProof: AnyProof | Uint8Array,
+  expected?: ExpectedInputs,
+): Verdict {
+  const key = keyFrom(givenKey);
+  const inputs = expected === undefined ? undefined : parsePublicInputs(expected);
+  try {
+    const proof = givenProof instanceof Uint8Array ? parseAnyProof(givenProof, key) : givenProof;
+    // What is no key or no proof at all gets a verdict that says so.
+    if (key?.g2 && proof?.evaluations) assertSameSystem(key, systemName(proof));
+    return judge(verifierOf(key), key, proof, inputs);
+  } catch (error) {
+    if (error instanceof InvalidProofError) return { valid: false, reason: `In the proof, ${error.reason}.` };
+    throw error;
+  }
+}
+
+/** `verifyProof` for two files, each in any form. */
+export const verifyFiles = (keyFile: Uint8Array, proofFile: Uint8Array, expected?: ExpectedInputs): Verdict =>
+  verifyProof(keyFile, proofFile, expected);
+
+function assertSameSystem(key: AnyKey, ofProof: SystemName): void {
+  if (systemName(key) === ofProof) return;
+  const [keyName, proofName] = [systemName(key), ofProof].map((name) => name.toUpperCase());
+  throw malformed(
+    `The key is for ${keyName} and the proof is in ${proofName}, which are different proof systems. ` +
+      'Use the key of the circuit that the proof was made for.',
+  );
+}

@@ -3,9 +3,24 @@ import { isCoordinate, isInG2, isOnCurve } from '../bn254/curve.js';
 import { isScalar } from '../bn254/fr.js';
 import type { G1Point, G2Point } from '../bn254/types.js';
 import { MAX_LOG_N } from '../formats/plka/limits.js';
+import { PlonkdError } from '../util/errors.js';
 
 export type Fault = string | undefined;
 type Check<T> = (name: string, value: T) => Fault;
+
+/**
+ * The file reads as a proof, but no key would accept it: it has a scalar ≥ r, a point off the curve or a list of the
+ * wrong length. To a verifier that is a verdict, where any other error from a parser is a malformed file.
+ */
+export class InvalidProofError extends PlonkdError {
+  constructor(readonly reason: string) {
+    super('malformed', 'malformed', `The proof cannot be valid: ${reason}.`);
+  }
+}
+
+export function refuseProofIf(fault: Fault): void {
+  if (fault) throw new InvalidProofError(fault);
+}
 
 export const scalar: Check<bigint> = (name, value) => (isScalar(value) ? undefined : `${name} is not a scalar below r`);
 

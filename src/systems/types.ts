@@ -19,7 +19,7 @@ export interface Extras {
 
 /** Knows a proof's peak memory before it starts. Sizes are in bytes of one device's pool. */
 export interface MemoryPlanner {
-  /** The least pool that can prove the circuit. */
+  /** The least pool that can prove the circuit. Infinite if the system does not divide a proof between these devices. */
   readonly least: number;
   /** The pool past which it gets no faster. */
   readonly best: number;

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import { PlonkdError } from '../util/errors.js';
 import { fromReply, type ThreadReply } from '../util/thread-reply.js';
-import type { AnyKey, AnyProof, Verdict } from './any.js';
+import type { AnyKey, AnyProof, ExpectedInputs, Verdict } from './any.js';
 import type { VerifyTask } from './verifier-worker.js';
 
 type Pool = Piscina<VerifyTask, ThreadReply<Verdict>>;
@@ -25,13 +25,13 @@ export class VerifierPool {
   }
 
   /** `verifyProof` on a thread. */
-  verify(key: AnyKey, proof: AnyProof): Promise<Verdict> {
-    return this.#run({ key, proof });
+  verify(key: AnyKey, proof: AnyProof, expected?: ExpectedInputs): Promise<Verdict> {
+    return this.#run([key, proof, expected]);
   }
 
   /** `verifyFiles` on a thread, parsing included. */
-  verifyFiles(keyFile: Uint8Array, proofFile: Uint8Array): Promise<Verdict> {
-    return this.#run({ keyFile, proofFile });
+  verifyFiles(keyFile: Uint8Array, proofFile: Uint8Array, expected?: ExpectedInputs): Promise<Verdict> {
+    return this.#run([keyFile, proofFile, expected]);
   }
 
   /** Ends the threads. Calls that have no answer yet are rejected, as are later ones. */

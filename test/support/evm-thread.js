@@ -8,7 +8,7 @@ const GAS_LIMIT = 16_000_000n;
 const TRANSACTION_GAS = 21_000;
 
 function compile(source, settings) {
-  const outputSelection = { '*': { PlonkVerifier: ['evm.bytecode.object', 'evm.methodIdentifiers'] } };
+  const outputSelection = { '*': { '*': ['evm.bytecode.object', 'evm.methodIdentifiers'] } };
   const input = {
     language: 'Solidity',
     sources: { 'Verifier.sol': { content: source } },
@@ -17,7 +17,7 @@ function compile(source, settings) {
   const output = JSON.parse(solc.compile(JSON.stringify(input)));
   // Warnings count too: one of them is that the contract is too large to deploy.
   if (output.errors?.length) throw new Error(output.errors.map((error) => error.formattedMessage).join('\n'));
-  return output.contracts['Verifier.sol'].PlonkVerifier.evm;
+  return Object.values(output.contracts['Verifier.sol'])[0].evm;
 }
 
 /** The ABI's encoding of two `uint256[]`, in hex. */

@@ -7,9 +7,10 @@ import { decodeProof } from '#dist/systems/plonk/proofs.js';
 import { VerifierPool } from '#dist/systems/verifier-pool.js';
 import { root, vectorFile, vectorPath } from '../support/fixtures.js';
 
-const VALID = { valid: true };
 const [keyFile, proofFile] = ['vk.bin', 'proof.bin'].map((name) => vectorFile('full', name));
 const [key, proof] = [decodeKey(keyFile), decodeProof(proofFile)];
+
+const VALID = { valid: true, inputs: proof.inputs.map(String) };
 
 function openPool(t, size, onThread = () => {}) {
   const pool = new VerifierPool(size);

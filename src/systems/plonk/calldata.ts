@@ -1,19 +1,15 @@
-import { hexWord } from '../../bn254/bytes.js';
 import type { G1Point } from '../../bn254/types.js';
-import { InvalidProofError } from './proofs.js';
+import { calldataOf, pointOfWords, pointWords, type Calldata } from '../calldata.js';
+import { InvalidProofError } from '../faults.js';
 import type { Proof, VerificationKey } from './types.js';
 import { proofFault } from './validity.js';
 
-/** The two arguments of a Solidity verifier's `verify`, as hex words. */
-export interface Calldata {
-  readonly inputs: string[];
-  readonly proof: string[];
-}
+export type { Calldata };
 
 /** 44 words with the Rescue gate and lookups. Other circuits leave out what they lack. */
 export function proofToCalldata(proof: Proof): Calldata {
   const { lookup, evaluations: at } = proof;
-  const points = (...list: G1Point[]): bigint[] => list.flatMap((point) => [point?.x ?? 0n, point?.y ?? 0n]);
+  const points = (...list: G1Point[]): bigint[] => pointWords(list);
   const words = [
     ...points(...proof.wires, proof.copyProduct),
     ...(lookup ? points(lookup.sorted, lookup.product) : []),
@@ -29,7 +25,7 @@ export function proofToCalldata(proof: Proof): Calldata {
     at.linearization,
     ...points(proof.opening, proof.openingNext),
   ];
-  return { inputs: proof.inputs.map(hexWord), proof: words.map(hexWord) };
+  return calldataOf(proof.inputs, words);
 }
 
 export const calldataLength = (rescue: boolean, lookup: boolean): number => 33 + (rescue ? 1 : 0) + (lookup ? 10 : 0);
@@ -43,10 +39,7 @@ export function proofFromCalldata(key: VerificationKey, inputs: readonly bigint[
   }
   let read = 0;
   const scalar = (): bigint => words[read++];
-  const point = (): G1Point => {
-    const [x, y] = [scalar(), scalar()];
-    return x === 0n && y === 0n ? null : { x, y };
-  };
+  const point = (): G1Point => pointOfWords(scalar(), scalar());
   const proof: Proof = {
     size: key.size,
     inputs,

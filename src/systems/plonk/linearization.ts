@@ -2,7 +2,9 @@
 import { add, COSET_SHIFTS, inv, mul, neg, pow, reduce, rootOfUnity, sub } from '../../bn254/fr.js';
 import { COEFFICIENT_COLUMNS } from '../../formats/plka/layout.js';
 import type { MainGate } from '../../formats/types.js';
-import type { Evaluations, Proof } from './types.js';
+import type { Evaluations } from './types.js';
+
+export { inputsAt } from '../input-polynomial.js';
 
 /** The challenges up to z. The three of the lookup argument are read only when the evaluations have `lookup`. */
 export interface Challenges {
@@ -100,17 +102,4 @@ function lookupTerms(
 /** L_i(z) = ωⁱ·(zⁿ − 1) / (n·(z − ωⁱ)), where `root` is ωⁱ. */
 function lagrange(size: number, root: bigint, z: bigint): bigint {
   return mul(mul(root, sub(pow(z, size), 1n)), inv(mul(BigInt(size), sub(z, root))));
-}
-
-/** PI(z) = (zⁿ − 1)/n · Σ inputᵢ·ωⁱ/(z − ωⁱ). The sum is kept as a fraction, so it takes one inversion. */
-export function inputsAt({ inputs, size }: Pick<Proof, 'inputs' | 'size'>, z: bigint, vanishing: bigint): bigint {
-  const omega = rootOfUnity(Math.log2(size));
-  let [root, numerator, denominator] = [1n, 0n, 1n];
-  for (const input of inputs) {
-    const distance = sub(z, root);
-    numerator = add(mul(numerator, distance), mul(mul(input, root), denominator));
-    denominator = mul(denominator, distance);
-    root = mul(root, omega);
-  }
-  return mul(mul(numerator, vanishing), inv(mul(denominator, BigInt(size))));
 }

@@ -1,11 +1,12 @@
-import { PlonkdError } from '../../util/errors.js';
 import { writeStruct } from '../../formats/serde/binary.js';
 import { structToJson } from '../../formats/serde/json.js';
 import { parseStruct, readWhole } from '../../formats/serde/parse.js';
 import type { Struct } from '../../formats/serde/schema.js';
+import { refuseProofIf } from '../faults.js';
 import type { Proof } from './types.js';
 import { countFault, proofFault } from './validity.js';
 
+export { InvalidProofError } from '../faults.js';
 export { proofToCalldata, type Calldata } from './calldata.js';
 
 const schema = {
@@ -45,16 +46,6 @@ type ProofStruct = Struct<typeof schema>;
 const NEXT_ROW = 1n;
 const WIRE_D = 3n;
 const MAIN_GATE = 0n;
-
-/**
- * The file reads as a proof, but no key would accept it: it has a scalar ≥ r, a point off the curve or a list of the
- * wrong length. To a verifier that is a verdict, where any other error from a parser is a malformed file.
- */
-export class InvalidProofError extends PlonkdError {
-  constructor(readonly reason: string) {
-    super('malformed', 'malformed', `The proof cannot be valid: ${reason}.`);
-  }
-}
 
 /** bellman's binary form, `proof.bin`. */
 export function encodeProof(proof: Proof): Buffer {
@@ -109,7 +100,7 @@ function toStruct(proof: Proof): ProofStruct {
 }
 
 function fromStruct(struct: ProofStruct): Proof {
-  refuseIf(structFault(struct));
+  refuseProofIf(structFault(struct));
   const commitments = { sorted: struct.lookup_s_poly_commitment, product: struct.lookup_grand_product_commitment };
   const openings = {
     sortedNext: struct.lookup_s_poly_opening_at_z_omega,
@@ -120,7 +111,7 @@ function fromStruct(struct: ProofStruct): Proof {
     tableType: struct.lookup_table_type_poly_opening_at_z,
   };
   const absent = Object.values({ ...commitments, ...openings }).map((value) => value === undefined);
-  if (new Set(absent).size > 1) refuseIf('the lookup commitments and openings must come together');
+  if (new Set(absent).size > 1) refuseProofIf('the lookup commitments and openings must come together');
 
   const [selector] = struct.gate_selectors_openings_at_z;
   const proof: Proof = {
@@ -143,7 +134,7 @@ function fromStruct(struct: ProofStruct): Proof {
     opening: struct.opening_proof_at_z,
     openingNext: struct.opening_proof_at_z_omega,
   };
-  refuseIf(proofFault(proof));
+  refuseProofIf(proofFault(proof));
   return proof;
 }
 
@@ -166,8 +157,4 @@ function structFault(struct: ProofStruct): string | undefined {
 
 function isComplete<T extends object>(fields: T): fields is T & { [Name in keyof T]: Exclude<T[Name], undefined> } {
   return Object.values(fields).every((value) => value !== undefined);
-}
-
-function refuseIf(fault: string | undefined): void {
-  if (fault) throw new InvalidProofError(fault);
 }

@@ -45,7 +45,7 @@ function inputFault(key: VerificationKey, proof: Proof): string | undefined {
   }
 }
 
-function shapeMismatch(key: VerificationKey, proof: Proof): string | undefined {
+export function shapeMismatch(key: VerificationKey, proof: Proof): string | undefined {
   if (proof.size !== key.size) return `its domain has ${proof.size} rows and the key's has ${key.size}`;
   if (proof.inputs.length !== key.inputs) {
     return `it has ${proof.inputs.length} public inputs and the key has ${key.inputs}`;
@@ -56,7 +56,7 @@ function shapeMismatch(key: VerificationKey, proof: Proof): string | undefined {
   return undefined;
 }
 
-function equationFault(key: VerificationKey, proof: Proof): string | undefined {
+export function equationFault(key: VerificationKey, proof: Proof): string | undefined {
   const challenges = replayChallenges(proof);
   const at = proof.evaluations;
   const vanishing = sub(pow(challenges.z, key.size), 1n);

@@ -1,4 +1,4 @@
-import { block, word } from './code.js';
+import { block, word } from '../../solidity-code.js';
 import { atNext, atZ, onlyIf, OPENED_SIGMAS, QUOTIENT_PARTS, WIRES, type Shape } from './shape.js';
 
 /** The contract's replay of the transcript. */

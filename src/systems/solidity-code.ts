@@ -1,4 +1,9 @@
 // Helpers that write Solidity expressions over the scalar field, and lay out lines.
+import { hexWord } from '../bn254/bytes.js';
+
+/** Only numbers go from the key into the source. */
+export const constant = (name: string, value: bigint | number): string =>
+  `uint256 private constant ${name} = ${typeof value === 'bigint' ? hexWord(value) : value};`;
 
 export const plus = (...terms: string[]): string => terms.reduce((sum, term) => `addmod(${sum}, ${term}, R)`);
 

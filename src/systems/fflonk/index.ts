@@ -1,0 +1,14 @@
+import type { ProofSystem } from '../types.js';
+import { planner } from './plan.js';
+import { WOVEN_CHUNKS } from './protocol.js';
+import { prove } from './prove.js';
+import { makeKey } from './setup.js';
+
+/** ZKsync's FFLONK: three wires, one gate, and a proof that costs half of PLONK's gas to verify. */
+export const fflonk: ProofSystem = {
+  blinds: false,
+  srsPoints: ({ logN }) => WOVEN_CHUNKS * 2 ** logN,
+  planner,
+  setup: makeKey,
+  prove,
+};

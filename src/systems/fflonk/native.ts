@@ -1,0 +1,11 @@
+// The functions of cuda/include/fflonk.h, which says what each does.
+import { operation } from '../../gpu/signatures.js';
+
+export const native = {
+  gate: operation('three_wire_gate', ['write', 'readList']),
+  copy: operation('three_wire_copy', ['write', 'readList', 'read', 'scalars']),
+  weave: operation('weave', ['write', 'readList', 'scalars']),
+  everyThird: operation('every_third', ['write', 'read', 'u64', 'u64']),
+  shearScalars: operation('shear_scalars', ['read', 'write', 'scalars']),
+  shearPoints: operation('shear_points', ['read', 'write', 'write']),
+};

@@ -1,0 +1,115 @@
+// T0 and T1, found coset by coset: a quotient of m·n coefficients needs m cosets.
+import { mul, pow } from '../../bn254/fr.js';
+import type { FixedPolynomials } from '../../circuit/fixed-polynomials.js';
+import type { DeviceBuffer } from '../../gpu/device-buffer.js';
+import type { KzgWorkspace } from '../../kzg/workspace.js';
+import { powers } from '../../poly/kernels.js';
+import { chunksOf, quotientChunks } from '../../poly/long-polynomials.js';
+import { coefficientsOf } from '../../poly/polynomials.js';
+import { fromCoset, toCoset } from '../../poly/transforms.js';
+import type { LazyColumn, LiveColumn } from '../../poly/workspace.js';
+import { Scope } from '../../util/scope.js';
+import { native } from './native.js';
+
+const [GATE_COSETS, COPY_COSETS] = [2, 3];
+
+/** Up to here, a geometric series for each input costs less than a transform. */
+const FEW_INPUTS = 3;
+
+export class Quotients {
+  /** The wires on each coset, where the plan has room to keep them from T0 for T1. */
+  readonly #kept = new Map<number, LiveColumn[]>();
+
+  /** The quotients live as long as `lifetime`. `wires` are coefficients. */
+  constructor(
+    private readonly space: KzgWorkspace,
+    private readonly lifetime: Scope,
+    private readonly fixed: FixedPolynomials,
+    private readonly wires: readonly LiveColumn[],
+  ) {}
+
+  /** T0. q_const and PI have fewer than n coefficients, so they join as they are, and need no coset. */
+  gate(inputs: readonly bigint[], aByRow: LiveColumn): LiveColumn[] {
+    using whole = new Scope();
+    const { gateCoefficients } = this.fixed;
+    const residues = this.#residues(whole, GATE_COSETS, (scope, out, wires, k) => {
+      const coefficients = gateCoefficients.slice(0, 4).map((q) => q.onCoset(k)(scope)[0]);
+      native.gate(out, [...wires, ...coefficients]);
+    });
+    const shared = [gateCoefficients[4].coefficients, ...chunksOf(this.#inputTerms(whole, inputs, aByRow))];
+    return quotientChunks(this.space, this.lifetime, residues, shared);
+  }
+
+  /** T1 */
+  copy(product: LiveColumn, beta: bigint, gamma: bigint): LiveColumn[] {
+    using whole = new Scope();
+    const { space } = this;
+    const residues = this.#residues(whole, COPY_COSETS, (scope, out, wires, k) => {
+      const permutations = this.fixed.permutations.map((sigma) => sigma.onCoset(k)(scope)[0]);
+      const [productValues] = this.#onCoset(scope, product, k).read(scope);
+      const constants = [beta, gamma, space.domain.cosets[k].shift];
+      native.copy(out, [...wires, ...permutations, productValues], space.roots(scope, space.shards[0]), constants);
+      scope.defer(() => this.#kept.get(k)?.forEach((values) => values.free()));
+    });
+    return quotientChunks(space, this.lifetime, residues);
+  }
+
+  /** Queues what T1 needs that depends on no challenge. */
+  workAhead(): void {
+    if (this.space.plan.overlaps) this.#wiresOn(this.lifetime, COPY_COSETS - 1);
+  }
+
+  /** For each coset, the coefficients of the polynomial of degree below n that has a numerator's values there. */
+  #residues(
+    owner: Scope,
+    count: number,
+    numerator: (scope: Scope, out: DeviceBuffer, wires: DeviceBuffer[], coset: number) => void,
+  ): LazyColumn[] {
+    const { space } = this;
+    return space.domain.cosets.slice(0, count).map(({ shift }, k) => {
+      using scope = new Scope();
+      const wires = this.#wiresOn(scope, k).map((values) => values.read(scope)[0]);
+      const residue = space.live(owner);
+      const out = residue.write(scope);
+      numerator(scope, out[0], wires, k);
+      fromCoset(space, out, shift);
+      return residue.read;
+    });
+  }
+
+  #wiresOn(scope: Scope, coset: number): LiveColumn[] {
+    const keeps = this.space.plan.overlaps;
+    const columns =
+      this.#kept.get(coset) ?? this.wires.map((wire) => this.#onCoset(keeps ? this.lifetime : scope, wire, coset));
+    if (keeps) this.#kept.set(coset, columns);
+    return columns;
+  }
+
+  #onCoset(owner: Scope, coefficients: LiveColumn, coset: number): LiveColumn {
+    using scope = new Scope();
+    const { space } = this;
+    const values = space.live(owner);
+    toCoset(space, values.write(scope), coefficients.read(scope), space.domain.cosets[coset].shift);
+    return values;
+  }
+
+  /** Coefficients that sum to PI. Those of L_i are ω^(−i·j) / n. */
+  #inputTerms(owner: Scope, inputs: readonly bigint[], aByRow: LiveColumn): LiveColumn[] {
+    const { space } = this;
+    const { lastRoot, sizeInverse } = space.domain;
+    if (inputs.length <= FEW_INPUTS) {
+      return inputs.map((input, i) => {
+        using scope = new Scope();
+        const term = space.live(owner);
+        powers(term.write(scope)[0], pow(lastRoot, i), mul(input, sizeInverse));
+        return term;
+      });
+    }
+    const inputRows: LazyColumn = (scope) => {
+      const [[values], [a]] = [space.temporary(scope), aByRow.read(scope)];
+      values.fill(0).range(0, inputs.length).copyFrom(a.range(0, inputs.length));
+      return [values];
+    };
+    return [coefficientsOf(space, owner, inputRows)];
+  }
+}

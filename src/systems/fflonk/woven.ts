@@ -1,0 +1,81 @@
+// Makes C0, C1, C2 and their sums as 9n coefficients, and commits to them.
+//
+// T2 = (Z − 1) / (n·(X − 1)), so its coefficient j is (1/n)·Σ_(k>j) Z_k. With the SRS's point 3k replaced by
+// n·P_3k + Σ_(j<k) P_(3j+2) for k < n, Z/n at that point commits to both, and T2's own scalars become zero. That saves
+// C2 a fifth of its work. Every other polynomial is moved to the same basis by one scan, so no second one is kept.
+import { neg } from '../../bn254/fr.js';
+import type { G1Point } from '../../bn254/types.js';
+import type { DeviceCircuit } from '../../circuit/device-circuit.js';
+import { Bytes, type DeviceBuffer } from '../../gpu/device-buffer.js';
+import { commit, type Bases } from '../../kzg/commitments.js';
+import { runningSums, runningSumsScratchBytes } from '../../kzg/lagrange-kernels.js';
+import { pointScratch } from '../../kzg/msm.js';
+import type { Srs } from '../../kzg/srs.js';
+import { basesName, type KzgWorkspace } from '../../kzg/workspace.js';
+import { divideLong, type Chunks } from '../../poly/long-polynomials.js';
+import type { Workspace } from '../../poly/workspace.js';
+import { during } from '../../util/during.js';
+import { Scope } from '../../util/scope.js';
+import { native } from './native.js';
+import { WOVEN_CHUNKS } from './protocol.js';
+
+/** The members of C0, C1 and C2. One that is left out is zero. */
+export type Members = readonly [c0?: readonly Chunks[], c1?: readonly Chunks[], c2?: readonly Chunks[]];
+
+/** How many members each of them has, and how many chunks the longest. */
+const LAYOUTS = [
+  [8, 1],
+  [4, 2],
+  [3, 3],
+] as const;
+
+export function holdBases(scope: Scope, { space, host }: DeviceCircuit, srs: Srs): Promise<Bases> {
+  const [{ memory }] = space.shards;
+  // An owner of their own, so that a PLONK proof of this size drops them before its own caches.
+  const owner = `${space.sharedOwner}, woven, ${basesName(space.plan.msm)}`;
+  memory.workFor([host.id, space.sharedOwner, owner]);
+  return srs.hold(scope, space, {
+    owner,
+    count: WOVEN_CHUNKS * space.length,
+    change(points) {
+      using inner = new Scope();
+      const scratch = (bytes: number): DeviceBuffer => memory.temporary(inner, bytes, Bytes.u8);
+      const sums = memory.temporary(inner, space.length, Bytes.point);
+      native.everyThird(sums, points, 2, Bytes.point);
+      runningSums(sums, sums, undefined, scratch(runningSumsScratchBytes(space.library, space.length)));
+      native.shearPoints(sums, points, scratch(pointScratch(space.library, space.length) * Bytes.scalar));
+    },
+  });
+}
+
+export const wovenBuffer = (scope: Scope, space: Workspace): DeviceBuffer =>
+  space.temporary(scope, WOVEN_CHUNKS * space.length)[0];
+
+/** out = w₀·C0 + w₁·C1 + w₂·C2 + w₃·out */
+export function weave(out: DeviceBuffer, members: Members, weights: readonly bigint[] = [1n, 1n, 1n, 0n]): void {
+  using scope = new Scope();
+  const columns = LAYOUTS.flatMap(([count, chunks], group) =>
+    Array.from({ length: count * chunks }, (_, i) => members[group]?.[i % count].at(Math.floor(i / count))?.(scope)[0]),
+  );
+  native.weave(out, columns, weights);
+}
+
+/** Leaves `woven` as it was. `meanwhile` queues work for the device to do while the host reads the result. */
+export async function commitWoven(
+  space: KzgWorkspace,
+  bases: Bases,
+  woven: DeviceBuffer,
+  meanwhile?: () => void,
+): Promise<G1Point> {
+  using scope = new Scope();
+  const { size, sizeInverse } = space.domain;
+  const [sums] = space.temporary(scope);
+  native.everyThird(sums, woven, 0, Bytes.scalar);
+  divideLong(space, [sums], 1n);
+  native.shearScalars(sums, woven, [sizeInverse, neg(sizeInverse)]);
+  const [point] = await during(commit(space, bases, [() => [woven]]), () => {
+    native.shearScalars(sums, woven, [BigInt(size), sizeInverse]);
+    meanwhile?.();
+  });
+  return point;
+}

@@ -1,0 +1,64 @@
+import type { Calldata } from './calldata.js';
+import type { Fault } from './faults.js';
+
+/** A valid proof's public inputs are decimal strings, as in snarkjs's `public.json`. */
+export type Verdict =
+  { readonly valid: true; readonly inputs: string[] } | { readonly valid: false; readonly reason: string };
+
+/** A system's checks, in the order that they run. Each may rely on those before it. */
+export interface Checks<Key, Proof> {
+  keyFault(key: Key): Fault;
+  proofFault(proof: Proof): Fault;
+  shapeMismatch(key: Key, proof: Proof): Fault;
+  /** A whole sentence. */
+  equationFault(key: Key, proof: Proof): Fault;
+}
+
+/** The half of a proof system that loads no native code. */
+export interface Verifier<Key, Proof> extends Checks<Key, Proof> {
+  parseKey(bytes: Uint8Array): Key;
+  parseProof(bytes: Uint8Array): Proof;
+  encodeKey(key: Key): Buffer;
+  encodeProof(proof: Proof): Buffer;
+  keyToJson(key: Key): string;
+  proofToJson(proof: Proof): string;
+  /** The numbers of words that a proof can have as calldata. */
+  readonly calldataWords: readonly number[];
+  proofToCalldata(proof: Proof): Calldata;
+  proofFromCalldata(key: Key, inputs: readonly bigint[], words: readonly bigint[]): Proof;
+  generateVerifier(key: Key, name?: string): string;
+}
+
+/** Whatever values the key and the proof hold, the answer is a verdict and never an exception. */
+export function judge<Key, Proof extends { readonly inputs: readonly bigint[] }>(
+  checks: Checks<Key, Proof>,
+  key: Key,
+  proof: Proof,
+  expected?: readonly bigint[],
+): Verdict {
+  const reason =
+    formFault(checks, key, proof) ??
+    checks.equationFault(key, proof) ??
+    (expected && unexpectedInputs(proof.inputs, expected));
+  return reason === undefined ? { valid: true, inputs: proof.inputs.map(String) } : { valid: false, reason };
+}
+
+function formFault<Key, Proof>(checks: Checks<Key, Proof>, key: Key, proof: Proof): Fault {
+  try {
+    const inKey = checks.keyFault(key);
+    if (inKey) return `In the key, ${inKey}.`;
+    const inProof = checks.proofFault(proof);
+    if (inProof) return `In the proof, ${inProof}.`;
+    const mismatch = checks.shapeMismatch(key, proof);
+    return mismatch && `The proof is of another circuit than the key: ${mismatch}.`;
+  } catch {
+    return 'The key or the proof lacks a field: pass their bytes, or the results of parseKey and parseProof.';
+  }
+}
+
+function unexpectedInputs(inputs: readonly bigint[], expected: readonly bigint[]): Fault {
+  const holds = 'The proof holds, but for other public inputs than those expected';
+  if (inputs.length !== expected.length) return `${holds}: it has ${inputs.length}, and ${expected.length} were given.`;
+  const i = inputs.findIndex((input, place) => input !== expected[place]);
+  return i < 0 ? undefined : `${holds}: input ${i} is ${inputs[i]}, and ${expected[i]} was given.`;
+}
