@@ -1,7 +1,8 @@
 import { WORD_BYTES } from '../bn254/bytes.js';
 import type { HostBuffer } from '../gpu/host-buffer.js';
-import { PAGE_BYTES } from '../gpu/page-pool.js';
+import type { NativeLibrary } from '../gpu/library.js';
 import { native } from './native.js';
+import { cancellable, describeBuffers, NativeProgram } from './program.js';
 
 /** Computes more variables of a witness, each a sum of terms coefficient·x·y over earlier variables. */
 export interface Derivation {
@@ -13,11 +14,32 @@ export interface Derivation {
   readonly terms: Uint32Array;
 }
 
-export async function deriveVariables(values: HostBuffer, { coefficients, ends, terms }: Derivation): Promise<void> {
+/** A derivation is translated when it is first used, and its program lasts as long as it does. */
+const programs = new WeakMap<Derivation, Promise<NativeProgram>>();
+const collected = new FinalizationRegistry<NativeProgram>((program) => program.free());
+
+export async function deriveVariables(values: HostBuffer, derivation: Derivation, signal?: AbortSignal): Promise<void> {
   const known = Math.floor(values.byteLength / WORD_BYTES);
-  await values.grow(ends.length * WORD_BYTES);
-  const pages = BigUint64Array.from(values.pages, (page) => page.handle);
-  const program = [ends, ends.length, terms, Math.floor(terms.length / 3)] as const;
+  if (!programs.has(derivation)) programs.set(derivation, translate(values.pool.library, derivation, known));
+  const program = await programs.get(derivation)!;
+  await values.grow(derivation.ends.length * WORD_BYTES);
+  await program.use((handle) =>
+    cancellable(signal, (cancelled) => native.run(program.library, handle, describeBuffers(values), cancelled)),
+  );
+}
+
+async function translate(library: NativeLibrary, derivation: Derivation, known: number): Promise<NativeProgram> {
+  const { coefficients, ends, terms } = derivation;
+  const sums = [ends, ends.length, terms, Math.floor(terms.length / 3)] as const;
   const constants = [coefficients, Math.floor(coefficients.length / WORD_BYTES)] as const;
-  await native.deriveVariables(values.pool.library, pages, PAGE_BYTES, known, ...program, ...constants);
+  try {
+    const program = await NativeProgram.make(library, (handle) =>
+      native.derive(library, handle, known, ...sums, ...constants),
+    );
+    collected.register(derivation, program);
+    return program;
+  } catch (error) {
+    programs.delete(derivation);
+    throw error;
+  }
 }

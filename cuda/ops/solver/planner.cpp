@@ -1,0 +1,181 @@
+// The order of the planner's work, and the rules that need only one row.
+#include "planner.hpp"
+
+namespace plonkd::solver {
+namespace {
+
+constexpr i64 FIRST_EFFORT = 1 << 18, EFFORT_PER_VARIABLE = 32;
+
+// The public inputs that gates compute with, by their first use. A result is usually just a term of one row.
+std::vector<u32> likelyArguments(const Gates& gates) {
+  std::vector<u32> arguments;
+  for (u32 input = 1; input <= gates.circuit.inputs; input++) {
+    Slice<u32> rows = gates.rowsOf(input);
+    if (!rows.count) continue;
+    Polynomial factor = gates.polynomial(rows[0]).splitAt(input).factor;
+    if (rows.count > 1 || factor.empty() || !factor.isConstant()) arguments.push_back(input);
+  }
+  std::stable_sort(arguments.begin(), arguments.end(), [&](u32 a, u32 b) { return gates.rowsOf(a)[0] < gates.rowsOf(b)[0]; });
+  return arguments;
+}
+
+}  // namespace
+
+// The numbering does not tell whether a public input is an argument or a result, so both are tried.
+Steps planSteps(const Circuit& circuit, Cancellation cancellation) {
+  Gates gates(circuit, cancellation);
+  Bounds bounds(gates, cancellation);
+  Steps asResults = Planner(gates, bounds, cancellation).plan({});
+  std::vector<u32> arguments = likelyArguments(gates);
+  if (arguments.empty()) return asResults;
+  Steps asArguments = Planner(gates, bounds, cancellation).plan(arguments);
+  return std::move(asArguments.given.size() < asResults.given.size() ? asArguments : asResults);
+}
+
+Planner::Planner(Gates& gates, const Bounds& bounds, Cancellation cancellation)
+    : gates(gates),
+      bounds(bounds),
+      cancellation(cancellation),
+      known(gates.circuit.variables + 1),
+      changed(gates.circuit.rows),
+      stuck(gates.circuit.rows),
+      suspects(known.size()),
+      effort(FIRST_EFFORT),
+      recipes(gates.circuit.rows),
+      powersForm(steps.powers()),
+      lookupForms(gates.circuit.tableStarts.count) {}
+
+Steps Planner::plan(const std::vector<u32>& first) && {
+  const u32 inputs = gates.circuit.inputs, variables = gates.circuit.variables;
+  known[0] = true;
+  for (u32 variable = 1; variable <= variables; variable++) {
+    if (gates.isInCell(variable) && !bounds.isConstant(variable)) continue;
+    cancellation.check();
+    Polynomial value;
+    if (bounds.isConstant(variable)) value.add(coefficientOf(bounds[variable].low));
+    take(steps.sum(variable, value));
+  }
+  propagate();
+  for (u32 variable : first) give(variable);
+  for (u32 variable = inputs + 1; variable <= variables; variable++) give(variable);
+  for (u32 variable = 1; variable <= inputs; variable++) give(variable);
+  return std::move(steps);
+}
+
+void Planner::give(u32 variable) {
+  if (known[variable]) return;
+  steps.given.push_back(variable);
+  learn(variable);
+  propagate();
+}
+
+// Cheap rules go first, and so do early rows, which keeps the steps close to the order of synthesis.
+void Planner::propagate() {
+  for (;;) {
+    cancellation.check();
+    if (!changed.isEmpty()) tryRowAlone(changed.take());
+    else if (!stuck.isEmpty()) tryWithNeighbours(stuck.take());
+    else if (!suspects.isEmpty()) tryModularInverse(suspects.take());
+    else return;
+  }
+}
+
+void Planner::learn(u32 variable) {
+  if (known[variable]) return;
+  known[variable] = true;
+  effort += EFFORT_PER_VARIABLE;
+  for (u32 row : gates.rowsOf(variable)) changed.add(row);
+}
+
+void Planner::take(u32 form, const u32* operands) {
+  steps.add(form, operands);
+  for (u32 i = 0; i < steps.form(form).outputs; i++) learn(operands[i]);
+}
+
+u32 Planner::unknownSlots(u32 row) const {
+  u32 slots = 0;
+  for (u32 slot = 0; slot < SLOTS; slot++) slots |= !known[gates[row].variables[slot]] << slot;
+  return slots;
+}
+
+Polynomial Planner::read(u32 row) {
+  effort--;
+  return bounds.withConstants(gates.polynomial(row));
+}
+
+// After a step the row has changed again, so one rule at a time is enough.
+void Planner::tryRowAlone(u32 row) {
+  u32 unknown = unknownSlots(row);
+  if (!unknown) return;
+  const Shape& shape = gates.shapeOf(row);
+  const u32* variables = gates[row].variables;
+  if (shape.isRescue && unknown & RESCUE_SLOTS && known[variables[0]]) {
+    auto output = [&](u32 slot) { return known[variables[slot]] ? 0 : variables[slot]; };
+    const u32 operands[] = {output(1), output(2), output(3), variables[0]};
+    return take(powersForm, operands);
+  }
+  if (shape.table && tryLookup(row, unknown & LOOKUP_SLOTS)) return;
+  if (!tryMainGate(row, unknown & shape.mainSlots)) stuck.add(row);
+}
+
+bool Planner::tryMainGate(u32 index, u32 unknown) {
+  if (!unknown) return false;
+  const Row& row = gates[index];
+  decltype(recipes)::Key key{row.shape, unknown};
+  // Several unknowns can only be digits, which depends on their bounds.
+  for (u32 slot = 0; unknown & (unknown - 1) && slot < SLOTS; slot++) {
+    if (unknown >> slot & 1 && !(key[2 + slot] = bounds.numberOf(row.variables[slot]))) return false;
+  }
+  const Recipe& recipe = recipes.get(key, [&] { return recipeFor(index); });
+  if (recipe.form == NONE) return false;
+  const Form& form = steps.form(recipe.form);
+  u32 operands[sizeof recipe.slots];
+  for (u32 i = 0; i < form.outputs + form.inputs; i++) operands[i] = row.variables[recipe.slots[i]];
+  take(recipe.form, operands);
+  return true;
+}
+
+Planner::Recipe Planner::recipeFor(u32 row) {
+  Polynomial polynomial = gates.polynomial(row);
+  std::vector<Term> unknown;
+  for (const Term& term : polynomial) {
+    if (isKnown(term)) continue;
+    if (!term.isLinear()) return {};
+    unknown.push_back(term);
+  }
+  std::optional<Step> step;
+  if (unknown.size() == 1) {
+    Fr scale = -gates.inverseIn(row, unknown[0].coefficient);
+    step = steps.sum(unknown[0].x, polynomial.splitAt(unknown[0].x).rest * scale);
+  } else if (unknown.size() > 1) {
+    step = digitsOf(polynomial);
+  }
+  if (!step) return {};
+  Recipe recipe{step->form};
+  for (u32 i = 0; i < step->operands.size(); i++) recipe.slots[i] = gates[row].slotOf(step->operands[i]);
+  return recipe;
+}
+
+void Planner::tryWithNeighbours(u32 row) {
+  u32 unknown = unknownSlots(row);
+  const Shape& shape = gates.shapeOf(row);
+  const u32* variables = gates[row].variables;
+  if (shape.isRescue && !known[variables[0]] && known[variables[3]]) {
+    const u32 operands[] = {variables[0], variables[3]};
+    return take(steps.fifthRoot(), operands);
+  }
+  if (!(unknown & shape.mainSlots) || effort <= 0) return;
+
+  Polynomial polynomial = read(row);
+  for (u32 slot = 0; slot < SLOTS; slot++) {
+    if (!((unknown & shape.mainSlots) >> slot & 1)) continue;
+    u32 variable = variables[slot];
+    if (tryQuotient(row, polynomial, variable)) return;
+    // Without its constants put in, since the flag may be one.
+    if (tryZeroTest(row, gates.polynomial(row), variable)) return;
+    if (!polynomial.splitAt(variable).factor.isConstant()) suspectInverse(row, variable);
+  }
+  trySumOfRows(row);
+}
+
+}  // namespace plonkd::solver

@@ -1,0 +1,79 @@
+// Turns a circuit into steps. A rule finds a variable only where the known ones leave it one value, or one canonical
+// value. When no rule applies, the first unknown variable is given. docs/solving.md describes the rules.
+#pragma once
+#include <set>
+
+#include "bounds.hpp"
+#include "steps.hpp"
+
+namespace plonkd::solver {
+
+Steps planSteps(const Circuit& circuit, Cancellation cancellation);
+
+class Planner {
+ public:
+  Planner(Gates& gates, const Bounds& bounds, Cancellation cancellation);
+
+  // Gives the variables in `first` before any other, and the other public inputs last.
+  Steps plan(const std::vector<u32>& first) &&;
+
+ private:
+  // A step with slots of a row as its operands.
+  struct Recipe {
+    u32 form = NONE;
+    u8 slots[16];
+  };
+  friend class InverseSearch;
+
+  // planner.cpp
+  void give(u32 variable);
+  void propagate();
+  void learn(u32 variable);
+  void take(u32 form, const u32* operands);
+  void take(const Step& step) { take(step.form, step.operands.data()); }
+  u32 unknownSlots(u32 row) const;
+  bool isKnown(const Term& term) const { return known[term.x] && known[term.y]; }
+  // A row's polynomial with its constants, at the price of one unit of effort.
+  Polynomial read(u32 row);
+  void tryRowAlone(u32 row);
+  void tryWithNeighbours(u32 row);
+  bool tryMainGate(u32 row, u32 unknown);
+  Recipe recipeFor(u32 row);
+
+  // lookups.cpp
+  bool tryLookup(u32 row, u32 unknown);
+  u32 lookupForm(u32 table, u32 keyColumns, u32 column);
+
+  // digits.cpp
+  std::optional<Step> digitsOf(const Polynomial& polynomial);
+  bool trySumOfRows(u32 row);
+
+  // quotients.cpp
+  bool tryQuotient(u32 row, const Polynomial& polynomial, u32 unknown);
+  bool isNeverZero(const Polynomial& polynomial);
+  bool tryZeroTest(u32 row, const Polynomial& polynomial, u32 inverse);
+  std::optional<Fr> flagWhenNonzero(u32 row, u32 flag, const Polynomial& tested);
+  bool isSpare(u32 inverse, u32 row, u32 flag);
+
+  // inverses.cpp
+  void suspectInverse(u32 row, u32 variable);
+  void tryModularInverse(u32 variable);
+
+  Gates& gates;
+  const Bounds& bounds;
+  const Cancellation cancellation;
+  Steps steps;
+  std::vector<u8> known;
+  // Rows with a newly known variable; rows that then gave nothing by themselves; variables that may be inverses.
+  Agenda changed, stuck, suspects;
+  // How many more rows the searches may read. Each variable that becomes known adds to it.
+  i64 effort;
+  Memo<2 + SLOTS, Recipe> recipes;
+  const u32 powersForm;
+  // Variables with a modulus that they are known to have an inverse for.
+  std::set<std::pair<u32, Integer>> units;
+  // By table, set of key columns and column.
+  std::vector<std::array<std::array<std::optional<u32>, 3>, 7>> lookupForms;
+};
+
+}  // namespace plonkd::solver

@@ -1,0 +1,1 @@
+export { SOLVER_VERSION, SolverPlan } from './plan.js';
