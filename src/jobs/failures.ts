@@ -22,6 +22,12 @@ export function workerLost(attempts: number): JobError {
   return { kind: 'internal', code: 'worker-lost', message, facts: { attempts } };
 }
 
+export function deadlineExceeded(deadline: number): JobError {
+  const time = new Date(deadline).toISOString();
+  const message = `The job had not reached a device by its deadline, ${time}. Submit it again, with more time.`;
+  return { kind: 'conflict', code: 'deadline-exceeded', message, facts: {} };
+}
+
 export function jobNotFound(): PlonkdError {
   const message = 'There is no such job. Check the id; a job is forgotten some time after it ends.';
   return new PlonkdError('not-found', 'job-not-found', message);

@@ -1,22 +1,40 @@
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { malformed, PlonkdError } from '../util/errors.js';
 import type { Claim } from '../storage/claim.js';
-import { Changes } from './changes.js';
-import { withDeadline } from './deadline.js';
-import { isUnavailable, jobNotFound } from './failures.js';
-import { Submitter } from './submitter.js';
+import { mapAhead } from '../util/ahead.js';
+import { errorCode } from '../util/disk-errors.js';
+import { malformed, PlonkdError } from '../util/errors.js';
+import { Deadlines } from './deadlines.js';
+import { deadlineExceeded, isUnavailable, jobNotFound } from './failures.js';
 import { Ledger } from './ledger.js';
 import { lockDirectory } from './lock.js';
 import { QueueClient } from './queue/client.js';
-import { endedStatus, hasEnded, isJobId, openStatus, type EndedRecord, type JobRecord } from './records.js';
+import { endedStatus, hasEnded, isJobId, isTenant, openStatus, timeOf } from './records.js';
+import type { EndedRecord, JobRecord, JobRef, Outcome } from './records.js';
+import { Reserve } from './reserve.js';
+import { Submitter } from './submitter.js';
 import { Sweeper } from './sweeper.js';
+import { withTimeout } from './timeout.js';
 import type { JobRequest, JobRunner, Jobs, JobsOptions, JobStatus, JobWorker } from './types.js';
-import type { BoardPage, QueueDepth, WorkerOptions } from './types.js';
+import type { BoardPage, JobUsage, QueueDepth, WorkerOptions } from './types.js';
+import { Watches } from './watches.js';
+import { Outbox } from './webhooks/outbox.js';
 import { QueueWorker } from './worker.js';
 
 const DEFAULTS = { retentionMs: 86_400_000, attempts: 5, leaseMs: 30_000 };
 const READS_AT_ONCE = 16;
 const LAST_SWEEP_MS = 2000;
+
+function readAuthorities(path: string): string {
+  let cause = 'it holds no certificate';
+  try {
+    const text = readFileSync(path, 'utf8');
+    if (text.includes('-----BEGIN CERTIFICATE-----')) return text;
+  } catch (error) {
+    cause = errorCode(error) ?? 'unreadable';
+  }
+  throw new PlonkdError('malformed', 'bad-setting', `PLONKD_REDIS_CA must name a PEM file, not ${path} (${cause}).`);
+}
 
 export class JobQueue implements Jobs {
   readonly ready: Promise<void>;
@@ -25,27 +43,65 @@ export class JobQueue implements Jobs {
   readonly #queue: QueueClient;
   readonly #submitter: Submitter;
   readonly #sweeper: Sweeper;
-  readonly #changes = new Changes();
+  readonly #watches = new Watches((job, progress) => this.#look(job, progress));
+  readonly #deadlines: Deadlines;
+  readonly #outbox?: Outbox;
+  readonly #reserve?: Reserve;
   readonly #closing = new AbortController();
   #lock?: Claim;
+  #checked = false;
 
   constructor(options: JobsOptions) {
-    const { store, dataDir, redisUrl, log, retentionMs = DEFAULTS.retentionMs, leaseMs = DEFAULTS.leaseMs } = options;
+    const { store, dataDir, redisUrl, webhooks, log } = options;
+    const { retentionMs = DEFAULTS.retentionMs, leaseMs = DEFAULTS.leaseMs } = options;
+    const redisCa = options.redisCa && readAuthorities(options.redisCa);
     const databaseDir = resolve(dataDir, 'queue', 'database');
     this.#options = options;
-    this.#ledger = new Ledger(store, retentionMs);
-    this.#queue = new QueueClient({ redisUrl, databaseDir, leaseMs, retentionMs }, log);
+    const ledger = (this.#ledger = new Ledger(store, retentionMs));
+    const queue = (this.#queue = new QueueClient({ redisUrl, redisCa, databaseDir, leaseMs, retentionMs }, log));
+    this.#deadlines = new Deadlines(ledger, (job) => this.#failIfWaiting(job), log);
+    this.#outbox = webhooks && new Outbox(ledger, webhooks, log);
+    if (store.local) this.#reserve = new Reserve(resolve(dataDir, 'queue', 'reserve'));
     this.ready = this.#start(resolve(dataDir, 'queue', 'owners'));
     this.ready.catch(() => {});
-    this.#submitter = new Submitter(this.#ledger, this.#queue, this.ready);
-    this.#sweeper = new Sweeper({ ledger: this.#ledger, queue: this.#queue, arriving: this.#submitter.arriving, log });
-    this.#queue.on('up', () => this.#sweeper.sweepSoon());
-    this.#queue.on('changed', (id, ended) => this.#changes.announce(id, ended));
+    this.#submitter = new Submitter(ledger, queue, this.ready, webhooks?.prefixes ?? []);
+    const chores = [() => this.#deadlines.resume(), async () => this.#outbox?.resume()];
+    this.#sweeper = new Sweeper({ ledger, queue, arriving: this.#submitter.arriving, chores, log });
+
+    ledger.on('ended', (record) => this.#onEnded(record));
+    queue.on('up', () => {
+      void this.#reserve?.keep();
+      this.#sweeper.sweepSoon();
+    });
+    queue.on('opened', (job) => ledger.tally.add(job));
+    queue.on('changed', (id, ended) => {
+      if (ended) {
+        ledger.tally.remove(id);
+        this.#deadlines.clear(id);
+        this.#outbox?.heardEnd(id);
+      }
+      this.#watches.announce(id, ended);
+    });
+  }
+
+  async check(): Promise<void> {
+    if (this.#checked) return;
+    await this.ready;
+    if (!this.#queue.embedded) await this.#queue.call('probe');
+    this.#checked = true;
+  }
+
+  assertWebhook(url: string): void {
+    this.#submitter.assertWebhook(url);
   }
 
   async submit(request: JobRequest): Promise<{ job: JobStatus; replayed: boolean }> {
     const { record, replayed } = await this.#submitter.submit(request);
-    return { job: replayed ? await this.#status(record) : openStatus(record), replayed };
+    if (replayed) return { job: await this.#status(record), replayed };
+    if (record.deadline !== undefined) this.#deadlines.set(record, record.deadline);
+    if (record.webhook !== undefined) this.#outbox?.expect(record);
+    await this.#reserve?.keep();
+    return { job: openStatus(record), replayed };
   }
 
   knows(tenant: string, idempotencyKey: string): Promise<boolean> {
@@ -66,49 +122,43 @@ export class JobQueue implements Jobs {
       return record && !this.#ledger.hasExpired(record) ? [await this.#status(record)] : [];
     };
     const jobs: JobStatus[] = [];
-    for (let first = 0; first < ids.length; first += READS_AT_ONCE) {
-      jobs.push(...(await Promise.all(ids.slice(first, first + READS_AT_ONCE).map(statusOf))).flat());
-    }
+    for await (const found of mapAhead(ids, READS_AT_ONCE, statusOf)) jobs.push(...found);
     return more ? { jobs, next: ids.at(-1) } : { jobs };
   }
 
-  async usage(tenant: string): Promise<{ openJobs: number; inputBytes: number }> {
-    const [open, inputs] = await Promise.all([
-      this.#ledger.total('open', tenant),
-      this.#ledger.total('inputs', tenant),
-    ]);
-    return { openJobs: open.count, inputBytes: inputs.bytes };
+  usage(tenant: string): Promise<JobUsage> {
+    return this.#ledger.tally.of(tenant);
+  }
+
+  tenants(): Promise<string[]> {
+    return this.#ledger.tenants();
   }
 
   async wait(tenant: string, id: string, options: { timeoutMs?: number; signal?: AbortSignal }): Promise<JobStatus> {
-    const deadline = Date.now() + (options.timeoutMs ?? Infinity);
-    const news = this.#changes.subscribe(id, 'end', options.signal);
+    const { timeoutMs = Infinity, signal } = options;
+    const record = await this.#find(tenant, id);
+    if (hasEnded(record) || timeoutMs <= 0 || signal?.aborted) return this.#status(record);
+    const over = new AbortController();
+    const stop = (): void => over.abort();
+    const timer = timeoutMs < 2 ** 31 ? setTimeout(stop, timeoutMs) : undefined;
+    signal?.addEventListener('abort', stop);
     try {
-      let record = await this.#find(tenant, id);
-      while (!hasEnded(record) && Date.now() < deadline && !news.over) {
-        await news.next(deadline - Date.now());
-        record = await this.#find(tenant, id).catch(fallBackTo(record));
-      }
-      return await this.#status(record);
+      const ended = await this.#watches.end(record, over.signal);
+      return ended ?? (await this.#status(await this.#find(tenant, id).catch(fallBackTo(record))));
     } finally {
-      news.close();
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', stop);
     }
   }
 
   async *watch(tenant: string, id: string, signal?: AbortSignal): AsyncGenerator<JobStatus> {
-    const news = this.#changes.subscribe(id, 'any', signal);
-    try {
-      let status = await this.get(tenant, id);
-      yield status;
-      while (status.endedAt === undefined) {
-        await news.next();
-        if (news.over) return;
-        const before: JobStatus = status;
-        status = await this.get(tenant, id).catch(fallBackTo(before));
-        if (JSON.stringify(status) !== JSON.stringify(before)) yield status;
-      }
-    } finally {
-      news.close();
+    const first = await this.get(tenant, id);
+    yield first;
+    if (first.endedAt !== undefined) return;
+    let known: string | undefined = JSON.stringify(first);
+    for await (const status of this.#watches.follow({ tenant, id }, true, signal)) {
+      if (known === undefined || known !== JSON.stringify(status)) yield status;
+      known = undefined;
     }
   }
 
@@ -122,19 +172,40 @@ export class JobQueue implements Jobs {
   }
 
   async remove(tenant: string, id: string): Promise<void> {
-    await this.#ledger.forget(await this.#cancel(await this.#find(tenant, id)));
+    const ended = await this.#cancel(await this.#find(tenant, id));
+    if (ended.webhook !== undefined) await this.#outbox?.deliver(ended, 0, ended);
+    await this.#ledger.forget(ended);
+  }
+
+  /** It writes nothing, so it works on a full disk. A worker stops a job whose record has gone. */
+  async removeAll(tenant: string): Promise<number> {
+    if (!isTenant(tenant)) return 0;
+    const removed = new Set<string>();
+    const drop = async (job: JobRef): Promise<string> => {
+      await this.#ledger.release(job);
+      this.#watches.announce(job.id, true);
+      await this.#withdraw(job);
+      return job.id;
+    };
+    for await (const id of mapAhead(this.#ledger.scan('open', tenant), READS_AT_ONCE, drop)) removed.add(id);
+    for await (const { id } of this.#ledger.scan('ended', tenant)) removed.add(id);
+    await this.#ledger.forgetAll(tenant);
+    return removed.size;
   }
 
   async depth(): Promise<QueueDepth> {
     await this.ready;
-    if (!this.#queue.dormant) return this.#queue.call('depth');
-    const { count, oldest } = await this.#ledger.total('open');
-    return { queued: count, running: 0, oldestQueuedSeconds: Math.max(0, Date.now() - oldest) / 1000 };
+    const depth = await this.#queue.callIfUp('depth');
+    if (depth) return depth;
+    const open = await this.#ledger.tally.recount();
+    const now = Date.now();
+    const oldest = open.reduce((time, { id }) => Math.min(time, timeOf(id)), now);
+    return { queued: open.length, running: 0, oldestQueuedSeconds: (now - oldest) / 1000 };
   }
 
   work(runner: JobRunner, options: WorkerOptions): JobWorker {
     const { attempts = DEFAULTS.attempts, log } = this.#options;
-    const parts = { ledger: this.#ledger, queue: this.#queue, changes: this.#changes, attempts, log };
+    const parts = { ledger: this.#ledger, queue: this.#queue, watches: this.#watches, attempts, log };
     return new QueueWorker(parts, runner, options);
   }
 
@@ -145,11 +216,12 @@ export class JobQueue implements Jobs {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    this.#changes.close();
+    this.#watches.close();
+    this.#deadlines.close();
     const swept = this.#sweeper.stop();
     await this.ready.catch(() => {});
-    await this.#queue.close();
-    await withDeadline(swept, LAST_SWEEP_MS).catch(() => {});
+    await Promise.all([this.#queue.close(), this.#outbox?.close()]);
+    await withTimeout(swept, LAST_SWEEP_MS).catch(() => {});
     await this.#lock?.release();
   }
 
@@ -166,35 +238,62 @@ export class JobQueue implements Jobs {
     return record;
   }
 
+  async #look({ tenant, id }: JobRef, progress: boolean): Promise<JobStatus> {
+    const record = await this.#find(tenant, id);
+    return progress || hasEnded(record) ? this.#status(record) : openStatus(record);
+  }
+
   async #status(record: JobRecord): Promise<JobStatus> {
     if (hasEnded(record)) return endedStatus(record, this.#ledger.retentionMs);
     if (this.#queue.dormant || this.#closing.signal.aborted) return openStatus(record);
-    const activity = await this.#queue.call('activity', record.id);
+    const activity = await this.#queue.callIfUp('activity', record.id);
     // With no entry, the job has either just ended or is about to be given one.
     const ended = activity ? undefined : await this.#ledger.findEnded(record);
     return ended ? endedStatus(ended, this.#ledger.retentionMs) : openStatus(record, activity);
   }
 
-  /** The store alone decides, so this works while the queue is away. */
   async #cancel(record: JobRecord): Promise<EndedRecord> {
     if (hasEnded(record)) return record;
-    const { attempts, startedAt, timings } = await this.#status(record).catch(fallBackTo(openStatus(record)));
-    const outcome = { state: 'cancelled', attempts, startedAt, timings, endedAt: Date.now() } as const;
-    const ended = await this.#ledger.end(record, outcome).catch(async (error: unknown) => {
-      if (!(error instanceof PlonkdError && error.kind === 'storage-full')) throw error;
-      // Cancelling is how a user frees a full disk.
-      await this.#ledger.deleteInputs(record);
-      return this.#ledger.end(record, outcome);
-    });
+    const status = await this.#status(record).catch(fallBackTo(openStatus(record)));
+    const ended = await this.#stop(record, status, { state: 'cancelled' });
     if (!ended) throw jobNotFound();
-    if (ended.outcome === outcome) {
-      this.#options.log?.info({ jobId: record.id, kind: record.kind, state: outcome.state }, 'job ended');
-      this.#changes.announce(record.id, true);
-      const starting = this.#queue.dormant;
-      const withdrawn = this.#queue.send('withdraw', record.id);
-      if (!starting) await withdrawn;
-    }
     return ended;
+  }
+
+  /** A worker keeps the deadline of a job that it holds, as only it knows at once when that reaches a device. */
+  async #failIfWaiting(job: JobRef): Promise<void> {
+    const record = await this.#ledger.find(job);
+    if (!record || hasEnded(record) || record.deadline === undefined) return;
+    const status = await this.#status(record);
+    if (status.state !== 'queued') return;
+    await this.#stop(record, status, { state: 'failed', error: deadlineExceeded(record.deadline) });
+  }
+
+  /** Ends a job from outside its worker. The store alone decides, so this works while the queue is away. */
+  async #stop(
+    record: JobRecord,
+    { attempts, startedAt, timings }: JobStatus,
+    ending: Pick<Outcome, 'state' | 'error'>,
+  ): Promise<EndedRecord | undefined> {
+    const outcome = { ...ending, attempts, startedAt, timings, endedAt: Date.now() };
+    const end = (): Promise<EndedRecord | undefined> => this.#ledger.end(record, outcome);
+    const ended = await (this.#reserve?.cover(end) ?? end());
+    if (ended?.outcome === outcome) await this.#withdraw(record);
+    return ended;
+  }
+
+  async #withdraw({ id }: JobRef): Promise<void> {
+    const starting = this.#queue.dormant;
+    const withdrawn = this.#queue.send('withdraw', id);
+    if (!starting) await withdrawn;
+  }
+
+  /** For each end that this process has written. */
+  #onEnded(record: EndedRecord): void {
+    const { id: jobId, requestId, kind, outcome } = record;
+    this.#options.log?.info({ jobId, requestId, kind, state: outcome.state, code: outcome.error?.code }, 'job ended');
+    this.#watches.announce(jobId, true);
+    if (record.webhook !== undefined) void this.#outbox?.deliver(record, 0, record);
   }
 }
 

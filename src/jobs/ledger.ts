@@ -1,39 +1,67 @@
-import { listAll } from '../storage/index.js';
+import { EventEmitter } from 'node:events';
+import { deleteAll, folders, listAll } from '../storage/index.js';
 import type { BlobInfo, BlobStore } from '../storage/types.js';
-import { decode, encode, hasEnded, idBoundary, isJobId, isTenant } from './records.js';
-import type { EndedRecord, JobRecord, JobRef, Outcome } from './records.js';
+import { damagedRecord, decode, decodeRecord, encode, hasEnded, idBoundary } from './records.js';
+import {
+  inputBytes,
+  isJobId,
+  isTenant,
+  type EndedRecord,
+  type JobRecord,
+  type JobRef,
+  type Outcome,
+} from './records.js';
+import { Tally, type OpenJob } from './tally.js';
 import type { InputName } from './types.js';
 
+/** In a cluster, a blob whose job has no record may belong to a request that another process is still receiving. */
+export const ORPHAN_MS = 2 * 3_600_000;
+const AREAS = ['webhooks', 'deadlines', 'open', 'inputs', 'keys', 'outputs', 'ended'] as const;
 const EXPIRY_PAGE = 200;
 const INPUT_NAMES: readonly InputName[] = ['circuit', 'witness'];
 
 export const inputKey = ({ tenant, id }: JobRef, name: InputName): string => `jobs/inputs/${tenant}/${id}.${name}`;
+export const webhookKey = ({ tenant, id }: JobRef, attempts: number): string =>
+  `jobs/webhooks/${tenant}/${id}.${attempts}`;
+const deadlineKey = ({ tenant, id }: JobRef, time: number): string => `jobs/deadlines/${tenant}/${id}.${time}`;
 const openKey = ({ tenant, id }: JobRef): string => `jobs/open/${tenant}/${id}`;
 const endedKey = ({ tenant, id }: JobRef): string => `jobs/ended/${tenant}/${id}`;
 const outputKey = ({ tenant, id }: JobRef): string => `jobs/outputs/${tenant}/${id}`;
 const idempotencyKey = (tenant: string, hash: string): string => `jobs/keys/${tenant}/${hash}`;
 
-export type Listed = JobRef & BlobInfo;
+/** `suffix` is what follows the id and a dot in the blob's name. */
+export type Listed = JobRef & BlobInfo & { readonly suffix: string };
+
+type Known = JobRef & Pick<JobRecord, 'idempotency' | 'deadline'>;
 
 /** Nothing, for a stray file. */
 function jobOf(blob: BlobInfo): Listed[] {
   const [, , tenant, name = ''] = blob.key.split('/');
-  const id = name.split('.')[0];
-  return isTenant(tenant) && isJobId(id) ? [{ ...blob, tenant, id }] : [];
+  const [id, suffix = ''] = name.split('.');
+  return isTenant(tenant) && isJobId(id) ? [{ ...blob, tenant, id, suffix }] : [];
 }
 
 /**
  * Jobs as the store holds them, which is the truth; the queue only decides who runs what, and when. A job is open
  * once its record exists. It has ended once its ended record exists, and that can be written only once.
  */
-export class Ledger {
+export class Ledger extends EventEmitter<{ ended: [record: EndedRecord] }> {
+  readonly tally = new Tally(() => this.#listOpen());
+
   constructor(
     readonly store: BlobStore,
     readonly retentionMs: number,
-  ) {}
+  ) {
+    super();
+  }
 
+  /** A webhook and a deadline have blobs of their own, so that a listing finds them without reading every record. */
   async open(record: JobRecord): Promise<void> {
+    const { tenant, id, webhook, deadline } = record;
+    if (webhook !== undefined) await this.store.put(webhookKey(record, 0), encode({ url: webhook }));
+    if (deadline !== undefined) await this.store.put(deadlineKey(record, deadline), encode({}));
     await this.store.put(openKey(record), encode(record));
+    this.tally.add({ tenant, id, bytes: inputBytes(record) });
   }
 
   async isOpen(job: JobRef): Promise<boolean> {
@@ -41,14 +69,23 @@ export class Ledger {
   }
 
   async findEnded(job: JobRef): Promise<EndedRecord | undefined> {
-    return this.#read(endedKey(job));
+    const bytes = await this.store.readAll(endedKey(job));
+    if (!bytes) return undefined;
+    this.tally.remove(job.id);
+    const record = decodeRecord(bytes, job);
+    if (record && hasEnded(record)) return record;
+    const blob = await this.store.stat(endedKey(job));
+    return blob && damagedRecord(job, blob.modifiedAt);
   }
 
-  /** In this order, a job that ends between the two reads is still found. */
+  /** In this order, a job that ends between the two reads is still found. One whose record is damaged fails here. */
   async find(job: JobRef): Promise<JobRecord | EndedRecord | undefined> {
     if (!isTenant(job.tenant) || !isJobId(job.id)) return undefined;
-    const open = await this.#read<JobRecord>(openKey(job));
-    return (await this.findEnded(job)) ?? open;
+    const open = await this.store.readAll(openKey(job));
+    const record = (await this.findEnded(job)) ?? (open && decodeRecord(open, job));
+    if (record || !open) return record;
+    const lost = damagedRecord(job, Date.now());
+    return this.end(lost, lost.outcome);
   }
 
   hasExpired(record: JobRecord): boolean {
@@ -57,37 +94,58 @@ export class Ledger {
 
   /** Gives the outcome that counts, which is the first; nothing if the job has been removed. */
   async end(record: JobRecord, outcome: Outcome, output?: Uint8Array): Promise<EndedRecord | undefined> {
-    let ended: EndedRecord | undefined;
+    const mine = { ...record, outcome, output: output && Buffer.from(output).toString('base64') };
+    let won = false;
     if (await this.isOpen(record)) {
+      // Where servers of plonkd 0.1.0 look for it.
       if (output) await this.store.put(outputKey(record), output);
-      const mine = { ...record, outcome };
-      if (await this.store.create(endedKey(record), encode(mine))) ended = mine;
+      won = await this.store.create(endedKey(record), encode(mine));
     }
-    ended ??= await this.findEnded(record);
-    if (ended?.outcome.state !== 'succeeded') await this.store.delete(outputKey(record));
-    await this.release(record);
+    const ended = won ? mine : await this.findEnded(record);
+    try {
+      if (ended?.outcome.state !== 'succeeded') await this.store.delete(outputKey(record));
+      await this.release(record);
+    } finally {
+      if (won) this.emit('ended', mine);
+    }
     return ended;
   }
 
   /** The open record goes last: while it stays, the sweeper knows that there is something to finish. */
-  async release(job: JobRef): Promise<void> {
-    await this.deleteInputs(job);
+  async release(job: Known): Promise<void> {
+    const keys = INPUT_NAMES.map((name) => inputKey(job, name));
+    if (job.deadline !== undefined) keys.push(deadlineKey(job, job.deadline));
+    await Promise.all(keys.map((key) => this.store.delete(key)));
     await this.store.delete(openKey(job));
+    this.tally.remove(job.id);
   }
 
-  async deleteInputs(job: JobRef): Promise<void> {
-    await Promise.all(INPUT_NAMES.map((name) => this.store.delete(inputKey(job, name))));
-  }
-
-  async forget(job: JobRef & Pick<JobRecord, 'idempotency'>): Promise<void> {
+  /** A webhook that is owed stays. */
+  async forget(job: Known): Promise<void> {
     if (job.idempotency) await this.freeKey(job, job.idempotency.key);
     await this.release(job);
     await this.store.delete(outputKey(job));
     await this.store.delete(endedKey(job));
   }
 
-  output(job: JobRef): Promise<Buffer | undefined> {
-    return this.store.readAll(outputKey(job));
+  /** For a job that was never accepted, and so owes no webhook. */
+  async undo(job: Known & Pick<JobRecord, 'webhook'>): Promise<void> {
+    await this.forget(job);
+    if (job.webhook !== undefined) await this.store.delete(webhookKey(job, 0));
+  }
+
+  async forgetAll(tenant: string): Promise<void> {
+    for (const area of AREAS) await deleteAll(this.store, `jobs/${area}/${tenant}/`);
+  }
+
+  async tenants(): Promise<string[]> {
+    const names = [...(await folders(this.store, 'jobs/open/')), ...(await folders(this.store, 'jobs/ended/'))];
+    return [...new Set(names)].filter(isTenant).sort();
+  }
+
+  async output(record: EndedRecord): Promise<Buffer | undefined> {
+    if (record.output !== undefined) return Buffer.from(record.output, 'base64');
+    return this.store.readAll(outputKey(record));
   }
 
   /** Gives the id of the job that holds the key after the call. */
@@ -114,7 +172,7 @@ export class Ledger {
     return { ids: [...ids].sort().slice(0, limit), more: more || ids.size > limit };
   }
 
-  async *scan(area: 'open' | 'inputs', tenant?: string): AsyncGenerator<Listed> {
+  async *scan(area: (typeof AREAS)[number], tenant?: string): AsyncGenerator<Listed> {
     for await (const blob of listAll(this.store, `jobs/${area}/${tenant === undefined ? '' : `${tenant}/`}`)) {
       yield* jobOf(blob);
     }
@@ -134,22 +192,23 @@ export class Ledger {
     } while (after !== undefined);
   }
 
-  async total(area: 'open' | 'inputs', tenant?: string): Promise<{ count: number; bytes: number; oldest: number }> {
-    const total = { count: 0, bytes: 0, oldest: Infinity };
-    for await (const { size, modifiedAt } of this.scan(area, tenant)) {
-      total.count++;
-      total.bytes += size;
-      total.oldest = Math.min(total.oldest, modifiedAt);
-    }
-    return total;
-  }
-
+  /** A damaged key is freed: at worst a repeat makes a second job. */
   async keyHolder(tenant: string, hash: string): Promise<string | undefined> {
-    return (await this.#read<{ id: string }>(idempotencyKey(tenant, hash)))?.id;
+    const bytes = await this.store.readAll(idempotencyKey(tenant, hash));
+    const id = bytes && decode<{ id?: string }>(bytes)?.id;
+    if (bytes && id === undefined) await this.store.delete(idempotencyKey(tenant, hash));
+    return id;
   }
 
-  async #read<Stored>(key: string): Promise<Stored | undefined> {
-    const bytes = await this.store.readAll(key);
-    return bytes && decode<Stored>(bytes);
+  /** A job's inputs are stored before its record, so in this order none is missed. */
+  async #listOpen(): Promise<Map<string, OpenJob>> {
+    const jobs = new Map<string, JobRef & { bytes: number }>();
+    for await (const { tenant, id } of this.scan('open')) jobs.set(id, { tenant, id, bytes: 0 });
+    if (jobs.size === 0) return jobs;
+    for await (const { id, size } of this.scan('inputs')) {
+      const job = jobs.get(id);
+      if (job) job.bytes += size;
+    }
+    return jobs;
   }
 }

@@ -1,9 +1,12 @@
 import { randomBytes } from 'node:crypto';
+import { damaged, sealJson, unsealJson } from '../storage/checksum.js';
 import { PlonkdError } from '../util/errors.js';
-import type { Activity } from './queue/protocol.js';
+import { toJobError } from './failures.js';
+import type { Activity, Ticket } from './queue/protocol.js';
 import type { InputName, JobError, JobKind, JobStatus, StageTimings } from './types.js';
 
 const FORMAT = 1;
+export const DEFAULT_PRIORITY = 5;
 /** Ticks within a millisecond keep one process's jobs in order. */
 const TICK_BITS = 10n;
 const LAST_TICK = 2n ** 56n - 1n;
@@ -19,7 +22,11 @@ export interface JobRecord extends JobRef {
   readonly params: object;
   readonly priority: number;
   readonly inputs: Partial<Record<InputName, number>>;
+  /** Of the inputs. plonkd 0.1.0 kept none. */
+  readonly checksums?: Partial<Record<InputName, number>>;
   readonly createdAt: number;
+  readonly webhook?: string;
+  readonly deadline?: number;
   readonly requestId?: string;
   /** Hashes of the idempotency key and of the request. */
   readonly idempotency?: { readonly key: string; readonly request: string };
@@ -37,6 +44,8 @@ export interface Outcome {
 
 export interface EndedRecord extends JobRecord {
   readonly outcome: Outcome;
+  /** In base64. Two workers may finish with different bytes, and here they are written in one step with the outcome. */
+  readonly output?: string;
 }
 
 export const hasEnded = (record: JobRecord): record is EndedRecord => 'outcome' in record;
@@ -56,28 +65,66 @@ export function newJobId(): string {
 /** Sorts before the id of every job that was begun by then. */
 export const idBoundary = (time: number): string => countdown(BigInt(Math.max(0, time) + 1) << TICK_BITS);
 
-export function encode(record: object): Buffer {
-  return Buffer.from(JSON.stringify({ format: FORMAT, ...record }));
+/** When the job was begun. */
+export const timeOf = (id: string): number => Number((LAST_TICK - BigInt(`0x${id.slice(0, 14)}`)) >> TICK_BITS);
+
+export const inputBytes = ({ inputs }: JobRecord): number => Object.values(inputs).reduce((sum, size) => sum + size, 0);
+
+export function ticketOf(record: JobRecord): Ticket {
+  const { id, tenant, kind, priority } = record;
+  return { id, tenant, kind, priority, bytes: inputBytes(record) };
 }
 
-export function decode<Stored>(bytes: Buffer): Stored {
-  const { format, ...record } = JSON.parse(bytes.toString()) as { format: unknown };
+/** Until a job reaches a device, stopping it wastes no work there. */
+export const isBeforeDevice = (stage: string | undefined): boolean => (stage ?? 'wait') === 'wait';
+
+export function encode(record: object): Buffer {
+  return sealJson({ format: FORMAT, ...record });
+}
+
+/** Undefined if the bytes are damaged. */
+export function decode<Stored>(bytes: Buffer): Stored | undefined {
+  const { format, ...record }: { format?: unknown } = unsealJson(bytes) ?? {};
+  if (typeof format !== 'number') return undefined;
   if (format !== FORMAT) {
-    const message = `A job is stored in format ${String(format)}, and this server reads format ${FORMAT}. Upgrade it.`;
+    const message = `A job is stored in format ${format}, and this server reads format ${FORMAT}. Upgrade it.`;
     throw new PlonkdError('unavailable', 'storage-unavailable', message);
   }
   return record as Stored;
 }
 
-export function openStatus({ id, kind, params, priority, createdAt }: JobRecord, activity?: Activity): JobStatus {
-  const asked = { id, kind, params, priority, createdAt, attempts: activity?.starts ?? 0 };
+/** Undefined if the record is damaged. In one without a checksum, only a broken shape shows that. */
+export function decodeRecord(bytes: Buffer, job: JobRef): JobRecord | undefined {
+  const record = decode<Partial<EndedRecord>>(bytes);
+  if (record?.id !== job.id || record.tenant !== job.tenant) return undefined;
+  const { kind, params, inputs, priority, createdAt, outcome } = record;
+  const whole = [kind, params, inputs, priority, createdAt].every(Boolean);
+  return whole && (!outcome || (outcome.state && outcome.timings && outcome.endedAt))
+    ? (record as JobRecord)
+    : undefined;
+}
+
+/** Stands in for a record of which only the name is left. */
+export function damagedRecord({ tenant, id }: JobRef, endedAt: number): EndedRecord {
+  const cure = 'Its kind and its circuit are lost with it. Submit the job again.';
+  const error = toJobError(damaged("The job's record", cure));
+  const asked = { kind: 'prove', params: {}, priority: DEFAULT_PRIORITY, inputs: {}, createdAt: timeOf(id) } as const;
+  return { tenant, id, ...asked, outcome: { state: 'failed', attempts: 0, timings: {}, endedAt, error } };
+}
+
+function askedOf({ id, kind, params, priority, createdAt, webhook, deadline }: JobRecord) {
+  return { id, kind, params, priority, createdAt, webhook, deadline };
+}
+
+export function openStatus(record: JobRecord, activity?: Activity): JobStatus {
+  const asked = { ...askedOf(record), attempts: activity?.starts ?? 0 };
   if (!activity?.running) return { ...asked, state: 'queued', progress: 0, timings: {} };
   const { stage, progress = 0, timings = {} } = activity.progress ?? {};
   return { ...asked, state: 'running', stage, progress: progress / 100, timings, startedAt: activity.startedAt };
 }
 
 export function endedStatus(record: EndedRecord, retentionMs: number): JobStatus {
-  const { id, kind, params, priority, createdAt, outcome } = record;
+  const { outcome } = record;
   const progress = outcome.state === 'succeeded' ? 1 : 0;
-  return { id, kind, params, priority, createdAt, ...outcome, progress, expiresAt: outcome.endedAt + retentionMs };
+  return { ...askedOf(record), ...outcome, progress, expiresAt: outcome.endedAt + retentionMs };
 }

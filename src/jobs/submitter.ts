@@ -1,16 +1,18 @@
-import { createHash, type Hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
+import { checksumOfFile, sha256OfFile } from '../storage/checksum.js';
 import { malformed, PlonkdError } from '../util/errors.js';
 import type { ByteSource } from '../util/types.js';
-import { readChunks } from '../util/files.js';
 import { inputKey, type Ledger } from './ledger.js';
 import type { QueueClient } from './queue/client.js';
-import { hasEnded, isTenant, newJobId, type JobRecord, type JobRef } from './records.js';
+import { DEFAULT_PRIORITY, hasEnded, isTenant, newJobId, ticketOf, type JobRecord, type JobRef } from './records.js';
 import type { InputName, JobRequest } from './types.js';
+import { allowedUrl } from './webhooks/allowed.js';
 
-const DEFAULT_PRIORITY = 5;
 const LAST_PRIORITY = 10;
 const KEY_TRIES = 4;
+const LATEST_DATE = 8.64e15;
 
 type Input = ByteSource | { readonly path: string };
 
@@ -23,11 +25,11 @@ const inputsOf = (request: JobRequest): [InputName, Input][] =>
 /** A file stream has a `path` too. */
 const isSource = (input: Input): input is ByteSource => Symbol.asyncIterator in input;
 
-async function* hashing(source: ByteSource, hash: Hash): AsyncGenerator<Uint8Array> {
-  for await (const chunk of source) {
-    hash.update(chunk);
-    yield chunk;
-  }
+interface StoredInput {
+  readonly size: number;
+  readonly checksum: number;
+  /** Its SHA-256, if that was asked for. */
+  readonly digest?: string;
 }
 
 /** Takes jobs in: the inputs, then the record, then the idempotency key, then the queue's entry. */
@@ -37,11 +39,13 @@ export class Submitter {
   readonly #ledger: Ledger;
   readonly #queue: QueueClient;
   readonly #ready: Promise<void>;
+  readonly #webhookPrefixes: readonly string[];
 
-  constructor(ledger: Ledger, queue: QueueClient, ready: Promise<void>) {
+  constructor(ledger: Ledger, queue: QueueClient, ready: Promise<void>, webhookPrefixes: readonly string[]) {
     this.#ledger = ledger;
     this.#queue = queue;
     this.#ready = ready;
+    this.#webhookPrefixes = webhookPrefixes;
   }
 
   async submit(request: JobRequest): Promise<{ record: JobRecord; replayed: boolean }> {
@@ -59,25 +63,33 @@ export class Submitter {
   async knows(tenant: string, idempotencyKey: string): Promise<boolean> {
     const id = await this.#ledger.keyHolder(tenant, sha256(idempotencyKey));
     const record = id === undefined ? undefined : await this.#ledger.find({ tenant, id });
-    return record !== undefined && !this.#ledger.hasExpired(record);
+    return record?.idempotency !== undefined && !this.#ledger.hasExpired(record);
+  }
+
+  assertWebhook(url: string): void {
+    allowedUrl(url, this.#webhookPrefixes);
   }
 
   /** Refuses what it can before gigabytes are stored. */
-  async #admit({ tenant, priority = DEFAULT_PRIORITY }: JobRequest): Promise<number> {
+  async #admit({ tenant, priority = DEFAULT_PRIORITY, webhook, deadline }: JobRequest): Promise<number> {
     if (!isTenant(tenant)) throw new TypeError('A tenant is 1 to 64 letters, digits, dashes and underscores.');
     if (!Number.isInteger(priority) || priority < 1 || priority > LAST_PRIORITY) {
       throw malformed(`A priority is a whole number from 1 (first) to ${LAST_PRIORITY} (last), not ${priority}.`);
     }
+    if (deadline !== undefined && !(deadline >= 0 && deadline <= LATEST_DATE)) {
+      throw malformed('The deadline is not a time that a date can hold. Give an earlier one.');
+    }
+    if (webhook !== undefined) this.assertWebhook(webhook);
     await this.#ready;
-    if (this.#queue.dormant) this.#queue.start();
-    else await this.#queue.call('check');
+    this.#queue.start();
+    await this.#queue.callIfUp('check');
     return priority;
   }
 
   async #accept(job: JobRef, request: JobRequest, priority: number): Promise<{ record: JobRecord; replayed: boolean }> {
     // If the store is what failed, the sweeper deletes the inputs later.
     const undo = async (stored: JobRef, error: unknown): Promise<never> => {
-      await this.#ledger.forget(stored).catch(() => {});
+      await this.#ledger.undo(stored).catch(() => {});
       throw error;
     };
     const record = await this.#storeInputs(job, request, priority).catch((error: unknown) => undo(job, error));
@@ -85,7 +97,7 @@ export class Submitter {
       .open(record)
       .then(() => this.#findEarlier(record))
       .catch((error: unknown) => undo(record, error));
-    if (earlier) await this.#ledger.forget(job);
+    if (earlier) await this.#ledger.undo({ ...record, idempotency: undefined });
 
     const accepted = earlier ?? record;
     try {
@@ -100,25 +112,46 @@ export class Submitter {
   }
 
   async #storeInputs(job: JobRef, request: JobRequest, priority: number): Promise<JobRecord> {
-    const { kind, params, idempotencyKey, requestId } = request;
+    const { kind, params, idempotencyKey, requestId, webhook } = request;
     const inputs: JobRecord['inputs'] = {};
+    const checksums: JobRecord['checksums'] = {};
     const digests: string[] = [];
+    const keyed = idempotencyKey !== undefined;
     for (const [name, input] of inputsOf(request)) {
-      const hash = idempotencyKey === undefined ? undefined : createHash('sha256');
-      inputs[name] = await this.#storeInput(inputKey(job, name), input, hash);
-      if (hash) digests.push(`${name} ${hash.digest('hex')}`);
+      const key = inputKey(job, name);
+      const stored = await (isSource(input) ? this.#storeStream(key, input) : this.#storeFile(key, input.path, keyed));
+      inputs[name] = stored.size;
+      checksums[name] = stored.checksum;
+      digests.push(`${name} ${stored.digest}`);
     }
-    const idempotency =
-      idempotencyKey === undefined
-        ? undefined
-        : { key: sha256(idempotencyKey), request: sha256(JSON.stringify([kind, params, priority, digests.sort()])) };
-    return { ...job, kind, params, priority, inputs, createdAt: Date.now(), requestId, idempotency };
+    // A repeat comes later, so its deadline may differ.
+    const asked = [kind, params, priority, digests.sort(), ...(webhook === undefined ? [] : [webhook])];
+    const idempotency = keyed ? { key: sha256(idempotencyKey), request: sha256(JSON.stringify(asked)) } : undefined;
+    const deadline = request.deadline && Math.ceil(request.deadline);
+    const createdAt = Date.now();
+    return { ...job, kind, params, priority, inputs, checksums, createdAt, webhook, deadline, requestId, idempotency };
   }
 
-  async #storeInput(key: string, input: Input, hash?: Hash): Promise<number> {
-    if (isSource(input)) return this.#ledger.store.put(key, hash ? hashing(input, hash) : input);
-    if (hash) for await (const chunk of readChunks(input.path)) hash.update(chunk);
-    return this.#ledger.store.adopt(key, input.path);
+  async #storeStream(key: string, source: ByteSource): Promise<StoredInput> {
+    const hash = createHash('sha256');
+    let checksum = 0;
+    async function* summing(): AsyncGenerator<Uint8Array> {
+      for await (const chunk of source) {
+        hash.update(chunk);
+        checksum = crc32(chunk, checksum);
+        yield chunk;
+      }
+    }
+    const size = await this.#ledger.store.put(key, summing());
+    return { size, checksum, digest: hash.digest('hex') };
+  }
+
+  /** Other threads read the file while the disk takes it. */
+  async #storeFile(key: string, path: string, withDigest: boolean): Promise<StoredInput> {
+    const { store } = this.#ledger;
+    const digesting = withDigest ? sha256OfFile(path) : undefined;
+    const [checksum, digest] = await Promise.all([checksumOfFile(path), digesting, store.prepare(path)]);
+    return { size: await store.adopt(key, path), checksum, digest };
   }
 
   /** The job that already holds this one's idempotency key. */
@@ -130,9 +163,10 @@ export class Submitter {
       if (id === record.id) return undefined;
       if (id === undefined) continue;
       const earlier = await this.#ledger.find({ tenant, id });
-      if (!earlier || this.#ledger.hasExpired(earlier)) {
+      // A damaged record has lost its request, and the repeat is how the job is submitted again.
+      if (!earlier?.idempotency || this.#ledger.hasExpired(earlier)) {
         await this.#ledger.freeKey({ tenant, id }, idempotency.key);
-      } else if (earlier.idempotency?.request === idempotency.request) {
+      } else if (earlier.idempotency.request === idempotency.request) {
         return earlier;
       } else {
         const message = `This Idempotency-Key belongs to job ${id}, which was another request. Use a new key.`;
@@ -143,10 +177,10 @@ export class Submitter {
     throw new PlonkdError('conflict', 'idempotency-conflict', message);
   }
 
-  async #enqueue({ id, tenant, kind, priority }: JobRecord): Promise<void> {
-    const ticket = { id, tenant, kind, priority };
+  async #enqueue(record: JobRecord): Promise<void> {
+    const ticket = ticketOf(record);
     // The job is safe in the store, so its sender need not wait for the embedded queue to start.
     if (this.#queue.dormant) void this.#queue.send('add', ticket);
-    else await this.#queue.call('add', ticket);
+    else await this.#queue.callIfUp('add', ticket);
   }
 }

@@ -1,16 +1,16 @@
-import type { Ledger, Listed } from './ledger.js';
+import { ORPHAN_MS, type Ledger, type Listed } from './ledger.js';
 import type { QueueClient } from './queue/client.js';
-import { hasEnded } from './records.js';
+import { hasEnded, ticketOf } from './records.js';
 import type { JobsLog } from './types.js';
 
 const SWEEP_MS = 60_000;
-/** In a cluster, an input with no record may belong to a request that another process is still receiving. */
-const ORPHAN_MS = 2 * 3_600_000;
 
 export interface SweeperParts {
   readonly ledger: Ledger;
   readonly queue: QueueClient;
   readonly arriving: ReadonlySet<string>;
+  /** Run before old jobs are forgotten. */
+  readonly chores: readonly (() => Promise<void>)[];
   readonly log?: JobsLog;
 }
 
@@ -37,7 +37,7 @@ export class Sweeper {
     this.#due = true;
     this.#sweeping = this.#sweeping.then(async () => {
       this.#due = false;
-      for (const chore of [this.#restoreEntries, this.#deleteOrphans, this.#expire]) {
+      for (const chore of [this.#restoreEntries, this.#deleteOrphans, ...this.#parts.chores, this.#expire]) {
         if (!this.#stopped) await chore().catch(this.#complain);
       }
     });
@@ -52,12 +52,12 @@ export class Sweeper {
   /** Every open job needs an entry in the queue, which may have lost it or never have heard of it. */
   readonly #restoreEntries = async (): Promise<void> => {
     const { ledger, queue, arriving, log } = this.#parts;
-    const open: Listed[] = [];
-    for await (const job of ledger.scan('open')) if (!arriving.has(job.id)) open.push(job);
+    const open = (await ledger.tally.recount()).filter(({ id }) => !arriving.has(id));
     if (open.length === 0) return;
     // Its start asks for another sweep.
     if (queue.dormant) return queue.start();
 
+    void queue.send('tidy');
     const queued = new Set(await queue.call('openIds'));
     const oldestFirst = open.filter(({ id }) => !queued.has(id)).sort((a, b) => (a.id > b.id ? -1 : 1));
     for (const job of oldestFirst) {
@@ -65,9 +65,8 @@ export class Sweeper {
       const record = await ledger.find(job).catch(this.#complain);
       if (record && hasEnded(record)) await ledger.release(record);
       else if (record) {
-        const { id, tenant, kind, priority } = record;
-        await queue.call('add', { id, tenant, kind, priority });
-        log?.info({ jobId: id }, 'job restored to the queue');
+        await queue.call('add', ticketOf(record));
+        log?.info({ jobId: record.id }, 'job restored to the queue');
       }
     }
   };
@@ -77,7 +76,7 @@ export class Sweeper {
     const before = queue.embedded && ledger.store.local ? Infinity : Date.now() - ORPHAN_MS;
     for await (const input of ledger.scan('inputs')) {
       if (this.#stopped) return;
-      if (input.modifiedAt >= before || arriving.has(input.id)) continue;
+      if (input.modifiedAt >= before || arriving.has(input.id) || ledger.tally.has(input.id)) continue;
       if (!(await ledger.isOpen(input))) await ledger.store.delete(input.key);
     }
   };

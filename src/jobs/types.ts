@@ -15,6 +15,13 @@ export interface JobsLog {
   error(fields: object, message: string): void;
 }
 
+export interface WebhookOptions {
+  /** A webhook must have the origin of one of these URLs, and its path or one below it. */
+  readonly prefixes: readonly string[];
+  /** Each is `whsec_` and base64. A message is signed with all, so that one can be replaced. */
+  readonly secrets: readonly string[];
+}
+
 /** The options of `openJobs(options): Jobs`, in `index.ts`. It returns at once. */
 export interface JobsOptions {
   readonly store: BlobStore;
@@ -22,6 +29,10 @@ export interface JobsOptions {
   readonly dataDir: string;
   /** `redis://` or `rediss://`, in place of the embedded queue. */
   readonly redisUrl?: string;
+  /** The path of a PEM file, with the certificate authorities to trust for `rediss://`. */
+  readonly redisCa?: string;
+  /** Without these, webhooks are refused. */
+  readonly webhooks?: WebhookOptions;
   /** How long an ended job, its output and its idempotency key are kept. Default: 24 hours. */
   readonly retentionMs?: number;
   /** How many times a job is tried when the fault is a worker's. Default: 5. */
@@ -39,9 +50,13 @@ export interface JobRequest {
   readonly params: object;
   /** Streams, read in this order, or closed files from `store.tempPath()`, which are taken over even on failure. */
   readonly inputs: Partial<Record<InputName, ByteSource | { readonly path: string }>>;
-  /** From 1 (first) to 10 (last). Default: 5. */
+  /** Among the tenant's own jobs, from 1 (first) to 10 (last). Default: 5. */
   readonly priority?: number;
-  /** A repeat gets the first job back; with another kind, params, priority or input it is `idempotency-conflict`. */
+  /** The URL to tell of the job's end. */
+  readonly webhook?: string;
+  /** Milliseconds since the epoch. A job that has not reached a device by then fails with `deadline-exceeded`. */
+  readonly deadline?: number;
+  /** A repeat gets the first job back; with another kind, params, priority, webhook or input: `idempotency-conflict`. */
   readonly idempotencyKey?: string;
   /** For the logs. */
   readonly requestId?: string;
@@ -60,6 +75,8 @@ export interface JobStatus {
   readonly kind: JobKind;
   readonly params: object;
   readonly priority: number;
+  readonly webhook?: string;
+  readonly deadline?: number;
   readonly state: JobState;
   /** Only while running. */
   readonly stage?: string;
@@ -111,7 +128,7 @@ export interface JobProduct {
 export type JobRunner = (job: RunningJob) => Promise<JobProduct>;
 
 export interface WorkerOptions {
-  /** The worker takes one job more than this, so that the next input loads while the devices prove. */
+  /** The worker holds two jobs for each and one more: while one proves, the next is ready and a third loads or ends. */
   readonly devices: number;
   /** For each job that this worker ends. */
   readonly onEnded?: (job: JobStatus) => void;
@@ -128,6 +145,12 @@ export interface BoardPage {
   readonly body: Uint8Array;
 }
 
+/** A tenant's queued and running jobs, and the bytes of their inputs. */
+export interface JobUsage {
+  readonly openJobs: number;
+  readonly inputBytes: number;
+}
+
 export interface QueueDepth {
   /** Waiting, prioritized, or pausing before another attempt. */
   readonly queued: number;
@@ -142,6 +165,10 @@ export interface QueueDepth {
 export interface Jobs {
   /** Settles when jobs can be submitted; rejects if another server has the embedded queue's directory. */
   readonly ready: Promise<void>;
+  /** Rejects with the cause until the queue has worked once. An outage after that is no fault of this server's. */
+  check(): Promise<void>;
+  /** Throws `webhook-not-allowed` as `submit` would, to spare an upload. */
+  assertWebhook(url: string): void;
   /** Resolves once the job and its inputs are stored. On failure nothing is kept. */
   submit(request: JobRequest): Promise<{ readonly job: JobStatus; readonly replayed: boolean }>;
   /** Whether a `submit` with this key would be a repeat, and so add no job. */
@@ -149,8 +176,10 @@ export interface Jobs {
   get(tenant: string, id: string): Promise<JobStatus>;
   /** Newest first. `after` is the `next` of the page before. */
   list(tenant: string, page: { limit: number; after?: string }): Promise<{ jobs: JobStatus[]; next?: string }>;
-  /** The tenant's queued and running jobs, and the bytes of their inputs. */
-  usage(tenant: string): Promise<{ readonly openJobs: number; readonly inputBytes: number }>;
+  /** Costs the same however many jobs are open. */
+  usage(tenant: string): Promise<JobUsage>;
+  /** Those that have a job, open or ended. */
+  tenants(): Promise<string[]>;
   /** The status once the job has ended, or as it stands when the time is up, `signal` aborts or the queue closes. */
   wait(tenant: string, id: string, options: { timeoutMs?: number; signal?: AbortSignal }): Promise<JobStatus>;
   /** The status now and at each change. It finishes after the job's end, when `signal` aborts or the queue closes. */
@@ -161,6 +190,8 @@ export interface Jobs {
   cancel(tenant: string, id: string): Promise<JobStatus>;
   /** Cancels the job if need be, and forgets it and its output. */
   remove(tenant: string, id: string): Promise<void>;
+  /** Stops and forgets every job of the tenant, with the webhooks still owed, and counts them. */
+  removeAll(tenant: string): Promise<number>;
   depth(): Promise<QueueDepth>;
   /** Returns at once; the worker starts when the queue has. */
   work(runner: JobRunner, options: WorkerOptions): JobWorker;

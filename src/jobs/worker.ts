@@ -1,14 +1,15 @@
 import { PlonkdError } from '../util/errors.js';
-import type { ByteSource } from '../util/types.js';
 import { Stopwatch } from '../util/stopwatch.js';
-import type { Changes } from './changes.js';
-import { withDeadline } from './deadline.js';
-import { isWorkerFault, toJobError, workerLost } from './failures.js';
-import { inputKey, type Ledger } from './ledger.js';
+import { Alarms } from './alarms.js';
+import { deadlineExceeded, isWorkerFault, toJobError, workerLost } from './failures.js';
+import type { Ledger } from './ledger.js';
 import type { QueueClient } from './queue/client.js';
 import type { Delivery, Disposition } from './queue/protocol.js';
-import { endedStatus, hasEnded, type EndedRecord, type JobRecord, type Outcome } from './records.js';
+import { endedStatus, hasEnded, isBeforeDevice, type EndedRecord, type JobRecord, type Outcome } from './records.js';
+import { StoredInputs } from './stored-inputs.js';
+import { withTimeout } from './timeout.js';
 import type { JobProduct, JobRunner, JobsLog, JobWorker, WorkerOptions } from './types.js';
+import type { Watches } from './watches.js';
 
 /** A job whose worker died this often may be the cause. */
 const SUSPECT_STALLS = 2;
@@ -16,6 +17,7 @@ const UNWIND_MS = 5000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const ENDED_ELSEWHERE = new PlonkdError('cancelled', 'cancelled', 'The job was cancelled.');
+const TOO_LATE = new PlonkdError('cancelled', 'cancelled', 'The job is past its deadline.');
 const STOPPING = new PlonkdError('cancelled', 'cancelled', 'The worker is stopping, and the job is back in the queue.');
 
 const NO_RECORD =
@@ -24,7 +26,7 @@ const NO_RECORD =
 export interface WorkerParts {
   readonly ledger: Ledger;
   readonly queue: QueueClient;
-  readonly changes: Changes;
+  readonly watches: Watches;
   readonly attempts: number;
   readonly log?: JobsLog;
 }
@@ -43,19 +45,13 @@ function dispositionOf(ended: EndedRecord | undefined): Disposition {
   return { type: 'ended', state, timings, reason: error && `${error.code}: ${error.message}` };
 }
 
-async function* untilAborted(source: ByteSource, signal: AbortSignal): AsyncGenerator<Uint8Array> {
-  for await (const chunk of source) {
-    signal.throwIfAborted();
-    yield chunk;
-  }
-}
-
 /** Runs what the queue delivers, and records how each job ends before the queue hears of it. */
 export class QueueWorker implements JobWorker {
   readonly #parts: WorkerParts;
   readonly #runner: JobRunner;
   readonly #options: WorkerOptions;
   readonly #runs = new Set<Run>();
+  readonly #deadlines = new Alarms();
   #stopped?: Promise<void>;
   #onIdle?: () => void;
 
@@ -63,7 +59,7 @@ export class QueueWorker implements JobWorker {
     this.#parts = parts;
     this.#runner = runner;
     this.#options = options;
-    parts.queue.consume({ concurrency: options.devices + 1, run: (delivery) => this.#take(delivery) });
+    parts.queue.consume({ concurrency: 2 * options.devices + 1, run: (delivery) => this.#take(delivery) });
   }
 
   stop(graceMs: number): Promise<void> {
@@ -73,13 +69,13 @@ export class QueueWorker implements JobWorker {
   async #drain(graceMs: number): Promise<void> {
     const drained = this.#parts.queue.stopConsuming();
     // A job that has not reached a device loses nothing by going to another worker now.
-    for (const { watch, abort } of this.#runs) if ((watch.stage ?? 'wait') === 'wait') abort.abort(STOPPING);
+    for (const { watch, abort } of this.#runs) if (isBeforeDevice(watch.stage)) abort.abort(STOPPING);
     if (this.#runs.size > 0) {
-      await withDeadline(new Promise<void>((resolve) => (this.#onIdle = resolve)), graceMs).catch(() => {});
+      await withTimeout(new Promise<void>((resolve) => (this.#onIdle = resolve)), graceMs).catch(() => {});
     }
     for (const { abort } of this.#runs) abort.abort(STOPPING);
     // If the queue can't be told, the leases run out and have the same effect.
-    await withDeadline(drained, UNWIND_MS).catch(() => {});
+    await withTimeout(drained, UNWIND_MS).catch(() => {});
   }
 
   async #take(delivery: Delivery): Promise<Disposition> {
@@ -90,7 +86,6 @@ export class QueueWorker implements JobWorker {
 
     const run = { delivery, startedAt: Date.now(), watch: new Stopwatch(), abort: new AbortController() };
     this.#runs.add(run);
-    void this.#abortWhenEnded(run);
     try {
       return await this.#settle(run);
     } catch (error) {
@@ -98,6 +93,7 @@ export class QueueWorker implements JobWorker {
       return { type: 'postpone' };
     } finally {
       run.abort.abort(ENDED_ELSEWHERE);
+      this.#deadlines.clear(delivery.id);
       this.#runs.delete(run);
       if (this.#runs.size === 0) this.#onIdle?.();
     }
@@ -118,6 +114,7 @@ export class QueueWorker implements JobWorker {
 
     const fields = { jobId: record.id, requestId: record.requestId, kind: record.kind, attempt };
     log?.info(fields, 'job started');
+    void this.#abortWhenEnded(run);
     let product: JobProduct;
     try {
       product = await this.#run(run, record);
@@ -125,6 +122,13 @@ export class QueueWorker implements JobWorker {
       if (abort.signal.reason === STOPPING) {
         log?.info(fields, 'job requeued');
         return { type: 'requeue' };
+      }
+      if (abort.signal.reason === TOO_LATE) {
+        return this.#end(run, record, {
+          state: 'failed',
+          timings: watch.timings,
+          error: deadlineExceeded(record.deadline!),
+        });
       }
       if (abort.signal.aborted) return dispositionOf(await ledger.findEnded(record));
       const failure = toJobError(error);
@@ -138,15 +142,21 @@ export class QueueWorker implements JobWorker {
     return this.#end(run, record, { state: 'succeeded', timings, result }, output);
   }
 
-  #run({ delivery, watch, abort: { signal } }: Run, record: JobRecord): Promise<JobProduct> {
+  #run({ delivery, watch, abort }: Run, record: JobRecord): Promise<JobProduct> {
     const { ledger, queue } = this.#parts;
-    const { id, tenant, kind, params, requestId, inputs } = record;
+    const { id, tenant, kind, params, requestId, inputs, deadline } = record;
+    const { signal } = abort;
+    if (deadline !== undefined) {
+      if (Date.now() >= deadline) abort.abort(TOO_LATE);
+      else this.#deadlines.set(id, deadline, () => abort.abort(TOO_LATE));
+    }
     signal.throwIfAborted();
     let progress = 0;
     const report = (): void =>
       void queue.send('report', id, { stage: watch.stage, progress, timings: { ...watch.timings } });
     if (delivery.starts > 1) report();
-    return this.#runner({
+    const stored = new StoredInputs(ledger.store, record, signal);
+    const running = this.#runner({
       id,
       tenant,
       kind,
@@ -154,14 +164,16 @@ export class QueueWorker implements JobWorker {
       requestId,
       inputs,
       signal,
-      open: async (input) => untilAborted(await ledger.store.read(inputKey(record, input)), signal),
+      open: (input) => stored.open(input),
       onStage: (stage, done) => {
         if (signal.aborted) return;
         watch.enter(stage);
+        if (!isBeforeDevice(stage)) this.#deadlines.clear(id);
         progress = Math.max(progress, Math.round(100 * done));
         report();
       },
     });
+    return stored.vouchFor(running);
   }
 
   async #end(
@@ -170,29 +182,19 @@ export class QueueWorker implements JobWorker {
     ending: Ending,
     output?: Uint8Array,
   ): Promise<Disposition> {
-    const { ledger, changes, log } = this.#parts;
+    const { ledger } = this.#parts;
     const outcome = { ...ending, attempts: delivery.starts, startedAt, endedAt: Date.now() };
     const ended = await ledger.end(record, outcome, output);
-    changes.announce(record.id, true);
-    if (ended?.outcome === outcome) {
-      const { id: jobId, requestId, kind } = record;
-      log?.info({ jobId, requestId, kind, state: outcome.state, code: outcome.error?.code }, 'job ended');
-      this.#options.onEnded?.(endedStatus(ended, ledger.retentionMs));
-    }
+    if (ended?.outcome === outcome) this.#options.onEnded?.(endedStatus(ended, ledger.retentionMs));
     return dispositionOf(ended);
   }
 
   /** A cancellation from any process shows as the job's end in the store. So does a second worker's finishing it. */
   async #abortWhenEnded({ delivery, abort }: Run): Promise<void> {
-    const { ledger, changes } = this.#parts;
-    const news = changes.subscribe(delivery.id, 'end', abort.signal);
-    for (await news.next(); !news.over; await news.next()) {
-      const isOpen = await ledger.find(delivery).then(
-        (record) => record !== undefined && !hasEnded(record),
-        () => true,
-      );
-      if (!isOpen) abort.abort(ENDED_ELSEWHERE);
-    }
-    news.close();
+    const over = await this.#parts.watches.end(delivery, abort.signal).then(
+      (status) => status !== undefined,
+      (error: unknown) => error instanceof PlonkdError && error.code === 'job-not-found',
+    );
+    if (over) abort.abort(ENDED_ELSEWHERE);
   }
 }

@@ -1,11 +1,12 @@
 // Finds damage to what is stored. A checksum is a CRC-32, which is no defence against someone who can write the store.
+import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { mapAhead, spans, type Span } from '../util/ahead.js';
 import { PlonkdError } from '../util/errors.js';
 import { failOnDisk } from '../util/files.js';
 import type { ByteSource } from '../util/types.js';
-import { combine, crcThreads, sumChunk, THREAD_BYTES } from './crc32.js';
+import { combine, sumThreads, sumChunk, THREAD_BYTES } from './crc32.js';
 
 const CODE = 'stored-damaged';
 const SUMS_AT_ONCE = 3;
@@ -24,7 +25,7 @@ export const isDamaged = (error: unknown): error is PlonkdError => error instanc
 export async function checksumOfFile(path: string): Promise<number> {
   const { size } = await stat(path).catch(failOnDisk);
   if (size < THREAD_BYTES) return crc32(await readFile(path).catch(failOnDisk));
-  const threads = await crcThreads();
+  const threads = await sumThreads();
   const sum = async (span: Span): Promise<[number, number]> => [
     (await threads.run({ path, ...span }, { name: 'sumSpan' }).catch(failOnDisk)) as number,
     span.length,
@@ -34,6 +35,17 @@ export async function checksumOfFile(path: string): Promise<number> {
     checksum = combine(checksum, part, length);
   }
   return checksum;
+}
+
+/** In hex. Like `checksumOfFile`, it leaves the event loop free. */
+export async function sha256OfFile(path: string): Promise<string> {
+  const { size: length } = await stat(path).catch(failOnDisk);
+  if (length < THREAD_BYTES)
+    return createHash('sha256')
+      .update(await readFile(path).catch(failOnDisk))
+      .digest('hex');
+  const threads = await sumThreads();
+  return (await threads.run({ path, start: 0, length }, { name: 'sha256Span' }).catch(failOnDisk)) as string;
 }
 
 /**

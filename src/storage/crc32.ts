@@ -4,7 +4,7 @@ import type { Piscina } from 'piscina';
 
 /** Below this, the trip to a thread costs more than the sum. */
 export const THREAD_BYTES = 1 << 20;
-const THREADS = 3;
+const THREADS = 8;
 const IDLE_MS = 60_000;
 /** Polynomials are reflected, so the highest bit is 1 and the next is x. */
 const POLYNOMIAL = 0xedb88320;
@@ -35,8 +35,8 @@ export function combine(first: number, second: number, secondLength: number): nu
 
 let opening: Promise<Piscina> | undefined;
 
-export function crcThreads(): Promise<Piscina> {
-  const filename = new URL('./crc32-thread.js', import.meta.url).href;
+export function sumThreads(): Promise<Piscina> {
+  const filename = new URL('./sum-thread.js', import.meta.url).href;
   return (opening ??= import('piscina').then(
     ({ Piscina }) => new Piscina({ filename, minThreads: 0, maxThreads: THREADS, idleTimeout: IDLE_MS, execArgv: [] }),
   ));
@@ -47,6 +47,6 @@ export async function sumChunk(chunk: Uint8Array): Promise<Summed> {
   const { buffer, length } = chunk;
   if (length < THREAD_BYTES || length !== buffer.byteLength) return { chunk, checksum: crc32(chunk) };
   const options = { name: 'sumBuffer', transferList: [buffer as ArrayBuffer] };
-  const summed = (await (await crcThreads()).run(buffer, options)) as { buffer: ArrayBuffer; checksum: number };
+  const summed = (await (await sumThreads()).run(buffer, options)) as { buffer: ArrayBuffer; checksum: number };
   return { chunk: Buffer.from(summed.buffer), checksum: summed.checksum };
 }

@@ -26,6 +26,9 @@ export class DiskStore implements BlobStore {
     this.#scratch = scratch;
   }
 
+  /** Opening the store has already written to its disk. */
+  async check(): Promise<void> {}
+
   tempPath(): string {
     return this.#scratch.path();
   }
@@ -34,7 +37,7 @@ export class DiskStore implements BlobStore {
     assertKey(key);
     const temporary = this.tempPath();
     try {
-      await writeChunks(temporary, source);
+      await writeChunks(temporary, source, { durable: true });
     } catch (error) {
       await rm(temporary, { force: true });
       throw error;

@@ -5,24 +5,16 @@ import { failOnDisk } from '../util/files.js';
 import { parseS3Url } from './s3-url.js';
 import { S3Store } from './s3.js';
 import { openScratch } from './scratch.js';
-import type { BlobInfo, BlobStore, StoreOptions } from './types.js';
+import type { BlobStore, StoreOptions } from './types.js';
 
 export { storageError } from '../util/disk-errors.js';
+export { deleteAll, folders, listAll } from './listing.js';
 
 /** Makes no request to S3, so a server starts, and says what is wrong, while its store is down. */
-export async function openStore({ dataDir, s3Url }: StoreOptions): Promise<BlobStore> {
+export async function openStore({ dataDir, s3Url, log }: StoreOptions): Promise<BlobStore> {
   const location = s3Url === undefined ? undefined : parseS3Url(s3Url);
   const root = resolve(dataDir, 'blobs');
   if (!location) await mkdir(root, { recursive: true, mode: 0o700 }).catch(failOnDisk);
   const scratch = await openScratch(resolve(dataDir, 'tmp')).catch(failOnDisk);
-  return location ? new S3Store(location, scratch) : new DiskStore(root, scratch);
-}
-
-export async function* listAll(store: BlobStore, prefix: string): AsyncGenerator<BlobInfo> {
-  let after: string | undefined;
-  do {
-    const page = await store.list(prefix, { after });
-    yield* page.blobs;
-    after = page.next;
-  } while (after !== undefined);
+  return location ? new S3Store(location, scratch, log) : new DiskStore(root, scratch);
 }

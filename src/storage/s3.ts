@@ -1,17 +1,21 @@
+import { randomUUID } from 'node:crypto';
 import { readFile, rm, stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
-import type { S3 } from '@aws-sdk/client-s3';
+import type { HeadObjectOutput, S3 } from '@aws-sdk/client-s3';
 import type { ByteSource } from '../util/types.js';
-import { blobNotFound } from '../util/disk-errors.js';
+import { blobNotFound, errorCode } from '../util/disk-errors.js';
 import { failOnDisk, readChunks } from '../util/files.js';
 import { assertKey, assertPrefix, pageLimit } from './keys.js';
+import { listAll } from './listing.js';
+import { abortNoted, abortUnnoted, UPLOAD_NOTES } from './s3-abandoned.js';
+import { connect, promptly, SILENCE_MS, type Deadline } from './s3-client.js';
 import { download } from './s3-download.js';
-import { ignoreMissing, s3Error, statusOf } from './s3-errors.js';
+import { ignoreMissing, s3Error, statusOf, unfitStore } from './s3-errors.js';
 import type { S3Location } from './s3-url.js';
 import type { Scratch } from './scratch.js';
 import { Semaphore } from '../util/semaphore.js';
 import { Turns } from './turns.js';
-import type { BlobInfo, BlobPage, BlobStore, ListOptions } from './types.js';
+import type { BlobInfo, BlobPage, BlobStore, ListOptions, StoreOptions } from './types.js';
 
 /** S3 takes 10,000 parts, so a blob can be 78 GiB. Larger parts would hold up the event loop while they are signed. */
 const PART_BYTES = 8 << 20;
@@ -19,19 +23,9 @@ const SMALL_BYTES = 1 << 20;
 const PARTS_IN_FLIGHT = 6;
 /** Each holds its parts in memory, so a burst of large files must wait on disk. */
 const FILES_IN_FLIGHT = 4;
-const CONNECT_MS = 3000;
-const ANSWER_MS = 10_000;
-const SILENCE_MS = 20_000;
 const CONFLICT_TRIES = 4;
 const HOUR_MS = 3_600_000;
 const ABANDONED_UPLOAD_MS = 6 * HOUR_MS;
-
-interface Deadline {
-  readonly abortSignal: AbortSignal;
-}
-
-/** For a request that moves little data, retries included: a store that hangs must not hang its callers. */
-const promptly = (): Deadline => ({ abortSignal: AbortSignal.timeout(ANSWER_MS) });
 
 export class S3Store implements BlobStore {
   readonly local = false;
@@ -40,12 +34,23 @@ export class S3Store implements BlobStore {
   readonly #sweeper: NodeJS.Timeout;
   readonly #uploads = new Semaphore(FILES_IN_FLIGHT);
   readonly #writes = new Turns();
+  readonly #log: StoreOptions['log'];
   #client?: Promise<S3>;
+  #probed?: Promise<void>;
+  #closed = false;
 
-  constructor(location: S3Location, scratch: Scratch) {
+  constructor(location: S3Location, scratch: Scratch, log?: StoreOptions['log']) {
     this.#location = location;
     this.#scratch = scratch;
-    this.#sweeper = setInterval(() => void this.abortUploads(ABANDONED_UPLOAD_MS).catch(() => {}), HOUR_MS).unref();
+    this.#log = log;
+    this.#sweeper = setInterval(() => this.#sweep(), HOUR_MS).unref();
+  }
+
+  async check(): Promise<void> {
+    // A full store must stay in service, or nobody could delete from it.
+    await this.#probeOnce().catch((error: unknown) => {
+      if (errorCode(error) !== 'storage-full') throw error;
+    });
   }
 
   tempPath(): string {
@@ -77,32 +82,27 @@ export class S3Store implements BlobStore {
     }
     const { Upload } = await import('@aws-sdk/lib-storage');
     const body = Readable.from(counted(), { highWaterMark: 1 });
+    const note = UPLOAD_NOTES + randomUUID();
     try {
+      await this.put(note, Buffer.from(key));
       await this.#call((client) => {
         const params = { ...object, Body: body };
         return new Upload({ client, params, partSize: PART_BYTES, queueSize: PARTS_IN_FLIGHT }).done();
       });
-      return size;
     } catch (error) {
       body.destroy();
-      throw sourceFailure ? sourceFailure.error : error;
+      // A store that failed may have missed the abort too, so its note stays.
+      if (!sourceFailure) throw error;
     }
+    await this.delete(note).catch(() => {});
+    if (sourceFailure) throw sourceFailure.error;
+    return size;
   }
 
   async create(key: string, bytes: Uint8Array): Promise<boolean> {
-    const object = this.#object(key);
-    return this.#write(key, async (client, deadline) => {
-      for (let tries = 1; ; tries++) {
-        try {
-          await client.putObject({ ...object, Body: bytes, IfNoneMatch: '*' }, deadline);
-          return true;
-        } catch (error) {
-          if (statusOf(error) === 412) return false;
-          // 409: another write of the key is under way, and may yet fail.
-          if (statusOf(error) !== 409 || tries === CONFLICT_TRIES) throw error;
-        }
-      }
-    });
+    assertKey(key);
+    await this.#probeOnce();
+    return this.#create(key, bytes);
   }
 
   /** A file that is uploaded and then deleted need never reach the disk. */
@@ -119,8 +119,10 @@ export class S3Store implements BlobStore {
   }
 
   async read(key: string): Promise<ByteSource> {
-    if (!(await this.stat(key))) throw blobNotFound();
-    return download(await this.#client!, this.#object(key), SILENCE_MS);
+    const head = await this.#head(key);
+    if (!head) throw blobNotFound();
+    const object = { ...this.#object(key), IfMatch: head.ETag };
+    return download(await this.#client!, object, head.ContentLength ?? 0, SILENCE_MS);
   }
 
   async readAll(key: string): Promise<Buffer | undefined> {
@@ -132,8 +134,7 @@ export class S3Store implements BlobStore {
   }
 
   async stat(key: string): Promise<BlobInfo | undefined> {
-    const object = this.#object(key);
-    const head = await this.#call((client) => client.headObject(object, promptly()).catch(ignoreMissing));
+    const head = await this.#head(key);
     return head && { key, size: head.ContentLength ?? 0, modifiedAt: head.LastModified?.getTime() ?? 0 };
   }
 
@@ -145,17 +146,16 @@ export class S3Store implements BlobStore {
   async list(prefix: string, options: ListOptions = {}): Promise<BlobPage> {
     assertPrefix(prefix);
     const { bucket, prefix: root } = this.#location;
-    const page = await this.#call((client) =>
-      client.listObjectsV2(
-        {
-          Bucket: bucket,
-          Prefix: root + prefix,
-          StartAfter: options.after ? root + options.after : undefined,
-          MaxKeys: pageLimit(options),
-        },
-        promptly(),
-      ),
-    );
+    const StartAfter = options.after ? root + options.after : undefined;
+    const listing = { Bucket: bucket, Prefix: root + prefix, StartAfter, MaxKeys: pageLimit(options) };
+    const page = await this.#call(async (client) => {
+      // A store may stop at a run of deleted keys, and give a page that is empty but not the last.
+      for (let ContinuationToken: string | undefined; ;) {
+        const answer = await client.listObjectsV2({ ...listing, ContinuationToken }, promptly());
+        if (answer.Contents?.length || !answer.IsTruncated || !answer.NextContinuationToken) return answer;
+        ContinuationToken = answer.NextContinuationToken;
+      }
+    });
     const blobs = (page.Contents ?? []).map(({ Key = '', Size = 0, LastModified }) => ({
       key: Key.slice(root.length),
       size: Size,
@@ -164,22 +164,74 @@ export class S3Store implements BlobStore {
     return { blobs, next: page.IsTruncated ? blobs.at(-1)?.key : undefined };
   }
 
-  /** The parts that a crashed process uploaded are in no listing of blobs, yet may hold a witness. */
+  /** Aborts what crashes have left of uploads in parts. */
   async abortUploads(olderThanMs: number): Promise<void> {
-    const { bucket: Bucket, prefix: Prefix } = this.#location;
-    await this.#call(async (client) => {
-      const { Uploads = [] } = await client.listMultipartUploads({ Bucket, Prefix });
-      for (const { Key, UploadId, Initiated } of Uploads) {
-        const age = Initiated ? Date.now() - Initiated.getTime() : 0;
-        if (age >= olderThanMs) await client.abortMultipartUpload({ Bucket, Key, UploadId }).catch(ignoreMissing);
+    const cutoff = Date.now() - olderThanMs;
+    for await (const note of listAll(this, UPLOAD_NOTES)) {
+      if (note.modifiedAt > cutoff || !/^[0-9a-f-]{36}$/.test(note.key.slice(UPLOAD_NOTES.length))) continue;
+      const key = await this.readAll(note.key);
+      if (key) await this.#call((client) => abortNoted(client, this.#location, key.toString(), cutoff));
+      await this.delete(note.key);
+    }
+    await this.#call((client) => abortUnnoted(client, this.#location, cutoff));
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearInterval(this.#sweeper);
+    (await this.#client)?.destroy();
+    await this.#scratch.close();
+  }
+
+  #probeOnce(): Promise<void> {
+    return (this.#probed ??= this.#probe().then(
+      () => this.#sweep(),
+      (error: unknown) => {
+        this.#probed = undefined;
+        throw error;
+      },
+    ));
+  }
+
+  /** Tries each thing that the server will ask of the store. */
+  async #probe(): Promise<void> {
+    const key = `probes/${randomUUID()}`;
+    const bytes = Buffer.from('plonkd');
+    await this.put(key, bytes);
+    try {
+      if (await this.#create(key, bytes)) throw unfitStore();
+      await Promise.all([this.readAll(key), this.list(key)]);
+    } finally {
+      await this.delete(key);
+    }
+  }
+
+  #sweep(): void {
+    this.abortUploads(ABANDONED_UPLOAD_MS).catch((err: unknown) => {
+      if (!this.#closed) this.#log?.warn({ err }, 'the sweep of abandoned uploads will try again in an hour');
+    });
+  }
+
+  #create(key: string, bytes: Uint8Array): Promise<boolean> {
+    const object = this.#object(key);
+    return this.#write(key, async (client, deadline) => {
+      for (let tries = 1; ; tries++) {
+        try {
+          await client.putObject({ ...object, Body: bytes, IfNoneMatch: '*' }, deadline);
+          return true;
+        } catch (error) {
+          if (statusOf(error) === 412) return false;
+          if (statusOf(error) === 501) throw unfitStore();
+          // 409: another write of the key is under way, and may yet fail.
+          if (statusOf(error) !== 409 || tries === CONFLICT_TRIES) throw error;
+        }
       }
     });
   }
 
-  async close(): Promise<void> {
-    clearInterval(this.#sweeper);
-    (await this.#client)?.destroy();
-    await this.#scratch.close();
+  #head(key: string): Promise<HeadObjectOutput | undefined> {
+    const object = this.#object(key);
+    return this.#call((client) => client.headObject(object, promptly()).catch(ignoreMissing));
   }
 
   #object(key: string): { Bucket: string; Key: string } {
@@ -189,7 +241,7 @@ export class S3Store implements BlobStore {
 
   async #call<Result>(request: (client: S3) => Promise<Result>): Promise<Result> {
     try {
-      return await request(await (this.#client ??= this.#connect()));
+      return await request(await (this.#client ??= connect(this.#location)));
     } catch (error) {
       throw s3Error(error);
     }
@@ -200,23 +252,6 @@ export class S3Store implements BlobStore {
     return this.#call((client) => {
       const deadline = promptly();
       return this.#writes.run(key, () => request(client, deadline));
-    });
-  }
-
-  /** The SDK is slow to load, so a server without S3 never loads it. */
-  async #connect(): Promise<S3> {
-    const { S3 } = await import('@aws-sdk/client-s3');
-    const { endpoint, region, credentials } = this.#location;
-    return new S3({
-      endpoint,
-      credentials,
-      region: region ?? process.env.AWS_REGION ?? process.env.AWS_DEFAULT_REGION ?? 'us-east-1',
-      followRegionRedirects: endpoint === undefined,
-      forcePathStyle: endpoint !== undefined,
-      // Many S3 servers refuse the SDK's trailing checksums, and the signature already covers the body.
-      requestChecksumCalculation: 'WHEN_REQUIRED',
-      responseChecksumValidation: 'WHEN_REQUIRED',
-      requestHandler: { connectionTimeout: CONNECT_MS, socketTimeout: SILENCE_MS },
     });
   }
 }

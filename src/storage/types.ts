@@ -6,6 +6,7 @@ export interface StoreOptions {
   readonly dataDir: string;
   /** `s3://BUCKET/PREFIX` on AWS, or `http(s)://HOST/BUCKET/PREFIX` elsewhere. Credentials come the SDK's usual way. */
   readonly s3Url?: string;
+  readonly log?: { warn(fields: object, message: string): void };
 }
 
 export interface BlobInfo {
@@ -31,7 +32,8 @@ export interface BlobPage {
 
 /**
  * Blobs by key. A key is segments of `[A-Za-z0-9._-]`, none starting with a dot, joined by `/`; no key may be a
- * directory of another. `jobs/` belongs to the job queue. A blob appears whole or not at all.
+ * directory of another. `jobs/` belongs to the job queue, and `probes/` and `multipart/` to the store.
+ * A blob appears whole or not at all.
  *
  * Failures are `PlonkdError`s with the codes `storage-full`, `storage-unavailable` and `blob-not-found`. An error that
  * a source throws comes back unchanged, with nothing stored.
@@ -39,6 +41,11 @@ export interface BlobPage {
 export interface BlobStore {
   /** Whether the blobs are in the data directory. */
   readonly local: boolean;
+  /**
+   * Rejects with the cause until the store has worked once. The code `bad-setting` means that it never will, as it
+   * cannot keep `create`'s promise.
+   */
+  check(): Promise<void>;
   /** Replaces any blob of that key, and gives the size. A source must not reuse a chunk that it has yielded. */
   put(key: string, source: ByteSource | Uint8Array): Promise<number>;
   /** Writes a small blob unless the key exists. Of several callers at once, exactly one gets true. */

@@ -44,6 +44,88 @@ export function contract(t, api, hand) {
     worker = hand.work(1);
   });
 
+  t.test("tenants take turns, and priority orders a tenant's own jobs", async (t) => {
+    await worker.stop(1000);
+    const sent = {};
+    const order = ['b1 5', 'a2 2', 'a3 2', 'a4 2', 'a1 1', 'a5 3', 'c1 10', 'b2 9', 'c0 1', 'c2 10'];
+    for (const [name, priority] of order.map((text) => text.split(' '))) {
+      sent[name] = await api.submit(`turn-${name[0]}`, {}, { priority: Number(priority) });
+    }
+    await jobs.cancel('turn-c', sent.c0.id);
+    worker = hand.work(0);
+    for (const [name, job] of Object.entries(sent)) await api.ended(`turn-${name[0]}`, job);
+    const names = worker.started.map((id) => Object.keys(sent).find((name) => sent[name].id === id));
+    t.equal(names.join(' '), 'b1 a1 c1 b2 a2 c2 a3 a4 a5');
+    await worker.stop(1000);
+    worker = hand.work(1);
+  });
+
+  t.test('a submission lists nothing, and every process knows the usage', async (t) => {
+    await Promise.all([jobs.usage('count'), hand.jobs.usage('count')]);
+    const lists = t.capture(store, 'list', store.list.bind(store));
+    for (let count = 1; count <= 5; count++) {
+      await api.submit('count', { hold: 'wait' });
+      t.same(await jobs.usage('count'), { openJobs: count, inputBytes: 6 * count });
+    }
+    // A sweep, which lists all tenants at once, may fall here.
+    t.same(
+      lists().filter(({ args }) => args[0].includes('count')),
+      [],
+    );
+    await until('the other process knows', async () => (await hand.jobs.usage('count')).inputBytes === 30, 10_000);
+  });
+
+  t.test("all of a tenant's jobs go at once, and no other's", async (t) => {
+    await jobs.cancel('count', (await api.submit('count', {}, { idempotencyKey: 'k', deadline: 2e12 })).id);
+    const neighbour = await api.submit('count-2');
+    await until('three are running', () => worker.held.size === 3);
+    t.ok((await jobs.tenants()).includes('count') && (await jobs.tenants()).includes('count-2'));
+    t.equal(await jobs.removeAll('count'), 6);
+    t.same(await jobs.usage('count'), { openJobs: 0, inputBytes: 0 });
+    t.match(await api.ended('count-2', neighbour), { state: 'succeeded' });
+    await until('the queue is empty', async () => (await jobs.depth()).running === 0);
+    t.same(
+      (await keysUnder(store, 'jobs/')).filter((key) => key.includes('/count/')),
+      [],
+    );
+    t.notOk((await jobs.tenants()).includes('count'));
+    worker.aborted.length = 0;
+  });
+
+  t.test('a job is read once for all who watch it', async (t) => {
+    const job = await api.submit('crowd', { hold: 'wires' });
+    await reaches(api, 'crowd', job, 'wires');
+    const streams = Array.from({ length: 100 }, () => jobs.watch('crowd', job.id)[Symbol.asyncIterator]());
+    await Promise.all(streams.map((stream) => stream.next()));
+    const reads = t.capture(store, 'readAll', store.readAll.bind(store));
+    const ends = streams.map(async (stream) => {
+      for await (const { state } of stream) if (state !== 'running') return state;
+    });
+    worker.release(job.id);
+    t.same(new Set(await Promise.all(ends)), new Set(['succeeded']));
+    t.ok(reads().length < 30, 'where each watcher would make two or more');
+  });
+
+  t.test('a job fails at its deadline unless it has reached a device', async (t) => {
+    const late = { state: 'failed', error: { code: 'deadline-exceeded' } };
+    const past = await api.submit('late', {}, { deadline: Date.now() - 1 });
+    t.match(await api.ended('late', past), late);
+    const deadline = Date.now() + 2500;
+    const sent = [];
+    for (const hold of ['wires', 'wait', 'wires']) sent.push(await api.submit('late', { hold }, { deadline }));
+    await until('three are running', () => worker.held.size === 3);
+    const queued = await api.submit('late', {}, { deadline: Date.now() + 50 });
+    t.match(await api.ended('late', queued), { ...late, attempts: 0 }, 'with no worker free');
+    t.match(await api.ended('late', sent[1]), { ...late, deadline }, 'while it waits for the device');
+    for (const job of [sent[0], sent[2]]) {
+      worker.release(job.id);
+      t.match(await api.ended('late', job), { state: 'succeeded' });
+    }
+    t.notOk(worker.started.includes(past.id) || worker.started.includes(queued.id));
+    await until('nothing is left of them', async () => (await keysUnder(store, 'jobs/deadlines/')).length === 0);
+    worker.aborted.length = 0;
+  });
+
   t.test('a job shows its stage, to its tenant alone, and ends with its output', async (t) => {
     const job = await api.submit('one', { hold: 'quotient' });
     const seen = [];
@@ -73,17 +155,17 @@ export function contract(t, api, hand) {
     await t.rejects(jobs.get('one', job.id), notFound);
   });
 
-  t.test('a worker holds one job more than its devices; cancelling stops a running one', async (t) => {
+  t.test('a worker with one device holds three jobs; cancelling stops a running one', async (t) => {
     const sent = [];
-    for (const hold of ['wires', 'wait', 'wait']) sent.push(await api.submit('stop', { hold }));
+    for (const hold of ['wires', 'wait', 'wait', 'wait']) sent.push(await api.submit('stop', { hold }));
     await reaches(api, 'stop', sent[0], 'wires');
-    await reaches(api, 'stop', sent[1], 'wait');
-    t.match(await jobs.depth(), { queued: 1, running: 2 });
+    for (const job of sent.slice(1, 3)) await reaches(api, 'stop', job, 'wait');
+    t.match(await jobs.depth(), { queued: 1, running: 3 });
     t.match(await jobs.cancel('stop', sent[0].id), { state: 'cancelled', attempts: 1 });
-    await reaches(api, 'stop', sent[2], 'wait');
+    await reaches(api, 'stop', sent[3], 'wait');
     t.same(worker.aborted, [sent[0].id]);
     for (const job of sent.slice(1)) await jobs.remove('stop', job.id);
-    await until('all three have stopped', () => worker.aborted.length === 3);
+    await until('all four have stopped', () => worker.aborted.length === 4);
     const left = (await keysUnder(store, 'jobs/')).filter((key) => key.includes('/stop/'));
     t.same(left, [`jobs/ended/stop/${sent[0].id}`]);
   });

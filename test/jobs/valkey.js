@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { PlonkdError } from '../../dist/util/errors.js';
@@ -62,13 +62,20 @@ export async function valkeyQueueTests(t) {
     const node = await openNode(t, { ...options, attempts: 1 });
     const [doomed, patient] = [await node.submit('full'), await node.submit('full')];
     const create = node.store.create.bind(node.store);
+    const reserve = join(options.dataDir, 'queue/reserve');
+    let [hasRoom, reserveHelps] = [false, false];
     node.store.create = async (...args) => {
-      if ((await node.jobs.usage('full')).inputBytes > 6) throw full();
+      if (!hasRoom && !(reserveHelps && !existsSync(reserve))) throw full();
       return create(...args);
     };
     const worker = node.work();
     await until('both are postponed', () => node.logs.filter(({ message }) => /postponed/.test(message)).length >= 2);
+    await t.rejects(node.jobs.cancel('full', doomed.id), { code: 'storage-full' });
+    t.equal((await keysUnder(node.store, 'jobs/inputs/full/')).length, 2, 'a cancel that fails harms nothing');
+    reserveHelps = true;
     t.match(await node.jobs.cancel('full', doomed.id), { state: 'cancelled' });
+    t.ok(existsSync(reserve), 'the reserve is set aside again');
+    hasRoom = true;
     t.match(await node.ended('full', patient), { state: 'succeeded' });
     await worker.stop(1000);
     t.same(await keysUnder(node.store, 'jobs/outputs/full/'), [`jobs/outputs/full/${patient.id}`]);

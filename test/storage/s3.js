@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
+import { UPLOAD_NOTES } from '../../dist/storage/s3-abandoned.js';
 import { contract, digest, MiB, open, pieces } from './contract.js';
 
 /** Ends by killing the server. SeaweedFS is slow to start, so jobs/cluster.test.js runs this on the one it has. */
@@ -15,10 +17,10 @@ export async function s3StoreTests(t, s3) {
   for (const [path, bytes] of files) writeFileSync(path, bytes);
   const put = store.put.bind(store);
   const counts = { now: 0, most: 0 };
-  store.put = (...args) => (
-    (counts.most = Math.max(counts.most, ++counts.now)),
-    put(...args).finally(() => counts.now--)
-  );
+  store.put = (...args) =>
+    args[0].startsWith(UPLOAD_NOTES)
+      ? put(...args)
+      : ((counts.most = Math.max(counts.most, ++counts.now)), put(...args).finally(() => counts.now--));
   await Promise.all(files.map(([path], index) => store.adopt(`burst/${index}`, path)));
   t.ok(counts.most <= 4, 'a burst of files goes up a few at a time');
   for (const [index, [, bytes]] of files.entries()) t.ok(bytes.equals(await store.readAll(`burst/${index}`)));
@@ -26,7 +28,9 @@ export async function s3StoreTests(t, s3) {
   const Bucket = s3.bucket;
   const uploads = async () => ((await s3.client.listMultipartUploads({ Bucket })).Uploads ?? []).map(({ Key }) => Key);
   t.same(await uploads(), [], 'the failed multipart upload was aborted');
-  for (const Key of ['data/abandoned', 'not-ours']) await s3.client.createMultipartUpload({ Bucket, Key });
+  await s3.client.createMultipartUpload({ Bucket, Key: 'data/abandoned' });
+  await s3.client.createMultipartUpload({ Bucket, Key: 'not-ours' });
+  await store.put(`${UPLOAD_NOTES}${randomUUID()}`, Buffer.from('abandoned'));
   await store.abortUploads(3_600_000);
   t.equal((await uploads()).length, 2, 'a recent upload may still be under way');
   await store.abortUploads(0);
@@ -38,7 +42,8 @@ export async function s3StoreTests(t, s3) {
   const wrongKey = await open(t, { s3Url: s3.url.replace('//', '//plonkd-test:wrong@') });
   await t.rejects(wrongKey.readAll('kept'), { ...unavailable, message: /SignatureDoesNotMatch/ });
 
-  const partRead = (await store.read('sizes/blob'))[Symbol.asyncIterator]();
+  await store.put('long', pieces(Buffer.alloc(105 * MiB), MiB));
+  const partRead = (await store.read('long'))[Symbol.asyncIterator]();
   await partRead.next();
   await s3.kill();
   await t.rejects(digest(partRead), unavailable, 'a download that is cut off does not pass for a short blob');

@@ -96,10 +96,10 @@ t.test('a download resumes after a cut or a silence, and gives up without progre
   let script;
   const asked = [];
   const server = createServer(({ headers }, response) => {
-    const from = Number(/\d+/.exec(headers.range ?? '0'));
+    const from = Number(/\d+/.exec(headers.range));
     asked.push([from, headers['if-match']]);
     const [length, then] = script.shift();
-    response.writeHead(from ? 206 : 200, { 'content-length': bytes.length - from, etag: '"v1"' }).flushHeaders();
+    response.writeHead(206, { 'content-length': bytes.length - from, etag: '"v1"' }).flushHeaders();
     if (!then) response.end(bytes.subarray(from));
     else response.write(bytes.subarray(from, from + length), () => then === 'cut' && response.socket.end());
   }).listen(0, '127.0.0.1');
@@ -107,7 +107,7 @@ t.test('a download resumes after a cut or a silence, and gives up without progre
   Object.assign(process.env, s3Environment);
   const client = new S3({ endpoint: `http://127.0.0.1:${server.address().port}`, forcePathStyle: true });
   t.teardown(() => (client.destroy(), server.closeAllConnections(), server.close()));
-  const fetched = () => digest(download(client, { Bucket: 'bucket', Key: 'key' }, 300));
+  const fetched = () => digest(download(client, { Bucket: 'bucket', Key: 'key', IfMatch: '"v1"' }, bytes.length, 300));
 
   script = [[100_000, 'cut'], [50_000, 'silence'], ...Array(5).fill([bytes.length])];
   t.equal(await fetched(), await digest([bytes]));
@@ -128,17 +128,20 @@ t.test('writes to S3 take turns for one key, and overlap for several', async (t)
   const released = new Promise((resolve) => (releaseHeld = resolve));
   const server = createServer(async (request, response) => {
     const [path] = request.url.split('?');
-    if (underWay.includes(path)) overlaps++;
+    if (request.method !== 'GET' && underWay.includes(path)) overlaps++;
     underWay.push(path);
     await once(request.resume(), 'end');
     if (path.endsWith('/held')) await released;
     underWay.splice(underWay.indexOf(path), 1);
-    response.writeHead(request.headers['if-none-match'] ? 403 : 200).end();
+    const refusal = path.endsWith('/held') ? 403 : 412;
+    response.writeHead(request.headers['if-none-match'] ? refusal : 200).end();
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   t.teardown(() => (server.closeAllConnections(), server.close()));
   Object.assign(process.env, s3Environment);
   const store = await open(t, { s3Url: `http://127.0.0.1:${server.address().port}/bucket` });
+
+  await store.check();
 
   const byte = Buffer.alloc(1);
   const writes = [1, 2].flatMap(() => [store.create('held', byte), store.put('held', byte), store.delete('held')]);

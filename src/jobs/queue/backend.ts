@@ -1,5 +1,6 @@
 import type { BackendFactory, IQueueBackend, Job, Queue } from 'bullmq';
 import type { JobKind, JobState } from '../types.js';
+import type { Lines } from './lines.js';
 
 /** These two make the Redis keys, such as `{plonkd}:jobs:prioritized`, that an autoscaler reads. */
 export const KEY_PREFIX = '{plonkd}';
@@ -7,6 +8,8 @@ export const QUEUE_NAME = 'jobs';
 
 export interface EntryData {
   readonly tenant: string;
+  /** The job's own. BullMQ's says whose turn it is. */
+  readonly priority?: number;
 }
 export type Entry = Job<EntryData, JobState, JobKind>;
 export type EntryQueue = Queue<EntryData, JobState, JobKind, EntryData, JobState, JobKind, IQueueBackend, object>;
@@ -15,6 +18,7 @@ export type EntryQueue = Queue<EntryData, JobState, JobKind, EntryData, JobState
 export interface QueueBackend {
   readonly factory: BackendFactory<IQueueBackend, object>;
   readonly options: { readonly connection: object; readonly prefix?: string };
+  readonly lines: Lines;
   /** Rejects if a command sent now would only wait. */
   check(): Promise<void>;
   close(): Promise<void>;

@@ -4,6 +4,7 @@ import { QUEUE_NAME, type QueueBackend, type EntryQueue } from './backend.js';
 import type { Channel } from './channel.js';
 import { consume, UNLIMITED, type Consumer } from './consumer.js';
 import type { Activity, HostCalls, JobProgress, QueueCalls, QueueSettings, Ticket } from './protocol.js';
+import { parked, Rotation } from './rotation.js';
 
 const QUEUED: JobType[] = ['waiting', 'prioritized', 'delayed'];
 const OPEN: JobType[] = [...QUEUED, 'active'];
@@ -17,9 +18,11 @@ export class BullQueue implements QueueCalls {
   readonly #settings: QueueSettings;
   readonly #host: Channel<HostCalls>;
   readonly #queue: EntryQueue;
+  readonly #rotation: Rotation;
   readonly #adding = new Map<string, Promise<void>>();
   #consumer?: Consumer;
   #board?: Promise<(url: string) => Promise<BoardPage>>;
+  #tidying?: Promise<void>;
   #warnedAt = 0;
 
   constructor(backend: QueueBackend, settings: QueueSettings, host: Channel<HostCalls>) {
@@ -36,6 +39,7 @@ export class BullQueue implements QueueCalls {
     };
     this.#queue = new Queue(QUEUE_NAME, { ...backend.options, defaultJobOptions }, backend.factory);
     this.#queue.on('error', this.#warn);
+    this.#rotation = new Rotation(this.#queue, backend.lines);
 
     const events = new QueueEvents(QUEUE_NAME, backend.options, backend.factory).on('error', this.#warn);
     const forward = (names: string[], ended: boolean): void => {
@@ -45,10 +49,19 @@ export class BullQueue implements QueueCalls {
     };
     forward(['waiting', 'active', 'progress', 'delayed'], false);
     forward(['completed', 'failed', 'withdrawn'], true);
+    events.on('opened' as 'active', (event) => {
+      const { jobId: id, tenant, bytes } = event as Record<string, string>;
+      void host.call('opened', { id, tenant, bytes: Number(bytes) });
+    });
   }
 
   check(): Promise<void> {
     return this.#backend.check();
+  }
+
+  async probe(): Promise<void> {
+    await this.check();
+    await this.#queue.getActiveCount();
   }
 
   add(ticket: Ticket): Promise<void> {
@@ -57,19 +70,24 @@ export class BullQueue implements QueueCalls {
     return adding;
   }
 
-  async #add({ id, tenant, kind, priority }: Ticket): Promise<void> {
+  async #add({ id, tenant, kind, priority, bytes }: Ticket): Promise<void> {
     await this.check();
     // An ended entry of the same id would make BullMQ ignore the new one.
     if (['completed', 'failed'].includes(await this.#queue.getJobState(id))) await this.#queue.remove(id);
-    await this.#queue.add(kind, { tenant }, { jobId: id, priority });
+    // First, so that other processes hear of it before they hear of its end.
+    if (this.#settings.redisUrl !== undefined) await this.#publish({ event: 'opened', jobId: id, tenant, bytes });
+    const entry = await this.#queue.add(kind, { tenant, priority }, { jobId: id, priority: parked(priority) });
+    await this.#rotation.join(entry).catch(this.#warn);
   }
 
   async withdraw(id: string): Promise<void> {
     await this.check();
     await this.#adding.get(id);
+    const entry = await this.#queue.getJob(id);
     // A running job's entry is locked, and stays until its worker has heard the event.
     await this.#queue.remove(id);
-    await this.#queue.getBackend().publishEvent({ event: 'withdrawn', jobId: id }, EVENTS_KEPT);
+    await this.#publish({ event: 'withdrawn', jobId: id });
+    if (entry) await this.#rotation.leave(entry);
   }
 
   async activity(id: string): Promise<Activity | undefined> {
@@ -89,6 +107,14 @@ export class BullQueue implements QueueCalls {
     return this.#queue.getRanges(OPEN, 0, -1);
   }
 
+  tidy(): Promise<void> {
+    this.#tidying ??= this.#rotation
+      .tidy()
+      .catch(this.#warn)
+      .finally(() => (this.#tidying = undefined));
+    return this.#tidying;
+  }
+
   async depth(): Promise<QueueDepth> {
     await this.check();
     const [queued, running] = await Promise.all([this.#queue.getRanges(QUEUED, 0, -1), this.#queue.getActiveCount()]);
@@ -105,7 +131,12 @@ export class BullQueue implements QueueCalls {
 
   async startWorker(concurrency: number): Promise<void> {
     const options = { concurrency, leaseMs: this.#settings.leaseMs };
-    this.#consumer ??= consume(this.#backend, options, (job) => this.#host.call('run', job)).on('error', this.#warn);
+    this.#consumer ??= consume(
+      this.#backend,
+      options,
+      (job) => this.#host.call('run', job),
+      (entry) => this.#rotation.leave(entry).catch(this.#warn),
+    ).on('error', this.#warn);
   }
 
   async stopWorker(): Promise<void> {
@@ -124,6 +155,10 @@ export class BullQueue implements QueueCalls {
   close(): Promise<void> {
     this.#warnedAt = Infinity;
     return this.#backend.close();
+  }
+
+  async #publish(event: Record<string, string | number>): Promise<void> {
+    await this.#queue.getBackend().publishEvent(event, EVENTS_KEPT);
   }
 
   /** In an outage every connection fails several times a second. */

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { PlonkdError } from '../../util/errors.js';
-import { withDeadline } from '../deadline.js';
+import { withTimeout } from '../timeout.js';
 import type { JobsLog } from '../types.js';
 import { Channel, messageOf } from './channel.js';
 import type { Delivery, HostCalls, QueueCalls, QueueSettings, Disposition } from './protocol.js';
@@ -28,6 +28,7 @@ interface Consumer {
 interface Events {
   /** The queue has started or come back, and may lack jobs that the store has. */
   up: [];
+  opened: Parameters<HostCalls['opened']>;
   changed: [id: string, ended: boolean];
 }
 
@@ -40,8 +41,8 @@ export class QueueClient extends EventEmitter<Events> {
   #consumer?: Consumer;
   #consuming = false;
   #restart?: NodeJS.Timeout;
-  /** Why the last thread died, until another has started. */
-  #failure?: string;
+  /** How many threads have died since one last started. */
+  #failures = 0;
   #restartMs = FIRST_RESTART_MS;
   #closed = false;
 
@@ -52,9 +53,9 @@ export class QueueClient extends EventEmitter<Events> {
     this.#log = log;
   }
 
-  /** The embedded queue takes seconds to start, and until it has, no job is running. */
+  /** The embedded queue takes seconds to start or to be made anew. Until it has failed at both, jobs just wait. */
   get dormant(): boolean {
-    return this.embedded && !this.#thread?.running && this.#failure === undefined && !this.#closed;
+    return this.embedded && !this.#thread?.running && this.#failures < 2 && !this.#closed;
   }
 
   start(): void {
@@ -68,12 +69,25 @@ export class QueueClient extends EventEmitter<Events> {
     this.start();
     try {
       const thread = this.#thread;
-      if (!thread || this.#failure !== undefined) throw new Error(this.#failure ?? 'the server is stopping');
+      if (this.#failures > 0) throw new Error('it is starting again after a failure');
+      if (!thread) throw new Error('the server is stopping');
       await thread.started;
-      return await withDeadline(thread.channel.call(name, ...args), name === 'board' ? BOARD_MS : ANSWER_MS);
+      return await withTimeout(thread.channel.call(name, ...args), name === 'board' ? BOARD_MS : ANSWER_MS);
     } catch (error) {
       throw this.#unavailable(error);
     }
+  }
+
+  /** Gives nothing while the queue is dormant, or if this very call finds that it must be made anew. */
+  async callIfUp<Name extends keyof QueueCalls>(
+    name: Name,
+    ...args: Parameters<QueueCalls[Name]>
+  ): Promise<Awaited<ReturnType<QueueCalls[Name]>> | undefined> {
+    if (this.dormant) return undefined;
+    return this.call(name, ...args).catch((error: unknown) => {
+      if (!this.dormant) throw error;
+      return undefined;
+    });
   }
 
   /** For news whose loss only delays what a poll or the sweeper does anyway. */
@@ -97,7 +111,7 @@ export class QueueClient extends EventEmitter<Events> {
     this.#closed = true;
     clearTimeout(this.#restart);
     const thread = this.#thread;
-    if (thread?.running) await withDeadline(thread.channel.call('close'), ANSWER_MS).catch(() => {});
+    if (thread?.running) await withTimeout(thread.channel.call('close'), ANSWER_MS).catch(() => {});
     await thread?.worker.terminate();
   }
 
@@ -119,13 +133,14 @@ export class QueueClient extends EventEmitter<Events> {
         clearTimeout(stuck);
         cause = 'it stopped';
         thread.running = true;
-        this.#failure = undefined;
+        this.#failures = 0;
         this.#restartMs = FIRST_RESTART_MS;
         this.#startWorker();
         settle.resolve();
         this.emit('up');
       },
       reconnected: () => void this.emit('up'),
+      opened: (job) => void this.emit('opened', job),
       changed: (id, ended) => void this.emit('changed', id, ended),
       warn: (reason) => this.#log?.warn({ reason }, 'the job queue reported an error'),
       run: async (delivery) => this.#consumer?.run(delivery) ?? { type: 'requeue' },
@@ -145,7 +160,7 @@ export class QueueClient extends EventEmitter<Events> {
 
   #replaceThread(cause: string): void {
     this.#log?.error({ reason: cause }, 'the job queue stopped, and is starting again');
-    this.#failure = 'it is starting again after a failure';
+    this.#failures++;
     this.#restart = setTimeout(() => {
       this.#restart = undefined;
       this.start();

@@ -35,10 +35,12 @@ export function consume(
   backend: QueueBackend,
   { concurrency, leaseMs }: { concurrency: number; leaseMs: number },
   run: (delivery: Delivery) => Promise<Disposition>,
+  onStart: (entry: Entry) => Promise<void>,
 ): Consumer {
   const processor = async (entry: Entry, token?: string): Promise<JobState> => {
     const { id = '', data, attemptsStarted: starts, attemptsMade: faults, stalledCounter: stalls } = entry;
-    return applyDisposition(await run({ id, tenant: data.tenant, starts, faults, stalls }), entry, token);
+    const [disposition] = await Promise.all([run({ id, tenant: data.tenant, starts, faults, stalls }), onStart(entry)]);
+    return applyDisposition(disposition, entry, token);
   };
   const options = {
     ...backend.options,

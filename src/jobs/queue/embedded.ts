@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { createPostgresBackend, DEFAULT_SCHEMA, runMigrations } from 'bullmq';
 import type { QueueBackend } from './backend.js';
+import { MemoryLines } from './lines.js';
 import { PglitePool } from './pglite-pool.js';
 
 const TIDY_MS = 300_000;
@@ -18,8 +19,9 @@ async function createDatabase(directory: string): Promise<void> {
 }
 
 /**
- * The store holds every job and the sweeper refills the queue from it, so a database that does not open is simply
- * made anew. That covers a kill during the first start, a power cut, and the files of another PostgreSQL version.
+ * The store holds every job and the sweeper refills the queue from it, so a database that does not open, or that fails
+ * later as only a damaged one does, is simply made anew. That also covers a kill during the first start, a power cut,
+ * and the files of another PostgreSQL version.
  */
 export async function openEmbedded(directory: string, onBroken: (error: unknown) => void): Promise<QueueBackend> {
   const sound = join(directory, 'plonkd-sound');
@@ -28,8 +30,13 @@ export async function openEmbedded(directory: string, onBroken: (error: unknown)
 
   const startParams = [...PGlite.defaultStartParams, ...SETTINGS.flatMap((setting) => ['-c', setting])];
   const database = await PGlite.create(directory, { startParams });
-  const pool = new PglitePool(database).on('broken', onBroken);
+  const pool = new PglitePool(database).on('broken', (error: unknown, damaged: boolean) => {
+    if (damaged) rmSync(sound, { force: true });
+    onBroken(error);
+  });
   await runMigrations(pool);
+  // An index that has lost pages, or whose table has, may give wrong rows and no error.
+  await pool.query('REINDEX TABLE job');
   // This process has the directory to itself, so whoever held a lock is dead. BullMQ would wait for the lease to run
   // out, and then send the job to the back of the queue.
   await pool.query(`UPDATE job SET state = 'waiting', lock_token = NULL, locked_until_ms = NULL, stalled_marked = false,
@@ -45,6 +52,7 @@ export async function openEmbedded(directory: string, onBroken: (error: unknown)
   return {
     factory: createPostgresBackend as QueueBackend['factory'],
     options: { connection: pool },
+    lines: new MemoryLines(),
     async check() {},
     async close() {
       clearInterval(tidier);

@@ -3,6 +3,9 @@ import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { PGlite } from '@electric-sql/pglite';
 import type { PgPool, PgPoolClient, PgQueryResult } from 'bullmq';
 
+/** SQLSTATE classes that a sound database gives: BullMQ's own refusals, bad values, conflicts and a lack of space. */
+const SOUND = /^(BM|P0|22|40|53|55|57)/;
+
 class PgliteClient extends EventEmitter implements PgPoolClient {
   readonly release: () => void;
   readonly query: PgPool['query'];
@@ -35,8 +38,12 @@ export class PglitePool extends EventEmitter implements PgPool {
       const rows = (result?.rows ?? []) as Row[];
       return { rows, rowCount: result?.affectedRows || rows.length };
     } catch (error) {
+      const { severity, code = '' } = error as { severity?: string; code?: string };
+      const damaged = !SOUND.test(code);
       // After anything worse than a statement's own error, such as a full disk under the log, the session is lost.
-      if ((error as { severity?: string }).severity !== 'ERROR') this.emit('broken', error);
+      const broken = (damaged || severity !== 'ERROR') && this.emit('broken', error, damaged);
+      // The thread is about to end. Its callers hear of that instead, and know to wait for the next.
+      if (broken) return new Promise(() => {});
       throw error;
     }
   }

@@ -4,6 +4,8 @@ export const BOARD_PATH = '/admin/queues';
 
 export interface QueueSettings {
   readonly redisUrl?: string;
+  /** Certificates in PEM. */
+  readonly redisCa?: string;
   /** Where the embedded database lives. */
   readonly databaseDir: string;
   readonly leaseMs: number;
@@ -16,6 +18,8 @@ export interface Ticket {
   readonly tenant: string;
   readonly kind: JobKind;
   readonly priority: number;
+  /** Of its inputs, for other processes' count of the tenant's usage. */
+  readonly bytes: number;
 }
 
 export interface Delivery {
@@ -55,12 +59,16 @@ export interface Activity {
 export interface QueueCalls {
   /** Rejects while Redis can't be reached. */
   check(): Promise<void>;
+  /** Also rejects if Redis refuses to work with the queue's keys. */
+  probe(): Promise<void>;
   /** Does nothing if the job is already waiting or running. */
   add(ticket: Ticket): Promise<void>;
   /** Drops the job if it is waiting, and tells every process that it has ended. */
   withdraw(id: string): Promise<void>;
   activity(id: string): Promise<Activity | undefined>;
   openIds(): Promise<string[]>;
+  /** Mends the order in which tenants take turns. */
+  tidy(): Promise<void>;
   depth(): Promise<QueueDepth>;
   report(id: string, progress: JobProgress): Promise<void>;
   startWorker(concurrency: number): Promise<void>;
@@ -75,6 +83,7 @@ export interface HostCalls {
   started(): void;
   /** Redis is back, maybe with less than it had. */
   reconnected(): void;
+  opened(job: Pick<Ticket, 'id' | 'tenant' | 'bytes'>): void;
   changed(id: string, ended: boolean): void;
   warn(message: string): void;
   run(delivery: Delivery): Promise<Disposition>;

@@ -1,17 +1,74 @@
+import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ConnectionOptions } from 'node:tls';
 import { createRedisBackend } from 'bullmq';
-import { Redis } from 'ioredis';
+import { Redis, type ChainableCommander, type RedisOptions } from 'ioredis';
 import { KEY_PREFIX, type QueueBackend } from './backend.js';
+import type { Lines } from './lines.js';
 
 const RECONNECT_MS = 250;
 const PATIENCE_MS = 1500;
 const POLL_MS = 25;
+const LINES_KEY = `${KEY_PREFIX}:lines`;
+/** What a primary says once it has become a replica. */
+const DEMOTED = /\b(READONLY|UNBLOCKED|MASTERDOWN)\b/;
+const RESEND = 2;
+
+type RedisFailure = NodeJS.ErrnoException & { command?: { name: string } };
+
+const isWrongDatabase = (error: RedisFailure): boolean => error.command?.name === 'select';
+
+type Options = Omit<RedisOptions, 'replyMapping'>;
+
+/** Opens a connection, and keeps it in `open` while it lasts. So too for those that BullMQ makes from it. */
+function connect(url: string, options: Options, open: Set<Redis>): Redis {
+  const connection = new Redis(url, options);
+  connection.on('connecting', () => open.add(connection)).on('end', () => open.delete(connection));
+  // ioredis would go on in database 0, among another deployment's jobs.
+  connection.on('error', (error) => isWrongDatabase(error) && connection.disconnect(true));
+  const duplicate = (override?: Options): Redis => connect(url, { ...options, ...override }, open);
+  return Object.assign(connection, { duplicate });
+}
+
+/** Node.js sends no server name unless it is given one, and a proxy in front of many databases routes by it. */
+function tlsOf(url: string, ca: string | undefined): ConnectionOptions | undefined {
+  const { protocol, hostname } = new URL(url);
+  if (protocol !== 'rediss:') return undefined;
+  return { ca, servername: isIP(hostname.replace(/^\[|\]$/g, '')) ? undefined : hostname };
+}
+
+function linesIn(client: Redis): Lines {
+  const firstTwo = async (change: ChainableCommander, tenant: string): Promise<string[]> => {
+    // "0" is the character after "/".
+    const replies = (await change.zrangebylex(LINES_KEY, `[${tenant}/`, `(${tenant}0`, 'LIMIT', 0, 2).exec()) ?? [];
+    for (const [error] of replies) if (error) throw error;
+    return replies[1][1] as string[];
+  };
+  return {
+    add: (tenant, place) => firstTwo(client.multi().zadd(LINES_KEY, 0, place), tenant),
+    remove: (tenant, place) => firstTwo(client.multi().zrem(LINES_KEY, place), tenant),
+    all: () => client.zrangebylex(LINES_KEY, '-', '+'),
+  };
+}
 
 /** BullMQ needs commands to outlast an outage, so `check` is what spares a request from waiting with them. */
-export function connectRedis(url: string, onReconnected: () => void): QueueBackend {
-  const client = new Redis(url, { maxRetriesPerRequest: null, keepAlive: 10_000, retryStrategy: () => RECONNECT_MS });
+export function connectRedis(url: string, ca: string | undefined, onReconnected: () => void): QueueBackend {
+  const connections = new Set<Redis>();
+  // A failover may leave connections open. Those that only read would never find out, so all look for the new primary.
+  const reconnectOnError = ({ message }: Error): typeof RESEND | false => {
+    if (!DEMOTED.test(message)) return false;
+    trouble = 'it is a read-only replica';
+    for (const connection of connections) if (connection.status === 'ready') connection.disconnect(true);
+    return RESEND;
+  };
+  const options = { maxRetriesPerRequest: null, keepAlive: 10_000, retryStrategy: () => RECONNECT_MS };
+  const client = connect(url, { ...options, tls: tlsOf(url, ca), reconnectOnError }, connections);
   let trouble: string | undefined;
-  client.on('error', (error: NodeJS.ErrnoException) => (trouble = error.code ?? error.message));
+  client.on('error', (error: RedisFailure) => {
+    trouble = isWrongDatabase(error)
+      ? `database ${client.options.db}: ${error.message}`
+      : (error.code ?? error.message);
+  });
   client.on('close', () => (trouble ??= 'the connection closed'));
   client.on('ready', () => {
     if (trouble !== undefined) onReconnected();
@@ -20,6 +77,7 @@ export function connectRedis(url: string, onReconnected: () => void): QueueBacke
   return {
     factory: createRedisBackend as QueueBackend['factory'],
     options: { connection: client, prefix: KEY_PREFIX },
+    lines: linesIn(client),
     async check() {
       for (let waited = 0; client.status !== 'ready'; waited += POLL_MS) {
         if (waited >= PATIENCE_MS) throw new Error(trouble ?? 'no answer');

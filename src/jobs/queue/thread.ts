@@ -18,7 +18,11 @@ function die(error: unknown): void {
 
 async function openBackend(): Promise<QueueBackend> {
   if (settings.redisUrl === undefined) return (await import('./embedded.js')).openEmbedded(settings.databaseDir, die);
-  return (await import('./redis.js')).connectRedis(settings.redisUrl, () => void host.call('reconnected'));
+  return (await import('./redis.js')).connectRedis(
+    settings.redisUrl,
+    settings.redisCa,
+    () => void host.call('reconnected'),
+  );
 }
 
 const queue = new BullQueue(await openBackend(), settings, host);

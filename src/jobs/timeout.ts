@@ -1,5 +1,5 @@
 /** Stops waiting for `work` after `ms`, and rejects. The work itself goes on. */
-export async function withDeadline<Result>(work: Promise<Result>, ms: number): Promise<Result> {
+export async function withTimeout<Result>(work: Promise<Result>, ms: number): Promise<Result> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<never>((_, reject) => (timer = setTimeout(() => reject(new Error('no answer')), ms)));
   try {

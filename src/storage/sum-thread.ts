@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { move, transferableSymbol, valueSymbol } from 'piscina';
@@ -11,18 +12,30 @@ export function sumBuffer(buffer: ArrayBuffer): unknown {
   return move({ [transferableSymbol]: [buffer], [valueSymbol]: { buffer, checksum } });
 }
 
-export function sumSpan({ path, start, length }: Span & { path: string }): number {
+type FileSpan = Span & { readonly path: string };
+
+function* piecesOf({ path, start, length }: FileSpan): Generator<Buffer> {
   const file = openSync(path, 'r');
   try {
-    let checksum = 0;
     for (let done = 0; done < length;) {
       const count = readSync(file, piece, 0, Math.min(piece.length, length - done), start + done);
       if (count === 0) throw new Error('The file became shorter while it was read.');
-      checksum = crc32(piece.subarray(0, count), checksum);
+      yield piece.subarray(0, count);
       done += count;
     }
-    return checksum;
   } finally {
     closeSync(file);
   }
+}
+
+export function sumSpan(span: FileSpan): number {
+  let checksum = 0;
+  for (const bytes of piecesOf(span)) checksum = crc32(bytes, checksum);
+  return checksum;
+}
+
+export function sha256Span(span: FileSpan): string {
+  const hash = createHash('sha256');
+  for (const bytes of piecesOf(span)) hash.update(bytes);
+  return hash.digest('hex');
 }

@@ -1,0 +1,41 @@
+import { Alarms } from './alarms.js';
+import { ORPHAN_MS, type Ledger } from './ledger.js';
+import { timeOf, type JobRef } from './records.js';
+import type { JobsLog } from './types.js';
+
+/** Calls `onDue` for each open job at its deadline, and at every sweep after that. It needs no worker. */
+export class Deadlines {
+  readonly #alarms = new Alarms();
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly onDue: (job: JobRef) => Promise<void>,
+    private readonly log?: JobsLog,
+  ) {}
+
+  set({ tenant, id }: JobRef, time: number): void {
+    const complain = (err: unknown): void => this.log?.warn({ jobId: id, err }, 'a deadline waits for the next sweep');
+    this.#alarms.set(id, time, () => void this.onDue({ tenant, id }).catch(complain));
+  }
+
+  clear(id: string): void {
+    this.#alarms.clear(id);
+  }
+
+  /** Takes up those from before a restart, and other processes'. */
+  async resume(): Promise<void> {
+    for await (const job of this.ledger.scan('deadlines')) {
+      if (this.ledger.tally.has(job.id)) {
+        if (!this.#alarms.has(job.id) && /^\d+$/.test(job.suffix)) this.set(job, Number(job.suffix));
+        continue;
+      }
+      this.clear(job.id);
+      const settled = Date.now() - timeOf(job.id) > ORPHAN_MS;
+      if (settled && !(await this.ledger.isOpen(job))) await this.ledger.store.delete(job.key);
+    }
+  }
+
+  close(): void {
+    this.#alarms.close();
+  }
+}
