@@ -6,6 +6,8 @@ export interface CacheEntry {
   /** Held while the circuit is loaded, so that runs that arrive together load it once. */
   readonly loading: Semaphore;
   warm?: WarmCircuit;
+  /** It was loaded for a run that has not come yet, and that counts it as read from the store. */
+  loadedAhead?: boolean;
   users: number;
   unwanted: boolean;
 }

@@ -10,6 +10,7 @@ import { openDevices } from './open-devices.js';
 import { ProvingEngine } from './proving-engine.js';
 import { Run } from './run.js';
 import type { DeviceStatus, EngineOptions, SetupResult } from './types.js';
+import { leastSize } from './scheduler.js';
 
 export { findCompiler } from '../gpu/build.js';
 export { hasCudaDriver } from '../gpu/library.js';
@@ -44,7 +45,7 @@ export async function checkSrs(options: EngineOptions, logN: number): Promise<vo
     engine = new ProvingEngine(srs, await openDevices(options), { ...options, precompute: false });
     const header = { logN, rows: 0, inputs: 0, auxVariables: 0, mainGate: 'plain', rescue: false } as const;
     engine.assertFits(header);
-    const placements = engine.scheduler.placements({ header, coefficients: 1, tables: 0, tableRows: 0 });
+    const placements = engine.scheduler.placements(leastSize(header));
     const task = { circuitId: '', logN, placements };
     await new DeviceWork(engine.scheduler).run(task, new Run({}), (space, scope) => srs.hold(scope, space));
   } finally {

@@ -8,7 +8,7 @@ import type { PagePool } from '../gpu/page-pool.js';
 import { hostMemory } from '../util/host-memory.js';
 import { Scope } from '../util/scope.js';
 import { assign } from '../circuit/assignment.js';
-import type { CircuitSize, HostCircuit } from '../circuit/host-circuit.js';
+import type { HostCircuit } from '../circuit/host-circuit.js';
 import { systemOf, warmUpAssembly } from '../systems/index.js';
 import type { Srs } from '../kzg/srs.js';
 import { VerifierPool } from '../systems/verifier-pool.js';
@@ -17,7 +17,7 @@ import { DeviceWork } from './device-work.js';
 import type { Device } from './device.js';
 import { circuitFromBytes, witnessFromBytes } from './from-bytes.js';
 import { LagrangeMaker } from './lagrange-maker.js';
-import { Scheduler, type Placement, type Purpose } from './scheduler.js';
+import { leastSize, Scheduler, type Placement, type Purpose } from './scheduler.js';
 import { Run } from './run.js';
 import type * as Api from './types.js';
 import { PinnedWitness } from './witness.js';
@@ -32,9 +32,6 @@ const PRELOADED_LOG_N = 24;
 
 /** Idle threads cost nothing and warm ones are several times faster, so all engines of a process share them. */
 const verifiers = new VerifierPool();
-
-/** The smallest circuit that the header allows. */
-const leastSize = (header: CircuitHeader): CircuitSize => ({ header, coefficients: 1, tables: 0, tableRows: 0 });
 
 const factsOf = ({ lookupRows, tables, tableRows, warnings }: HostCircuit): Api.CircuitFacts => ({
   lookupRows,
@@ -68,9 +65,9 @@ export class ProvingEngine implements Api.Engine {
     this.#pages = devices[0].context.pages;
     this.scheduler = new Scheduler(devices, options);
     this.#work = new DeviceWork(this.scheduler, options.onBroken);
-    this.#facilities = { pages: this.#pages, scheduler: this.scheduler, work: this.#work, srs };
     this.#drawMask = options.drawMask ?? randomScalar;
     const warn = (text: string): void => options.log?.warn(text);
+    this.#facilities = { pages: this.#pages, scheduler: this.scheduler, work: this.#work, srs, warn };
     const stored = options.artifacts && new LagrangeStore(options.artifacts, srs.fingerprint, this.#pages, warn);
     this.lagrange = new LagrangeMaker(devices, this.#work, this.#closing.signal, warn, stored);
     this.#cache = new CircuitCache(options.hostCache ?? hostMemory() / 4, (id) => {
@@ -114,6 +111,25 @@ export class ProvingEngine implements Api.Engine {
     return this.#withCircuit(source, 'check', options, async ({ host }) => factsOf(host));
   }
 
+  async load(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<void> {
+    this.assertFits(source.header);
+    await this.#withCircuit(source, 'prove', { ...options, ahead: true }, async () => {});
+  }
+
+  given(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<Uint32Array> {
+    return this.#withCircuit(source, 'check', options, async (warm, run) =>
+      (await warm.plan(source, run)).given.slice(),
+    );
+  }
+
+  async solve(source: Api.CircuitSource, witness: Api.Witness, options: Api.RunOptions = {}): Promise<Api.Timings> {
+    const pinned = PinnedWitness.for(source.header, witness);
+    return this.#withCircuit(source, 'check', options, async (warm, run) => {
+      await warm.solve(source, pinned, run);
+      return run.stop();
+    });
+  }
+
   async setup(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<Api.SetupResult> {
     this.assertFits(source.header);
     return this.#withCircuit(source, 'prove', options, async (warm, run) => {
@@ -130,6 +146,7 @@ export class ProvingEngine implements Api.Engine {
     const pinned = PinnedWitness.for(source.header, witness);
     this.assertFits(source.header, options);
     return this.#withCircuit(source, 'prove', options, async (warm, run) => {
+      await warm.solve(source, pinned, run);
       const key = await warm.key(source, run);
       const drawMask = options.zk ? this.#drawMask : undefined;
       return this.#prove(warm, warm.placements('prove'), { key, witness: pinned.values, drawMask }, run);
@@ -138,13 +155,14 @@ export class ProvingEngine implements Api.Engine {
 
   async check(source: Api.CircuitSource, witness: Api.Witness, options: Api.RunOptions = {}): Promise<Api.CheckResult> {
     const pinned = PinnedWitness.for(source.header, witness);
-    return this.#withCircuit(source, 'check', options, (warm, run) =>
-      warm.onDevice(warm.placements('check'), run, async (circuit, scope) => {
+    return this.#withCircuit(source, 'check', options, async (warm, run) => {
+      await warm.solve(source, pinned, run);
+      return warm.onDevice(warm.placements('check'), run, async (circuit, scope) => {
         run.enter('witness');
         const { failures, failingRows } = await assign(scope, circuit, pinned.values);
         return { satisfied: failingRows === 0, failures, failingRows };
-      }),
-    );
+      });
+    });
   }
 
   forget(id: string): void {
@@ -183,27 +201,29 @@ export class ProvingEngine implements Api.Engine {
   async #withCircuit<T>(
     source: Api.CircuitSource,
     purpose: Purpose,
-    options: Api.RunOptions,
+    { ahead = false, ...options }: Api.RunOptions & { readonly ahead?: boolean },
     use: (warm: WarmCircuit, run: Run) => Promise<T>,
   ): Promise<T> {
     const start = async (): Promise<T> => {
       using scope = new Scope();
       const run = new Run({ ...options, signal: either(scope, options.signal, this.#closing.signal) });
       const entry = this.#cache.use(scope, source.id);
-      const release = await entry.loading.acquire({ signal: run.signal });
-      try {
-        const onDevice = this.devices.some(({ memory }) => memory.cachedBytes(source.id) > 0);
-        if (entry.warm || source.key) this.#cacheHits[!entry.warm ? 'disk' : onDevice ? 'device' : 'host']++;
-        if (!entry.warm) this.scheduler.placements(leastSize(source.header), purpose);
+      const wasCold = !entry.warm || entry.loadedAhead;
+      if (!entry.warm) run.enter('load');
+      await entry.loading.run(async () => {
+        if (!ahead && (entry.warm || source.key)) this.#cacheHits[wasCold ? 'disk' : this.#tierOf(source)]++;
+        entry.loadedAhead = ahead && wasCold;
         entry.warm ??= await WarmCircuit.load(source, purpose, this.#facilities, run);
-      } finally {
-        release();
-      }
-      return await use(entry.warm, run);
+      }, run);
+      return await use(entry.warm!, run);
     };
     const running = start();
     this.#running.add(running);
     return running.finally(() => this.#running.delete(running));
+  }
+
+  #tierOf({ id }: Api.CircuitSource): 'device' | 'host' {
+    return this.devices.some(({ memory }) => memory.cachedBytes(id) > 0) ? 'device' : 'host';
   }
 
   async #prove(

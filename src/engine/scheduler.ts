@@ -8,6 +8,7 @@ import type { Device } from './device.js';
 import { formatBytes } from '../util/format-bytes.js';
 import type { EngineOptions, RunOptions, SetupResult } from './types.js';
 import { checkBytes } from '../circuit/assignment.js';
+import type { CircuitHeader } from '../formats/types.js';
 
 /** One device, or two that divide a proof, with the plan that fits them. */
 export interface Placement {
@@ -21,6 +22,9 @@ export type Purpose = 'prove' | 'check';
 export interface Lease extends Placement {
   readonly release: Release;
 }
+
+/** The smallest circuit that the header allows. */
+export const leastSize = (header: CircuitHeader): CircuitSize => ({ header, coefficients: 1, tables: 0, tableRows: 0 });
 
 /** Decides where a circuit can run, and hands out turns there. */
 export class Scheduler {

@@ -75,7 +75,7 @@ export interface Witness {
   free(): void;
 }
 
-export const STAGES = ['wait', 'load', 'setup', ...ROUNDS, 'verify'] as const;
+export const STAGES = ['wait', 'load', 'setup', 'solve', ...ROUNDS, 'verify'] as const;
 
 export type Stage = (typeof STAGES)[number];
 
@@ -154,16 +154,22 @@ export interface EngineStatus {
 /**
  * The devices, their warm circuits and the prover. Failures are `PlonkdError`s with the codes `malformed`,
  * `witness-mismatch`, `unsatisfied` (facts `row` and `gate`), `srs-too-small`, `srs-invalid`, `circuit-too-large`,
- * `zk-unsupported`, `busy`, `out-of-memory`, `device-failed` and `proof-invalid`.
+ * `witness-incomplete`, `input-mismatch`, `zk-unsupported`, `busy`, `out-of-memory`, `device-failed` and `proof-invalid`.
  */
 export interface Engine {
   status(): EngineStatus;
   /** Throws at once if the header alone shows that no such proof can be made on this SRS and these devices. */
   assertFits(header: CircuitHeader, options?: Pick<ProveOptions, 'zk'>): void;
-  /** Checks every index and scalar of the circuit. Like `check`, it uses no key and no SRS. */
+  /** Checks every index and scalar of the circuit. Like `given`, `solve` and `check`, it uses no key and no SRS. */
   describe(circuit: CircuitSource, options?: RunOptions): Promise<CircuitFacts>;
   /** Checks every index and scalar of the circuit, makes its key and leaves it warm. */
   setup(circuit: CircuitSource, options?: RunOptions): Promise<SetupResult>;
+  /** Begins to make a circuit warm for a proof that is yet to be asked for. */
+  load(circuit: CircuitSource, options?: RunOptions): Promise<void>;
+  /** The variables that a partial witness must hold, ascending. */
+  given(circuit: CircuitSource, options?: RunOptions): Promise<Uint32Array>;
+  /** Makes a partial witness whole, as `prove` and `check` do by themselves. Only they find the rows that fail. */
+  solve(circuit: CircuitSource, witness: Witness, options?: RunOptions): Promise<Timings>;
   createWitness(options?: WitnessOptions): Witness;
   /** Sets the circuit up first if need be. */
   prove(circuit: CircuitSource, witness: Witness, options?: ProveOptions): Promise<ProveResult>;

@@ -10,14 +10,18 @@ import type { Scope } from '../util/scope.js';
 import { Semaphore } from '../util/semaphore.js';
 import type { DeviceWork } from './device-work.js';
 import type { Run } from './run.js';
-import type { Placement, Purpose, Scheduler } from './scheduler.js';
+import { leastSize, type Placement, type Purpose, type Scheduler } from './scheduler.js';
 import type { CircuitSource } from './types.js';
+import type { SolverPlan } from '../solver/index.js';
+import { loadOrMakePlan } from './stored-plan.js';
+import type { PinnedWitness } from './witness.js';
 
 export interface Facilities {
   readonly pages: PagePool;
   readonly scheduler: Scheduler;
   readonly work: DeviceWork;
   readonly srs: Srs;
+  readonly warn: (message: string) => void;
 }
 
 /** A validated circuit in host memory. What only a proof needs of it is made when first asked for. */
@@ -25,7 +29,9 @@ export class WarmCircuit {
   readonly #placements: Partial<Record<Purpose, readonly Placement[]>> = {};
   /** So that runs that arrive together make the key once. */
   readonly #settingUp = new Semaphore();
+  readonly #planning = new Semaphore();
   #key: AnyKey | undefined;
+  #plan: SolverPlan | undefined;
 
   private constructor(
     readonly host: HostCircuit,
@@ -33,7 +39,7 @@ export class WarmCircuit {
   ) {}
 
   static async load(source: CircuitSource, purpose: Purpose, facilities: Facilities, run: Run): Promise<WarmCircuit> {
-    run.enter('load');
+    facilities.scheduler.placements(leastSize(source.header), purpose);
     const host = await HostCircuit.read(source.id, await source.open(), facilities.pages, run.signal);
     const circuit = new WarmCircuit(host, facilities);
     try {
@@ -50,7 +56,7 @@ export class WarmCircuit {
   }
 
   get footprint(): number {
-    return this.host.footprint;
+    return this.host.footprint + (this.#plan?.footprint ?? 0);
   }
 
   /** Throws if the circuit fits nowhere. */
@@ -76,7 +82,23 @@ export class WarmCircuit {
     return this.#settingUp.run(async () => this.#key ?? this.onDevice(this.placements('prove'), run, setUp), run);
   }
 
+  plan({ artifacts }: CircuitSource, { signal }: Run): Promise<SolverPlan> {
+    const find = async (): Promise<SolverPlan> =>
+      (this.#plan ??= await loadOrMakePlan(this.host, artifacts, signal, this.facilities.warn));
+    return this.#planning.run(find, { signal });
+  }
+
+  /** Makes a partial witness whole. It needs no device. */
+  async solve(source: CircuitSource, witness: PinnedWitness, run: Run): Promise<void> {
+    if (!witness.partial) return;
+    if (!this.#plan) run.enter('setup');
+    const plan = await this.plan(source, run);
+    run.enter('solve');
+    await witness.complete(this.host.variables, (given, whole) => plan.solve(given, whole, run.signal));
+  }
+
   free(): void {
+    this.#plan?.free();
     this.host.free();
   }
 
