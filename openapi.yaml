@@ -2082,6 +2082,7 @@ components:
         - wait
         - load
         - setup
+        - solve
         - witness
         - wires
         - sorted
@@ -2106,6 +2107,9 @@ components:
           type: number
           minimum: 0
         setup:
+          type: number
+          minimum: 0
+        solve:
           type: number
           minimum: 0
         witness:

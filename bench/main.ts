@@ -11,6 +11,7 @@ Proves each workload through a real server, compares the bytes with the referenc
 The server takes the PLONKD_ settings of the environment. A workload is one of these:
 
   18 to 26     the log_n of PLONK's benchmark circuit (18 is the default)
+  fflonk-K     FFLONK's benchmark circuit, with a log_n of K, up to 23
   wrapper      ZKsync OS's SNARK wrapper, from ../shared/real/wrapper, with a partial witness
   FOLDER       with circuit.plka and witness.plka, and perhaps vk.bin and proof.bin
 

@@ -9,8 +9,9 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { isMainThread, Worker, workerData } from 'node:worker_threads';
 import { BLOCK_BYTES } from '#dist/formats/plka/layout.js';
-import { MAX_LOG_N } from '#dist/formats/plka/limits.js';
+import { MAX_LOG_N, MAX_THREE_WIRE_LOG_N } from '#dist/formats/plka/limits.js';
 import { benchmarkCircuit, benchmarkWitness, LEAST_LOG_N } from './benchmark-circuit.js';
+import * as fflonk from './fflonk-circuit.js';
 
 /** A circuit, witnesses for it, and the bytes that are expected where a reference exists. */
 export interface Workload {
@@ -43,6 +44,12 @@ const fromRoot = (path: string): string => fileURLToPath(new URL(`../../${path}`
 /** By the prefix of a workload's name. */
 const FAMILIES = {
   '': { circuit: benchmarkCircuit, witness: benchmarkWitness, sizes: [LEAST_LOG_N, MAX_LOG_N], references: 'bench' },
+  'fflonk-': {
+    circuit: fflonk.fflonkCircuit,
+    witness: fflonk.fflonkWitness,
+    sizes: [fflonk.LEAST_LOG_N, MAX_THREE_WIRE_LOG_N],
+    references: 'fflonk',
+  },
 };
 const WITNESSES = [
   ['witness.plka', 'proof.bin'],

@@ -68,7 +68,7 @@ async function examineEngine(findings: Findings, flags: SettingFlags): Promise<v
   if (!backend) return;
   const { checkSrs } = await import('../engine/diagnose.js');
   await findings.probe('SRS', 'failed', async () => {
-    await checkSrs({ ...options, backend }, MIN_LOG_N);
+    await checkSrs({ ...options, backend }, 2 ** MIN_LOG_N);
     return `${options.srs} opens, and its first points are sound; "plonkd srs check" tests the rest`;
   });
 }

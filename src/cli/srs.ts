@@ -49,7 +49,7 @@ export const check: Action<SettingFlags & { logN?: number }> = async ([path], fl
   const { checkSrs } = await import('../engine/diagnose.js');
   // A file may be named like the development SRS.
   const options = engineOptions({ ...flags, srs: path === 'dev' ? './dev' : path });
-  await checkSrs({ ...options, log: { info() {}, warn: terminal.note } }, logN);
+  await checkSrs({ ...options, log: { info() {}, warn: terminal.note } }, checked);
   if (facts.insecure) terminal.note(INSECURE);
   return {
     json: { ...facts, checked },

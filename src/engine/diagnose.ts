@@ -11,6 +11,7 @@ import { ProvingEngine } from './proving-engine.js';
 import { Run } from './run.js';
 import type { DeviceStatus, EngineOptions, SetupResult } from './types.js';
 import { leastSize } from './scheduler.js';
+import { MAX_LOG_N, MIN_LOG_N } from '../formats/plka/limits.js';
 
 export { findCompiler } from '../gpu/build.js';
 export { hasCudaDriver } from '../gpu/library.js';
@@ -37,17 +38,19 @@ export async function tryBackend(options: EngineOptions & { backend: Backend }):
   }
 }
 
-/** Runs the prover's own check on the points that a circuit of 2^logN rows uses. Throws `srs-invalid`. */
-export async function checkSrs(options: EngineOptions, logN: number): Promise<void> {
+/** Runs the prover's own check on an SRS's first points. Throws `srs-invalid`. */
+export async function checkSrs(options: EngineOptions, count: number): Promise<void> {
+  const logN = Math.max(MIN_LOG_N, Math.min(MAX_LOG_N, Math.round(Math.log2(count))));
   const srs = await Srs.open(options.srs);
   let engine: ProvingEngine | undefined;
   try {
-    engine = new ProvingEngine(srs, await openDevices(options), { ...options, precompute: false });
+    engine = new ProvingEngine(srs, await openDevices(options), { ...options, precompute: false, split: 'never' });
     const header = { logN, rows: 0, inputs: 0, auxVariables: 0, mainGate: 'plain', rescue: false } as const;
-    engine.assertFits(header);
     const placements = engine.scheduler.placements(leastSize(header));
     const task = { circuitId: '', logN, placements };
-    await new DeviceWork(engine.scheduler).run(task, new Run({}), (space, scope) => srs.hold(scope, space));
+    await new DeviceWork(engine.scheduler).run(task, new Run({}), (space, scope) =>
+      srs.hold(scope, space, { owner: space.sharedOwner, count }),
+    );
   } finally {
     await (engine ?? srs).close();
   }

@@ -208,9 +208,9 @@ export class ProvingEngine implements Api.Engine {
       using scope = new Scope();
       const run = new Run({ ...options, signal: either(scope, options.signal, this.#closing.signal) });
       const entry = this.#cache.use(scope, source.id);
-      const wasCold = !entry.warm || entry.loadedAhead;
       if (!entry.warm) run.enter('load');
       await entry.loading.run(async () => {
+        const wasCold = !entry.warm || entry.loadedAhead;
         if (!ahead && (entry.warm || source.key)) this.#cacheHits[wasCold ? 'disk' : this.#tierOf(source)]++;
         entry.loadedAhead = ahead && wasCold;
         entry.warm ??= await WarmCircuit.load(source, purpose, this.#facilities, run);
