@@ -563,6 +563,7 @@ export interface components {
       | 'wait'
       | 'load'
       | 'setup'
+      | 'solve'
       | 'witness'
       | 'wires'
       | 'sorted'
@@ -579,6 +580,7 @@ export interface components {
       wait?: number;
       load?: number;
       setup?: number;
+      solve?: number;
       witness?: number;
       wires?: number;
       sorted?: number;

@@ -21,6 +21,7 @@ class Timings:
         wait (float | Unset):
         load (float | Unset):
         setup (float | Unset):
+        solve (float | Unset):
         witness (float | Unset):
         wires (float | Unset):
         sorted_ (float | Unset):
@@ -37,6 +38,7 @@ class Timings:
     wait: float | Unset = UNSET
     load: float | Unset = UNSET
     setup: float | Unset = UNSET
+    solve: float | Unset = UNSET
     witness: float | Unset = UNSET
     wires: float | Unset = UNSET
     sorted_: float | Unset = UNSET
@@ -57,6 +59,8 @@ class Timings:
         load = self.load
 
         setup = self.setup
+
+        solve = self.solve
 
         witness = self.witness
 
@@ -89,6 +93,8 @@ class Timings:
             field_dict["load"] = load
         if setup is not UNSET:
             field_dict["setup"] = setup
+        if solve is not UNSET:
+            field_dict["solve"] = solve
         if witness is not UNSET:
             field_dict["witness"] = witness
         if wires is not UNSET:
@@ -123,6 +129,8 @@ class Timings:
 
         setup = d.pop("setup", UNSET)
 
+        solve = d.pop("solve", UNSET)
+
         witness = d.pop("witness", UNSET)
 
         wires = d.pop("wires", UNSET)
@@ -148,6 +156,7 @@ class Timings:
             wait=wait,
             load=load,
             setup=setup,
+            solve=solve,
             witness=witness,
             wires=wires,
             sorted_=sorted_,
