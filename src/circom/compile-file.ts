@@ -4,8 +4,9 @@ import type { CircuitHeader } from '../formats/types.js';
 import { Semaphore } from '../util/semaphore.js';
 import { fromReply, type ThreadReply } from '../util/thread-reply.js';
 import type { CircomOrigin } from './program.js';
+import type { CompileOptions } from './target.js';
 
-export interface CompilePaths {
+export interface CompileTask extends CompileOptions {
   readonly r1cs: string;
   /** Where to write the `.plka` circuit and its program. After a failure the caller removes what is there. */
   readonly circuit?: string;
@@ -23,9 +24,9 @@ export interface CompileResult {
 const threads = new Semaphore(Math.min(4, availableParallelism()));
 
 /** Compiles an `.r1cs` file on a thread of its own, which has ended by the time the promise settles. */
-export async function compileFile(paths: CompilePaths, signal?: AbortSignal): Promise<CompileResult> {
+export async function compileFile(task: CompileTask, signal?: AbortSignal): Promise<CompileResult> {
   try {
-    return fromReply(await threads.run(() => inThread(paths, signal), { signal }));
+    return fromReply(await threads.run(() => inThread(task, signal), { signal }));
   } catch (error) {
     signal?.throwIfAborted();
     throw error;
@@ -36,8 +37,8 @@ export async function compileFile(paths: CompilePaths, signal?: AbortSignal): Pr
  * A pool for each call. A shared one would keep a circuit's memory, could not tell when an aborted thread has stopped
  * writing, and would not start its queued tasks once an abort had ended its last thread.
  */
-async function inThread(paths: CompilePaths, signal?: AbortSignal): Promise<ThreadReply<CompileResult>> {
-  const pool = new Piscina<CompilePaths, ThreadReply<CompileResult>>({
+async function inThread(task: CompileTask, signal?: AbortSignal): Promise<ThreadReply<CompileResult>> {
+  const pool = new Piscina<CompileTask, ThreadReply<CompileResult>>({
     filename: new URL('compile-worker.js', import.meta.url).href,
     minThreads: 1,
     maxThreads: 1,
@@ -48,7 +49,7 @@ async function inThread(paths: CompilePaths, signal?: AbortSignal): Promise<Thre
   pool.on('error', () => {});
   const exited = new Promise((resolve) => pool.threads[0].once('exit', resolve));
   try {
-    return await pool.run(paths, { signal });
+    return await pool.run(task, { signal });
   } finally {
     await Promise.all([pool.destroy(), exited]);
   }

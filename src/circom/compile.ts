@@ -4,13 +4,16 @@ import type { R1cs, R1csHeader } from '../formats/circom/r1cs.js';
 import { MAIN_GATE_ON } from '../formats/plka/layout.js';
 import { assertWithin, MIN_LOG_N } from '../formats/plka/limits.js';
 import type { CircuitColumns } from '../formats/plka/writer.js';
-import type { CircuitHeader } from '../formats/types.js';
+import type { CircuitHeader, SystemName } from '../formats/types.js';
 import { Coefficients, MINUS_ONE, ONE, ZERO, type Coefficient } from './coefficients.js';
 import { normalize, widthOf, type Combinations } from './combinations.js';
 import { Equation, type Terms } from './equation.js';
+import { FourWireRows } from './four-wires.js';
 import type { Program } from './program.js';
-import { Rows } from './rows.js';
+import type { Rows } from './rows.js';
 import { findSharing, type Sharing } from './sharing.js';
+import { targetOf, tooManyRows, type CompileOptions } from './target.js';
+import { ThreeWireRows } from './three-wires.js';
 
 /** Raise it whenever the same R1CS would give other rows, and so another verification key. */
 export const COMPILER_VERSION = 1;
@@ -20,21 +23,29 @@ export interface Compiled {
   readonly program: Program;
 }
 
-export function headerFor({ wires, outputs, publicInputs }: R1csHeader, rows: number, added: number): CircuitHeader {
+export function headerFor(
+  { wires, outputs, publicInputs }: R1csHeader,
+  rows: number,
+  added: number,
+  system?: SystemName,
+): CircuitHeader {
+  const target = targetOf({ system });
+  if (rows > target.maxRows) throw tooManyRows(target);
   const inputs = outputs + publicInputs;
   const variables = wires - 1 + added;
   assertWithin('variables', variables, 'The compiled circuit');
   // The last row of the domain is never used.
   const logN = Math.max(MIN_LOG_N, 32 - Math.clz32(rows));
-  return { logN, rows, inputs, auxVariables: variables - inputs, mainGate: 'selector-optimized', rescue: false };
+  return { logN, rows, inputs, auxVariables: variables - inputs, mainGate: target.mainGate, rescue: false };
 }
 
 /** Uses up `r1cs`, whose arrays it rewrites. */
-export function compile(r1cs: R1cs): Compiled {
+export function compile(r1cs: R1cs, options: CompileOptions = {}): Compiled {
   const { wires, outputs, publicInputs, constraints } = r1cs.header;
   const inputs = outputs + publicInputs;
   const field = new Coefficients(r1cs.scalars);
-  const rows = new Rows(wires);
+  const target = targetOf(options);
+  const rows = new (target.mainGate === 'three-wire' ? ThreeWireRows : FourWireRows)(wires, target);
   for (let variable = 1; variable <= inputs; variable++) rows.publicInput(variable);
 
   const lowering = new Lowering(normalize(r1cs, field), field, rows);
@@ -45,7 +56,7 @@ export function compile(r1cs: R1cs): Compiled {
   }
   rows.finish();
 
-  const header = headerFor(r1cs.header, rows.count, rows.derivedEnds.length);
+  const header = headerFor(r1cs.header, rows.count, rows.derivedEnds.length, options.system);
   const coefficientIndexes = rows.coefficients.map((column) => column.view());
   const terms = rows.derivedTerms.view();
   return {
@@ -92,10 +103,10 @@ class Lowering {
     const y0 = combinations.constants[y];
     const isProduct = this.#width(x) > 0;
 
-    // A row multiplies one variable by two others, or adds three terms. A variable costs a row for every three terms.
+    const { factor, sharedFactor } = this.rows.widths;
     if (isProduct) {
       if (this.#width(x) > 1) this.#define(x);
-      if (this.#width(y) > (this.#isShared(y) ? 2 : 4)) this.#define(y);
+      if (this.#width(y) > (this.#isShared(y) ? sharedFactor : factor)) this.#define(y);
     } else if (x0 !== ZERO) {
       this.#defineIfShared(y);
     }
@@ -115,7 +126,7 @@ class Lowering {
   }
 
   #defineIfShared(j: number): void {
-    if (this.#isShared(j) && this.#width(j) > 3) this.#define(j);
+    if (this.#isShared(j) && this.#width(j) > this.rows.widths.sharedSum) this.#define(j);
   }
 
   #define(j: number): void {

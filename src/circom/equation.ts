@@ -25,6 +25,16 @@ export class Terms {
     this.#coefficients[variable] = ZERO;
     return coefficient;
   }
+
+  /** Variables and coefficients in turn. */
+  takeAll(): number[] {
+    const terms: number[] = [];
+    for (const variable of this.variables) {
+      const coefficient = this.take(variable);
+      if (coefficient !== ZERO) terms.push(variable, coefficient);
+    }
+    return terms;
+  }
 }
 
 /** The left side of pivot·(Σ products) + Σ linear + constant = 0. One object serves for every equation in turn. */

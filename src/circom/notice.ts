@@ -1,3 +1,4 @@
-/** circom's usual provers hide the private signals, so this is said wherever a circom circuit is shown. */
+/** circom's usual provers always hide the private signals, so this is said wherever a circom circuit is shown. */
 export const NOT_ZERO_KNOWLEDGE =
-  'Proofs of this circuit are not zero-knowledge: unlike those of snarkjs, they can reveal private signals.';
+  'Unlike those of snarkjs, proofs of this circuit are not zero-knowledge, and can reveal private signals, unless ' +
+  'they are asked for with zk (--zk, or ?zk=true).';

@@ -6,18 +6,28 @@ import { readLE } from '../../dist/bn254/bytes.js';
 import { compile, COMPILER_VERSION } from '../../dist/circom/compile.js';
 import { constraintOfRow, readProgram, writeProgram } from '../../dist/circom/program.js';
 import { readR1cs } from '../../dist/formats/circom/r1cs.js';
+import { COEFFICIENT_COLUMNS } from '../../dist/formats/plka/layout.js';
 import { writeCircuit } from '../../dist/formats/plka/writer.js';
 import { failingConstraints, inMemory, mod, r1csFile, randomSystem, seededRandom } from '../support/r1cs.js';
 
-const compileSystem = async (system) => compile(await readR1cs(inMemory(r1csFile(system))));
+const compileSystem = async (system, options) => compile(await readR1cs(inMemory(r1csFile(system))), options);
 
 /** Each row as a list of terms [coefficient, ...variables], leaving out those with coefficient 0. */
 function rowsOf({ header, coefficients, coefficientIndexes, wires }) {
   return Array.from({ length: header.rows }, (_, row) => {
     const [a, b, c, d] = wires.map((column) => column[row]);
-    const monomials = [[a], [b], [c], [d], [a, b], [a, c], [], [wires[3][row + 1] ?? 0]];
-    return monomials
-      .map((variables, i) => [readLE(coefficients, 32 * coefficientIndexes[i][row]), ...variables])
+    const monomials = {
+      a: [a],
+      b: [b],
+      c: [c],
+      d: [d],
+      ab: [a, b],
+      ac: [a, c],
+      constant: [],
+      dNext: [wires[3]?.[row + 1] ?? 0],
+    };
+    return COEFFICIENT_COLUMNS[header.mainGate]
+      .map((term, i) => [readLE(coefficients, 32 * coefficientIndexes[i][row]), ...monomials[term]])
       .filter(([q]) => q !== 0n);
   });
 }
@@ -56,15 +66,16 @@ function forcedByRows(rows, wireValues) {
 
 t.test('the gates hold exactly when the constraints do, and fix every added variable', async (t) => {
   const seen = { satisfied: 0, unsatisfied: 0, added: 0 };
-  for (let seed = 0; seed < 400; seed++) {
+  for (let seed = 0; seed < 600; seed++) {
     const random = seededRandom(seed);
     const { system, values } = randomSystem(random);
-    const { circuit, program } = await compileSystem(system);
+    const { circuit, program } = await compileSystem(system, { system: seed < 400 ? 'plonk' : 'fflonk' });
     const { inputs, auxVariables, logN } = circuit.header;
     const rows = rowsOf(circuit);
     const wrong = [];
     const expect = (what, actual, expected) => String(actual) === String(expected) || wrong.push(what);
 
+    expect('wires', circuit.wires.length, seed < 400 ? 4 : 3);
     expect('public count', inputs, system.outputs + system.publicInputs);
     expect('domain', rows.length < 2 ** logN && (logN === 3 || rows.length >= 2 ** (logN - 1)), true);
     rows.slice(0, inputs).forEach((terms, i) => expect('public row', terms, [[mod(-1n), i + 1]]));
@@ -116,17 +127,33 @@ t.test('rows for the usual shapes', async (t) => {
     sum(110 + i, 1),
   ]);
   t.equal(await rows(...uses), 10 + 4, 'a combination is computed once for all its multiples');
+
+  const onThree = async (...constraints) =>
+    (await compileSystem({ wires: 200, constraints }, { system: 'fflonk' })).circuit.header.rows;
+  t.equal(
+    await onThree([sum(1, 1), sum(2, 1), [...sum(1, 3), ...constant(5n)]]),
+    1,
+    'three wires: x·y and three terms',
+  );
+  t.equal(await onThree([[], [], sum(1, 100)]), 98, 'three wires: one term a row');
+  t.equal(await onThree(...uses), 29 + 4, 'three wires: a combination is computed once');
 });
 
 t.test('the output is fixed for a version of the compiler', async (t) => {
-  const hash = createHash('sha256');
+  const hashes = { plonk: createHash('sha256'), fflonk: createHash('sha256') };
   for (let seed = 0; seed < 40; seed++) {
-    const { circuit } = await compileSystem(randomSystem(seededRandom(seed)).system);
-    for (const bytes of writeCircuit(circuit)) hash.update(bytes);
+    for (const [system, hash] of Object.entries(hashes)) {
+      const { circuit } = await compileSystem(randomSystem(seededRandom(seed)).system, { system });
+      for (const bytes of writeCircuit(circuit)) hash.update(bytes);
+    }
   }
   t.same(
-    [COMPILER_VERSION, hash.digest('hex')],
-    [1, 'd97ad4fe36ea57de6eeecc9f8398a91f784d1cb9d54abb1de831695ba27a51ec'],
+    [COMPILER_VERSION, hashes.plonk.digest('hex'), hashes.fflonk.digest('hex')],
+    [
+      1,
+      'd97ad4fe36ea57de6eeecc9f8398a91f784d1cb9d54abb1de831695ba27a51ec',
+      'de73fd05aefaedb9a6f5fd7e8ccf5aa11664ddc2efcd238fc1b4116555eeb5ac',
+    ],
     'other rows need a new COMPILER_VERSION',
   );
 });

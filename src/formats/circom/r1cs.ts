@@ -1,5 +1,5 @@
 import { R } from '../../bn254/fr.js';
-import { PlonkdError } from '../../util/errors.js';
+import { malformed, PlonkdError } from '../../util/errors.js';
 import { damaged, indexSections, readAt, type ContainerFormat, type RandomAccess, type Section } from './container.js';
 import { assertScalarField, MAX_HEADER_BYTES, parseFieldHeader } from './header.js';
 import { ScalarTable, toLimbs } from './scalar-table.js';
@@ -41,7 +41,7 @@ export async function readR1csHeader(file: RandomAccess): Promise<R1csHeader> {
 }
 
 export async function readR1cs(file: RandomAccess): Promise<R1cs> {
-  const { header, section, terms } = await readLayout(file);
+  const { header, section, terms, hasAllSignals } = await readLayout(file);
   const r1cs: R1cs = {
     header,
     starts: new Uint32Array(3 * header.constraints + 1),
@@ -49,7 +49,7 @@ export async function readR1cs(file: RandomAccess): Promise<R1cs> {
     termCoefficients: new Uint32Array(terms),
     scalars: new ScalarTable(),
   };
-  const parser = new ConstraintParser(r1cs);
+  const parser = new ConstraintParser(r1cs, hasAllSignals);
   const window = new Uint32Array(WINDOW_BYTES / 4);
   for (let done = 0; done < section.length;) {
     const length = Math.min(WINDOW_BYTES, section.length - done);
@@ -59,7 +59,16 @@ export async function readR1cs(file: RandomAccess): Promise<R1cs> {
   return r1cs;
 }
 
-async function readLayout(file: RandomAccess): Promise<{ header: R1csHeader; section: Section; terms: number }> {
+interface Layout {
+  readonly header: R1csHeader;
+  /** Of the constraints. */
+  readonly section: Section;
+  readonly terms: number;
+  /** Whether there are as many wires as signals, which is so at `--O0`. */
+  readonly hasAllSignals: boolean;
+}
+
+async function readLayout(file: RandomAccess): Promise<Layout> {
   const sections = await indexSections(R1CS, file);
   const headerSection = sections.get(HEADER);
   if (!headerSection || headerSection.length > MAX_HEADER_BYTES) throw damaged(R1CS, 'has no proper header section');
@@ -73,6 +82,9 @@ async function readLayout(file: RandomAccess): Promise<{ header: R1csHeader; sec
     publicInputs: field.rest.readUInt32LE(8),
     constraints: field.rest.readUInt32LE(24),
   };
+  const hasAllSignals = field.rest.readBigUInt64LE(16) === BigInt(header.wires);
+  const mainSignals = header.outputs + header.publicInputs + field.rest.readUInt32LE(12);
+  if (hasAllSignals && header.wires > 0 && mainSignals === header.wires) throw oneWireTooFew(header.wires);
   if (1 + header.outputs + header.publicInputs > header.wires) {
     throw damaged(R1CS, `claims ${header.outputs + header.publicInputs} public signals in ${header.wires} wires`);
   }
@@ -88,7 +100,14 @@ async function readLayout(file: RandomAccess): Promise<{ header: R1csHeader; sec
   if (terms < 0 || !Number.isInteger(terms)) {
     throw damaged(R1CS, `claims ${header.constraints} constraints in a section of ${section.length} bytes`);
   }
-  return { header, section, terms };
+  return { header, section, terms, hasAllSignals };
+}
+
+function oneWireTooFew(wires: number): PlonkdError {
+  return malformed(
+    `The .r1cs file declares ${wires} wires and uses ${wires + 1}. circom 2.0.3 at --O0 counts one wire too few, as it ` +
+      'leaves out the constant 1. Compile the circuit again with a later circom, or without --O0.',
+  );
 }
 
 /** `pragma custom_templates` alone makes circom write both sections; only a use of a gate goes beyond R1CS. */
@@ -110,7 +129,10 @@ class ConstraintParser {
   #terms = 0;
   readonly #limbs = new Uint32Array(8);
 
-  constructor(private readonly r1cs: R1cs) {}
+  constructor(
+    private readonly r1cs: R1cs,
+    private readonly hasAllSignals: boolean,
+  ) {}
 
   /** Takes whole counts and terms from the start of `words`, and returns how many words they were. */
   parse(words: Uint32Array): number {
@@ -134,6 +156,7 @@ class ConstraintParser {
 
   #term(words: Uint32Array, at: number): void {
     const { header, scalars, termWires, termCoefficients } = this.r1cs;
+    if (words[at] === header.wires && this.hasAllSignals) throw oneWireTooFew(header.wires);
     if (words[at] >= header.wires) throw this.#damaged(`wire ${words[at]}, of ${header.wires} wires,`);
     const limbs = this.#limbs;
     for (let i = 0; i < 8; i++) limbs[i] = words[at + 1 + i];

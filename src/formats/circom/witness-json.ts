@@ -3,7 +3,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { writeLE } from '../../bn254/bytes.js';
 import { R } from '../../bn254/fr.js';
-import { malformed, type PlonkdError } from '../../util/errors.js';
+import { malformed, PlonkdError } from '../../util/errors.js';
 import type { ByteSource } from '../../util/types.js';
 import { decodeTextStream } from '../text.js';
 import { assertStartsWithOne, wrongLength } from './witness-checks.js';
@@ -14,12 +14,14 @@ const SLICE_BYTES = 2 ** 16;
 const LONGEST_ITEM = 128;
 /** Values past the circuit's last wire are read only to be counted in the error, and only so many. */
 const MOST_EXCESS = 2 ** 18;
+/** Of the text so far, for each value so far. It bounds the white space, which gzip makes cheap to send. */
+const [CHARACTERS_PER_VALUE, SPARE_CHARACTERS] = [256, 2 ** 16];
 const ITEM = /^(?:"(\d+|0x[\da-fA-F]+)"|(\d+))$/;
 
 /** Streams the values of wires 1, 2, … as little-endian scalars. They are good only once the generator has ended. */
 export async function* readWitnessJson(source: ByteSource, wires: number): AsyncGenerator<Uint8Array> {
   const parser = new ArrayParser();
-  let count = 0;
+  let [count, characters] = [0, 0];
   for await (const text of decodeTextStream(slices(source))) {
     const items = parser.push(text);
     const scalars = new Uint8Array(32 * items.length);
@@ -35,6 +37,8 @@ export async function* readWitnessJson(source: ByteSource, wires: number): Async
       count++;
     }
     if (count > wires + MOST_EXCESS) throw wrongLength(count, wires, { orMore: true });
+    characters += text.length;
+    if (characters > CHARACTERS_PER_VALUE * count + SPARE_CHARACTERS) throw tooMuchSpace(characters, count);
     if (length > 0) yield scalars.subarray(0, length);
   }
   parser.end();
@@ -101,6 +105,13 @@ function parseValue(item: string, index: number): bigint {
     `Value ${index} of the JSON witness is ${JSON.stringify(text.slice(0, 90))}, which is not a whole number from 0 ` +
       'to below the BN254 prime. Export it with "snarkjs wtns export json", from a circuit compiled for bn128.',
   );
+}
+
+function tooMuchSpace(characters: number, count: number): PlonkdError {
+  const message =
+    `The JSON witness takes ${characters} characters for its first ${count} values, and the limit is ` +
+    `${CHARACTERS_PER_VALUE} a value. Write it with less white space, or send the .wtns file.`;
+  return new PlonkdError('too-large', 'too-large', message, { limit: CHARACTERS_PER_VALUE });
 }
 
 function notAnArray(): PlonkdError {

@@ -1,5 +1,6 @@
 import { readLE } from '../../bn254/bytes.js';
 import { Cursor } from '../plka/cursor.js';
+import { PlonkdError } from '../../util/errors.js';
 import type { ByteSource } from '../../util/types.js';
 import {
   cutShort,
@@ -17,6 +18,8 @@ const WTNS: ContainerFormat = { magic: 'wtns', latestVersion: 2 };
 const HEADER = 1;
 const VALUES = 2;
 const SCALAR_BYTES = 32;
+/** Like snarkjs, this skips unknown sections and whatever follows the last, but only so much in all. */
+const MOST_SKIPPED = 2 ** 24;
 
 /**
  * Streams the values of wires 1, 2, … of a `.wtns` file, as little-endian scalars in pieces of any size. The header may
@@ -27,10 +30,11 @@ export async function* readWtns(source: ByteSource, wires: number): AsyncGenerat
   try {
     const count = parsePreamble(WTNS, await take(cursor, PREAMBLE_BYTES, `its first ${PREAMBLE_BYTES} bytes`));
     const lengths = new Map<number, number>();
+    let skipped = 0;
     for (let i = 0; i < count; i++) {
       const start = await take(cursor, SECTION_START_BYTES, `its list of sections, after ${i} of ${count}`);
       const { type, length } = parseSectionStart(start);
-      if (lengths.has(type)) throw damaged(WTNS, `has section ${type} twice`);
+      if (lengths.has(type) && (type === HEADER || type === VALUES)) throw damaged(WTNS, `has section ${type} twice`);
       lengths.set(type, length);
 
       if (type === HEADER) {
@@ -41,12 +45,16 @@ export async function* readWtns(source: ByteSource, wires: number): AsyncGenerat
         yield* pieces(cursor, length - SCALAR_BYTES, 'its values');
       } else if (type === VALUES && lengths.has(HEADER)) {
         throw wrongSection(length, wires);
+      } else if ((skipped += length) > MOST_SKIPPED) {
+        throw type === VALUES ? wrongLength(Math.floor(length / SCALAR_BYTES), wires) : tooMuchElse();
       } else {
         // An unknown section, or values of the wrong length that the header will explain.
         for await (const _ of pieces(cursor, length, `section ${type}`));
       }
     }
-    if (await cursor.some(1)) throw damaged(WTNS, 'goes on after its last section');
+    for (let piece; (piece = await cursor.some(MOST_SKIPPED));) {
+      if ((skipped += piece.length) > MOST_SKIPPED) throw tooMuchElse();
+    }
     if (!lengths.has(HEADER)) throw damaged(WTNS, 'has no header section');
     if (lengths.get(VALUES) !== wires * SCALAR_BYTES) throw wrongSection(lengths.get(VALUES) ?? 0, wires);
   } finally {
@@ -63,6 +71,11 @@ function checkHeader(payload: Buffer, wires: number): void {
 
 const wrongSection = (length: number, wires: number): Error =>
   damaged(WTNS, `has ${length} bytes for its ${wires} values`);
+
+function tooMuchElse(): PlonkdError {
+  const message = `The .wtns file has over ${MOST_SKIPPED} bytes beside its header and its values. Compute it again.`;
+  return new PlonkdError('too-large', 'too-large', message, { limit: MOST_SKIPPED });
+}
 
 async function take(cursor: Cursor, length: number, where: string): Promise<Buffer> {
   const bytes = await cursor.copy(length);

@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import t from 'tap';
 import { readR1cs } from '../../../dist/formats/circom/r1cs.js';
 import { readWitnessJson } from '../../../dist/formats/circom/witness-json.js';
 import { readWtns } from '../../../dist/formats/circom/wtns.js';
+import { root } from '../../support/fixtures.js';
 import {
   container,
   inMemory,
@@ -118,11 +121,37 @@ t.test('.r1cs refusals', async (t) => {
   await refuses(file(huge(60), constraints), 'malformed', /claims 4294967295 constraints/);
   await refuses(file(header, constraints, constraints), 'malformed', /section 2 twice/);
   await refuses(file(header), 'malformed', /no section of constraints/);
-  await refuses(r1csFile({ ...system, wires: 2 }), 'malformed', /wire 2, of 2 wires, in constraint 0/);
+  const pastTheEnd = [[[[1, 1n]], [[1, 1n]], [[4, 1n]]]];
+  await refuses(r1csFile({ wires: 3, constraints: pastTheEnd }), 'malformed', /wire 4, of 3 wires, in constraint 0/);
+  const oldCircom = /circom 2\.0\.3 at --O0 counts one wire too few/;
+  await refuses(r1csFile({ wires: 4, constraints: pastTheEnd }), 'malformed', oldCircom);
+  await refuses(readFileSync(join(root, 'test/fixtures/circom/old-O0.r1cs')), 'malformed', oldCircom);
   await refuses(r1csFile({ wires: 2, constraints: [[[], [], [[1, R]]]] }), 'malformed', /not below the prime/);
   await refuses(container('r1cs', 2, [header, constraints]), 'malformed', /version 2/);
   await refuses(Buffer.concat([small.r1cs, u32(0)]), 'malformed', /after its last section/);
   await refuses(small.wtns, 'malformed', /seems to be a circom .wtns witness/);
+});
+
+t.test('what snarkjs skips in a .wtns file is skipped, up to a limit', async (t) => {
+  const values = [1n, 2n, 3n];
+  const twice = container('wtns', 2, [UNKNOWN_SECTION, ...wtnsSections(values), UNKNOWN_SECTION]);
+  const followedBy = (bytes) => Buffer.concat([wtnsFile(values), Buffer.alloc(bytes)]);
+  for (const file of [twice, followedBy(100)]) t.equal(await parseWitness(readWtns, file, 3), scalarsHex([2n, 3n]));
+
+  const claiming = (type) => Buffer.concat([twice.subarray(0, 12), u32(type), littleEndian(2 ** 35, 8)]);
+  await t.rejects(parseWitness(readWtns, followedBy(2 ** 24 + 1), 3), { code: 'too-large' });
+  await t.rejects(parseWitness(readWtns, claiming(77), 3), { code: 'too-large' });
+  await t.rejects(parseWitness(readWtns, claiming(2), 3), { code: 'witness-mismatch', message: /1073741824 values/ });
+});
+
+t.test('endless white space in a JSON witness is refused', async (t) => {
+  for (const start of ['', '[1,', '[1,2,3]']) {
+    async function* endless() {
+      yield Buffer.from(start);
+      for (;;) yield Buffer.alloc(2 ** 12, ' ');
+    }
+    await t.rejects(buffer(readWitnessJson(endless(), 3)), { code: 'too-large', message: /256 a value/ });
+  }
 });
 
 t.test('witness refusals', async (t) => {
