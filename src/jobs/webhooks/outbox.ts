@@ -38,6 +38,7 @@ export class Outbox {
   /** Open jobs that this process accepted. Their worker may be one that sends no webhooks. */
   readonly #expected = new Map<string, JobRef>();
   readonly #closing = new AbortController();
+  #resumed = false;
 
   constructor(ledger: Ledger, options: WebhookOptions, log?: JobsLog) {
     this.#ledger = ledger;
@@ -81,9 +82,12 @@ export class Outbox {
     for (const id of this.#expected.keys()) if (!this.#ledger.tally.has(id)) this.#expected.delete(id);
     for await (const { tenant, id, suffix } of this.#ledger.scan('webhooks')) {
       if (this.#closing.signal.aborted) return;
-      if (this.#ledger.tally.has(id) || this.#alarms.has(id) || !/^\d+$/.test(suffix)) continue;
+      if (this.#alarms.has(id) || !/^\d+$/.test(suffix)) continue;
+      // A crash can leave a job that has ended looking open. Reading every job's end is worth it after a start.
+      if (this.#ledger.tally.has(id) && (this.#resumed || !(await this.#ledger.findEnded({ tenant, id })))) continue;
       await this.deliver({ tenant, id }, Number(suffix));
     }
+    this.#resumed = true;
   }
 
   async close(): Promise<void> {
