@@ -7,6 +7,9 @@ export const constant = (name: string, value: bigint | number): string =>
 
 export const plus = (...terms: string[]): string => terms.reduce((sum, term) => `addmod(${sum}, ${term}, R)`);
 
+/** For an `unchecked` block, as a factor or a point's weight: five scalars fit in a word, and `addmod` costs ten times `+`. */
+export const unreduced = (...terms: string[]): string => terms.join(' + ');
+
 export function times(...factors: string[]): string {
   const needed = factors.filter((factor) => factor !== '1');
   return needed.length === 0 ? '1' : needed.reduce((product, factor) => `mulmod(${product}, ${factor}, R)`);
@@ -15,7 +18,7 @@ export function times(...factors: string[]): string {
 export const minus = (left: string, right: string): string => `submod(${left}, ${right})`;
 
 /** A word of the proof, by its name. */
-export const word = (name: string): string => `proof[${name}]`;
+export const word = (name: string): string => `proof.${name}`;
 
 /** `heading`, then the lines in braces. A line may itself be a block. */
 export function block(heading: string, lines: readonly string[]): string {

@@ -32,7 +32,7 @@ const RESERVED = new RegExp(
     'fallback|receive|modifier|internal|payable|storage|immutable|indexed|anonymous|override|virtual|hex|unicode|after|alias|apply',
     'auto|copyof|define|final|implements|in|inline|macro|match|mutable|null|of|partial|promise|reference|relocatable|sealed|sizeof',
     'static|supports|typedef|typeof|wei|gwei|ether|seconds|minutes|hours|days|weeks|years|this|super|now|abi|block|msg|tx|assert',
-    'require|blockhash|blobhash|gasleft|sha3|sha256|ripemd160|ecrecover|selfdestruct|suicide',
+    'require|blockhash|blobhash|gasleft|sha3|sha256|ripemd160|ecrecover|selfdestruct|suicide|erc7201|leave|layout|at|transient',
   ].join('|')})$`,
 );
 

@@ -5,7 +5,7 @@ import { openEngine } from '../../dist/engine/index.js';
 import { CircuitBuilder } from '../../dist/formats/plka/builder.js';
 import { parseKey } from '../../dist/systems/plonk/keys.js';
 import { encodeProof } from '../../dist/systems/plonk/proofs.js';
-import { verifyProof } from '../../dist/systems/plonk/verify.js';
+import { verifyProof } from '../../dist/systems/any.js';
 import { vectorFile } from './fixtures.js';
 
 /** In the order that they are made. */
@@ -54,7 +54,7 @@ async function onEngine(options, work) {
 
 /**
  * For each vector, on an engine with these options: two blinded proofs pass under the reference key and differ in every
- * commitment, and masks of zero give the reference proof. Returns the pairs of proofs, by name.
+ * commitment, and masks of zero give the reference proof.
  */
 export async function checkBlinding(names, options) {
   const pairs = new Map();
@@ -73,5 +73,4 @@ export async function checkBlinding(names, options) {
       assert.ok(vectorFile(name, 'proof.bin').equals(bytes), `${name}: masks of zero do not give the reference`);
     }
   });
-  return pairs;
 }

@@ -1,4 +1,4 @@
-// The thread behind evm.js: solc, and an EVM under Ethereum's Prague rules.
+// The thread behind evm.js: solc, and an EVM under Ethereum's rules.
 import { parentPort } from 'node:worker_threads';
 import { Common, Hardfork, Mainnet } from '@ethereumjs/common';
 import { createEVM, EVMError } from '@ethereumjs/evm';
@@ -20,11 +20,19 @@ function compile(source, settings) {
   return Object.values(output.contracts['Verifier.sol'])[0].evm;
 }
 
-/** The ABI's encoding of two `uint256[]`, in hex. */
-function encodeArrays(first, second) {
-  const words = [64, 96 + 32 * first.length, first.length, ...first, second.length, ...second];
-  return words.map((word) => BigInt(word).toString(16).padStart(64, '0')).join('');
-}
+/** The signature and the ABI's words of a call to each of a contract's functions. */
+const CALLS = {
+  verify: ({ inputs, proof }) => [
+    'verify(uint256[],uint256[])',
+    [64, 96 + 32 * inputs.length, inputs.length, ...inputs, proof.length, ...proof],
+  ],
+  verifyProof: ({ inputs, proof }) => [
+    `verifyProof(uint256[${proof.length}]${inputs.length ? `,uint256[${inputs.length}]` : ''})`,
+    [...proof, ...inputs],
+  ],
+};
+
+const hexOf = (words) => words.map((word) => BigInt(word).toString(16).padStart(64, '0')).join('');
 
 /** Removes a precompile, or makes it fail beside its usual answer. Gives a function that puts it back. */
 function breakPrecompile(evm, number, remove) {
@@ -56,8 +64,11 @@ async function deploy(source, settings) {
 
   return {
     codeBytes: deployment.execResult.returnValue.length,
-    async verify({ inputs, proof }, { absent, failing }) {
-      const data = Buffer.from(methodIdentifiers['verify(uint256[],uint256[])'] + encodeArrays(inputs, proof), 'hex');
+    async verify(calldata, { absent, failing, method = 'verify', hardfork = Hardfork.Prague }) {
+      const [signature, words] = CALLS[method](calldata);
+      if (!methodIdentifiers[signature]) throw new Error(`The contract has no function ${signature}`);
+      const data = Buffer.from(methodIdentifiers[signature] + hexOf(words), 'hex');
+      if (evm.common.hardfork() !== hardfork) evm.common.setHardfork(hardfork);
       const restore = breakPrecompile(evm, absent ?? failing, absent !== undefined);
       const { execResult } = await run({ to: deployment.createdAddress, data, isStatic: true }).finally(restore);
       const calldataGas = data.reduce((gas, byte) => gas + (byte === 0 ? 4 : 16), 0);

@@ -20,7 +20,8 @@ async function call(command, ...args) {
 /**
  * Deploys `source` under solc's `settings`. `verify({ inputs, proof })` takes words as hex strings or bigints, and
  * gives `accepted` and `gas`: that of a whole transaction, with its base cost and calldata. It throws on a revert.
- * A second argument, `{ absent }` or `{ failing }`, gives the number of a precompile to break for that call.
+ * A second argument may name the `method`, the `hardfork` if it is not Prague, or the number of a precompile that is
+ * `absent` or `failing` for that call.
  */
 export async function deployVerifier(source, settings = { optimizer: { enabled: true, runs: 200 } }) {
   const { index, codeBytes } = await call('deploy', source, settings);

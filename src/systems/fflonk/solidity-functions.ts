@@ -29,7 +29,7 @@ struct Quotients {
 
 export const FUNCTIONS = `\
 /// Whether every scalar is below R and every point is on the curve.
-function isCanonical(uint256[] calldata inputs, uint256[PROOF_WORDS] memory proof) private pure returns (bool) {
+function isCanonical(uint256[] calldata inputs, uint256[PROOF_WORDS] calldata proof) private pure returns (bool) {
     unchecked {
         for (uint256 i = 0; i < inputs.length; ++i) {
             if (inputs[i] >= R) return false;
@@ -51,13 +51,13 @@ function equationsHold(uint256[] calldata inputs, uint256[PROOF_WORDS] memory pr
     if (!findWeights(w, c, proof[INVERSE])) return false;
     uint256 value = remaindersAtY(proof, c.y, w, quotientsAtX(inputs, proof, c));
 
-    Point memory left = Point(C0_X, C0_Y);
+    Sum memory left = Sum(C0_X, C0_Y, 0, 0, 0);
     accumulate(left, proof[C1_X], proof[C1_Y], w.ofC1);
     accumulate(left, proof[C2_X], proof[C2_Y], w.ofC2);
     accumulate(left, proof[W_X], proof[W_Y], submod(0, w.z0));
     accumulate(left, 1, 2, submod(0, value));
     accumulate(left, proof[OPENING_X], proof[OPENING_Y], c.y);
-    return pairingsEqual(left, Point(proof[OPENING_X], proof[OPENING_Y]));
+    return pairingsEqual(left, Sum(proof[OPENING_X], proof[OPENING_Y], 0, 0, 0));
 }
 
 function drawChallenges(uint256[] calldata inputs, uint256[PROOF_WORDS] memory proof) private pure returns (Challenges memory c) {

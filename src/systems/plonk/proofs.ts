@@ -2,9 +2,9 @@ import { writeStruct } from '../../formats/serde/binary.js';
 import { structToJson } from '../../formats/serde/json.js';
 import { parseStruct, readWhole } from '../../formats/serde/parse.js';
 import type { Struct } from '../../formats/serde/schema.js';
-import { refuseProofIf } from '../faults.js';
+import { countFault, refuseProofIf } from '../faults.js';
 import type { Proof } from './types.js';
-import { countFault, proofFault } from './validity.js';
+import { proofFault } from './validity.js';
 
 export { InvalidProofError } from '../faults.js';
 export { proofToCalldata, type Calldata } from './calldata.js';

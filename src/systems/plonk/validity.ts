@@ -1,38 +1,6 @@
 // What a key or a proof must satisfy on its own. Each check returns the first fault, under bellman's name for the field.
-import { isCoordinate, isInG2, isOnCurve } from '../../bn254/curve.js';
-import { isScalar } from '../../bn254/fr.js';
-import type { G1Point } from '../../bn254/types.js';
-import { MAX_LOG_N } from '../../formats/plka/limits.js';
+import { domain, generator, list, point, scalar, type Fault } from '../faults.js';
 import type { Proof, VerificationKey } from './types.js';
-
-type Fault = string | undefined;
-type Check<T> = (name: string, value: T) => Fault;
-
-const scalar: Check<bigint> = (name, value) => (isScalar(value) ? undefined : `${name} is not a scalar below r`);
-
-const point: Check<G1Point> = (name, value) => {
-  if (value !== null && !(isCoordinate(value.x) && isCoordinate(value.y))) {
-    return `${name} has a coordinate that is not below q`;
-  }
-  return isOnCurve(value) ? undefined : `${name} is not on the curve`;
-};
-
-export function countFault(name: string, items: readonly unknown[], ...allowed: number[]): Fault {
-  return allowed.includes(items.length)
-    ? undefined
-    : `${name} has ${items.length} items, and must have ${allowed.join(' or ')}`;
-}
-
-function list<T>(name: string, items: readonly T[], check: Check<T>, ...counts: number[]): Fault {
-  let fault = counts.length > 0 ? countFault(name, items, ...counts) : undefined;
-  for (let i = 0; i < items.length && !fault; i++) fault = check(`${name}[${i}]`, items[i]);
-  return fault;
-}
-
-function domain(size: number): Fault {
-  const fits = size >= 2 && size <= 2 ** MAX_LOG_N && 2 ** Math.round(Math.log2(size)) === size;
-  return fits ? undefined : `n is ${size - 1}, and must be 2^k − 1 for a k of at most ${MAX_LOG_N}`;
-}
 
 export function keyFault(key: VerificationKey): Fault {
   const rowCount = (name: string, count: number): Fault =>
@@ -49,8 +17,7 @@ export function keyFault(key: VerificationKey): Fault {
         point('lookup_selector_commitment', lookup.selector) ??
         list('lookup_tables_commitments', lookup.tables, point, 4) ??
         point('lookup_table_type_commitment', lookup.tableType))) ??
-    // Infinity would make a side of the pairing check 1 for every proof.
-    list('g2_elements', key.g2, (name, p) => (p !== null && isInG2(p) ? undefined : `${name} does not generate G2`), 2)
+    list('g2_elements', key.g2, generator, 2)
   );
 }
 

@@ -1,31 +1,24 @@
+// solidity.test.js gives blinded proofs of every vector to the contracts.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { proofToCalldata } from '../../../dist/systems/plonk/calldata.js';
 import { parseKey } from '../../../dist/systems/plonk/keys.js';
-import { generateVerifier } from '../../../dist/systems/plonk/solidity/index.js';
-import { verifyProof } from '../../../dist/systems/plonk/verify.js';
+import { verifyProof } from '../../../dist/systems/any.js';
 import { checkBlinding, smallestAssembly } from '../../support/blinding.js';
 import { plannerOf, testEngine } from '../../support/engine.js';
-import { deployVerifier } from '../../support/evm.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
 import { ownSrs } from '../../support/own-srs.js';
 
 const TWO_DEVICES = { devices: [0, 1], split: 'always' };
 
-async function checkWithContracts(t, names, options) {
-  for (const [name, pair] of await checkBlinding(names, { backend: 'cpu', ...options })) {
-    const contract = await deployVerifier(generateVerifier(parseKey(vectorFile(name, 'vk.bin'))), {});
-    for (const proof of pair) t.ok((await contract.verify(proofToCalldata(proof))).accepted, name);
-  }
-}
-
-t.test('blinded proofs of every vector differ, pass both verifiers, and are the reference with masks of zero', (t) =>
-  checkWithContracts(t, devVectors, { lagrange: true }),
+t.test('blinded proofs of every vector differ, pass, and are the reference with masks of zero', (t) =>
+  t.resolves(checkBlinding(devVectors, { backend: 'cpu', lagrange: true })),
 );
 
 t.test('so are those on the Ignition SRS', needsRealData, (t) =>
-  checkWithContracts(t, ['ignition'], { srs: realPath('ignition/ignition-15.key'), lagrange: false }),
+  t.resolves(
+    checkBlinding(['ignition'], { backend: 'cpu', srs: realPath('ignition/ignition-15.key'), lagrange: false }),
+  ),
 );
 
 t.test('every shape is blinded within the least and the most memory, on one device and on two', async (t) => {

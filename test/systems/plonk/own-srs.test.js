@@ -46,13 +46,13 @@ t.test('a server proves on it, and gives no warning', async (t) => {
   t.match((await server.get('/v1/info')).json, { srs: { points: 64, insecure: false }, warnings: { length: 0 } });
   t.strictSame([vk.headers['plonkd-insecure'], proof.headers['plonkd-insecure']], [undefined, undefined]);
   t.strictSame(parseKey(vk.bytes).g2, whole.g2);
-  t.strictSame(verifyFiles(vk.bytes, proof.bytes), { valid: true });
+  t.has(verifyFiles(vk.bytes, proof.bytes), { valid: true });
   t.match(verifyFiles(vectorFile('full', 'vk.bin'), proof.bytes), { valid: false, reason: /pairing check/ });
 });
 
 t.test('a key in JSON and an L1 batch proof verify, over HTTP and in Solidity', async (t) => {
   const keyJson = Buffer.from(keyToJson(parseKey(vk.bytes)));
-  t.strictSame((await server.post('/v1/verify', form({ vk: keyJson, proof: batch }))).json, { valid: true });
+  t.has((await server.post('/v1/verify', form({ vk: keyJson, proof: batch }))).json, { valid: true });
   const source = generateVerifier(parseKey(keyJson));
   t.notMatch(source, /INSECURE/);
   t.ok((await (await deployVerifier(source, {})).verify(proofToCalldata(parseProof(batch)))).accepted);

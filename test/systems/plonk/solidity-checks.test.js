@@ -63,7 +63,7 @@ t.test('the pairing check refuses wrong openings, alone or made to cancel', asyn
 
 t.test('a precompile that fails or is absent reverts the call', async (t) => {
   const selector = Buffer.from(keccak_256(Buffer.from('PrecompileFailed()'))).toString('hex', 0, 4);
-  const chains = [...[5, 6, 7, 8].map((failing) => ({ failing })), ...[5, 6, 8].map((absent) => ({ absent }))];
+  const chains = [5, 6, 7, 8].flatMap((number) => [{ failing: number }, { absent: number }]);
   for (const chain of chains) {
     await t.rejects(
       verifier.verify(proofToCalldata(forged), chain),

@@ -5,10 +5,13 @@ import { R } from '../../../dist/bn254/fr.js';
 import { parseKey } from '../../../dist/systems/plonk/keys.js';
 import { parseProof, proofToCalldata } from '../../../dist/systems/plonk/proofs.js';
 import { generateVerifier } from '../../../dist/systems/plonk/solidity/index.js';
+import { testEngine } from '../../support/engine.js';
 import { deployVerifier } from '../../support/evm.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
 
 const CONTRACT_LIMIT = 24_576;
+/** What ZKsync's own contract takes for the Era proof, under the Prague rules. */
+const ERA_GAS = 413_515;
 
 const keyOf = (name) => parseKey(vectorFile(name, 'vk.bin'));
 const calldataOf = (file) => proofToCalldata(parseProof(file));
@@ -42,24 +45,46 @@ function* changedCalldata(file, thorough) {
 
 async function checkVerifier(t, key, files) {
   const verifier = await deployVerifier(generateVerifier(key));
-  for (const file of files) {
-    const { accepted, gas } = await verifier.verify(calldataOf(file));
-    t.ok(accepted, `accepted for ${gas} gas, by ${verifier.codeBytes} bytes of code`);
+  for (const [i, file] of files.entries()) {
+    const hardfork = ['prague', 'osaka'][i % 2];
+    const { accepted, gas } = await verifier.verify(calldataOf(file), { hardfork });
+    t.ok(accepted, `accepted for ${gas} gas under ${hardfork}, by ${verifier.codeBytes} bytes of code`);
   }
+  const { inputs, proof } = calldataOf(files[0]);
+  const asSnarkjs = async (calldata) => (await verifier.verify(calldata, { method: 'verifyProof' })).accepted;
+  t.ok(await asSnarkjs({ inputs, proof }), 'verifyProof accepts it too');
+  t.notOk(
+    await asSnarkjs(inputs.length ? { inputs: inputs.with(-1, R - 7n), proof } : { inputs, proof: proof.with(20, 7n) }),
+  );
   const accepted = [];
   for (const [change, calldata] of changedCalldata(files[0], THOROUGH.includes(t.name))) {
     if ((await verifier.verify(calldata)).accepted) accepted.push(change);
   }
   t.strictSame(accepted, [], 'no changed proof is accepted');
+  return verifier;
 }
 
 for (const name of [...devVectors, 'ignition']) {
-  t.test(name, (t) => checkVerifier(t, keyOf(name), [vectorFile(name, 'proof.bin'), vectorFile(name, 'proof-2.bin')]));
+  t.test(name, async (t) => {
+    const verifier = await checkVerifier(t, keyOf(name), [
+      vectorFile(name, 'proof.bin'),
+      vectorFile(name, 'proof-2.bin'),
+    ]);
+    await t.test('blinded proofs are accepted', name === 'ignition' ? needsRealData : {}, async (t) => {
+      const { prove } = await testEngine(t, name === 'ignition' ? { srs: realPath('ignition/ignition-15.key') } : {});
+      for (const witness of ['witness.plka', 'witness-2.plka']) {
+        const { proof } = await prove(vectorFile(name, 'circuit.plka'), vectorFile(name, witness), { zk: true });
+        t.ok((await verifier.verify(proofToCalldata(proof))).accepted);
+      }
+    });
+  });
 }
 
-t.test("ZKsync Era's key and proof", needsRealData, (t) => {
+t.test("ZKsync Era's key and proof, for no more gas than in its own contract", needsRealData, async (t) => {
   const key = parseKey(readFileSync(realPath('era/snark_verification_scheduler_key.json')));
-  return checkVerifier(t, key, [readFileSync(realPath('era/l1_batch_proof_1.bin'))]);
+  const file = readFileSync(realPath('era/l1_batch_proof_1.bin'));
+  const { gas } = await (await checkVerifier(t, key, [file, file])).verify(calldataOf(file));
+  t.ok(gas <= ERA_GAS, `${gas} gas`);
 });
 
 t.test("the largest circuit's verifier deploys and works under each of solc's pipelines", async (t) => {
@@ -89,5 +114,17 @@ t.test('the source warns of the development SRS, and takes nothing but numbers f
     { permutations: key.permutations.with(0, { x: text, y: 2n }) },
   ]) {
     t.throws(() => generateVerifier({ ...key, ...change }), { kind: 'malformed' });
+  }
+});
+
+t.test('a contract takes a name, unless solc or the contract itself would not have it', async (t) => {
+  const source = generateVerifier(keyOf('main-only'), '$Age_Over18');
+  t.match(source, /^contract \$Age_Over18 \{$/m);
+  t.ok((await (await deployVerifier(source, {})).verify(calldataOf(vectorFile('main-only', 'proof.bin')))).accepted);
+  for (const name of ['', '1st', 'A B', 'A{}contract B', 'A\n', 'É', 'a'.repeat(65), 7]) {
+    t.throws(() => generateVerifier(keyOf('full'), name), { kind: 'malformed', message: /1 to 64 letters/ });
+  }
+  for (const name of ['contract', 'uint8', 'ether', 'this', 'verify', 'verifyProof', 'Proof', 'R']) {
+    t.throws(() => generateVerifier(keyOf('full'), name), { kind: 'malformed', message: /cannot be named/ });
   }
 });

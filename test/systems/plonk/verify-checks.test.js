@@ -4,7 +4,7 @@ import { Q } from '../../../dist/bn254/curve.js';
 import { R } from '../../../dist/bn254/fr.js';
 import { parseKey } from '../../../dist/systems/plonk/keys.js';
 import { encodeProof, parseProof } from '../../../dist/systems/plonk/proofs.js';
-import { verifyFiles, verifyProof } from '../../../dist/systems/plonk/verify.js';
+import { verifyFiles, verifyProof } from '../../../dist/systems/any.js';
 import { changedCopies, isPoint } from '../../support/changed-copies.js';
 import { dishonestVectors, vectorFile } from '../../support/fixtures.js';
 import { blankKey, blankProof, cancellingOpenings, forge } from '../../support/forgery.js';
@@ -94,7 +94,7 @@ t.test('the quotient identity refuses an unsatisfied witness whose openings are 
 });
 
 t.test('the pairing check refuses wrong openings, alone or made to cancel', async (t) => {
-  t.strictSame(verifyProof(blankKey, forge(blankProof)), { valid: true }, 'the forgery that they start from');
+  t.strictSame(verifyProof(blankKey, forge(blankProof)).valid, true, 'the forgery that they start from');
   for (const field of ['opening', 'openingNext']) {
     refuses(t, verifyProof(key, { ...proof, [field]: proof.copyProduct }), /pairing check/, field);
   }

@@ -4,13 +4,19 @@ import { hexWord } from '../../../dist/bn254/bytes.js';
 import { G1_GENERATOR, g1Combine, g2Multiply, Q } from '../../../dist/bn254/curve.js';
 import { R } from '../../../dist/bn254/fr.js';
 import { decodeKey, encodeKey, parseKey } from '../../../dist/systems/plonk/keys.js';
-import { decodeProof, encodeProof, parseProof, proofToJson } from '../../../dist/systems/plonk/proofs.js';
+import {
+  decodeProof,
+  encodeProof,
+  parseProof,
+  proofToCalldata,
+  proofToJson,
+} from '../../../dist/systems/plonk/proofs.js';
 import { replayChallenges } from '../../../dist/systems/plonk/challenges.js';
-import { verifyFiles, verifyProof } from '../../../dist/systems/plonk/verify.js';
+import { verifyFiles, verifyProof } from '../../../dist/systems/any.js';
 import { changedCopies, isPoint } from '../../support/changed-copies.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
 
-const VALID = { valid: true };
+const VALID = { valid: true, inputs: Array };
 const keyFile = vectorFile('full', 'vk.bin');
 const proofFile = vectorFile('full', 'proof.bin');
 const key = decodeKey(keyFile);
@@ -27,10 +33,10 @@ t.test('every vector verifies', async (t) => {
   const benchmarks = [18, 20, 22, 24].map((logN) => `bench/${logN}`);
   for (const name of [...devVectors, 'ignition', ...benchmarks]) {
     for (const file of ['proof.bin', 'proof-2.bin']) {
-      t.strictSame(verifyFiles(vectorFile(name, 'vk.bin'), vectorFile(name, file)), VALID, `${name} ${file}`);
+      t.match(verifyFiles(vectorFile(name, 'vk.bin'), vectorFile(name, file)), VALID, `${name} ${file}`);
     }
   }
-  t.strictSame(verifyFiles(vectorFile('bench/26', 'vk.bin'), vectorFile('bench/26', 'proof.bin')), VALID);
+  t.match(verifyFiles(vectorFile('bench/26', 'vk.bin'), vectorFile('bench/26', 'proof.bin')), VALID);
 });
 
 t.test('the transcript gives the traced challenges', async (t) => {
@@ -53,9 +59,9 @@ function refusesEveryChange(t, key, proof) {
 t.test('a proof with any one value changed is refused', async (t) => refusesEveryChange(t, key, proof));
 
 t.test('production proofs verify, and not with any one value changed', needsRealData, async (t) => {
-  t.strictSame(verifyFiles(real('era/snark_verification_scheduler_key.json'), real('era/l1_batch_proof_1.bin')), VALID);
+  t.match(verifyFiles(real('era/snark_verification_scheduler_key.json'), real('era/l1_batch_proof_1.bin')), VALID);
   const [zkosKey, zkosProof] = [real('zkos/snark_wrapper_vk.json'), real('zkos/snark_wrapper_proof.json')];
-  t.strictSame(verifyFiles(zkosKey, zkosProof), VALID);
+  t.match(verifyFiles(zkosKey, zkosProof), VALID);
   refusesEveryChange(t, parseKey(zkosKey), parseProof(zkosProof));
 });
 
@@ -126,4 +132,17 @@ t.test('no value makes the verifier throw', async (t) => {
     ];
     t.ok(verdicts.every((verdict) => verdict.valid === false && verdict.reason));
   }
+});
+
+t.test('a verdict has the public inputs, and holds them to those expected', async (t) => {
+  const inputs = proof.inputs.map(String);
+  const calldata = Buffer.from(JSON.stringify(proofToCalldata(proof)));
+  for (const given of [proof, proofFile, calldata]) {
+    t.strictSame(verifyProof(keyFile, given), { valid: true, inputs });
+    t.ok(verifyProof(key, given, Buffer.from(JSON.stringify(inputs))).valid);
+    const other = proof.inputs[0] + 1n;
+    t.match(verifyProof(key, given, [other]), { valid: false, reason: `is ${inputs[0]}, and ${other} was given` });
+    t.match(verifyProof(key, given, []), { valid: false, reason: /it has 1, and 0 were given/ });
+  }
+  t.match(verifyFiles(vectorFile('main-only', 'vk.bin'), calldata), { valid: false, reason: /44 words.* has 33/ });
 });

@@ -1,6 +1,6 @@
 import type { CoefficientName } from '../../../formats/plka/layout.js';
 import type { VerificationKey } from '../types.js';
-import { block, minus, plus, times, word } from '../../solidity-code.js';
+import { block, minus, plus, times, unreduced, word } from '../../solidity-code.js';
 import {
   atNext,
   atZ,
@@ -29,12 +29,15 @@ const GATE_TERMS: Record<CoefficientName, string> = {
   dNext: word(atNext('D')),
 };
 
+/** Where the factor at z of a polynomial that is opened twice waits for the other. */
+const KEPT_FACTORS: Partial<Record<string, string>> = { D: 'w.d', T: 'w.table' };
+
 /** The contract's pairing check. A point costs 6,150 gas each time it is added, so its weights are summed first. */
 export function openingsHold(key: VerificationKey): string {
   const shape = shapeOf(key);
   const { rescue, lookup, gateTerms } = shape;
+  // After H, whose factor is 1.
   const openedAtZ = [
-    'H',
     'RHO',
     ...WIRES,
     ...onlyIf(rescue, 'S_MAIN'),
@@ -42,16 +45,7 @@ export function openingsHold(key: VerificationKey): string {
     ...onlyIf(lookup, 'T', 'S_LOOKUP', 'T_TYPE'),
   ];
   const openedAtNext = ['COPY', 'D', ...onlyIf(lookup, 'SORTED', 'LOOKUP', 'T')];
-  const values = [...openedAtZ.map(atZ), ...openedAtNext.map(atNext)];
-
   const inRho = linearizationTerms(shape);
-  const weightOf = (polynomial: string): string =>
-    plus(
-      ...[atZ(polynomial), atNext(polynomial)].flatMap((name) =>
-        onlyIf(values.includes(name), `f[${values.indexOf(name)}]`),
-      ),
-      ...(polynomial in inRho ? [times('f[1]', inRho[polynomial])] : []),
-    );
 
   const inKey = keyPoints(key);
   const accumulate = (point: string, weight: string): string[] => {
@@ -59,45 +53,55 @@ export function openingsHold(key: VerificationKey): string {
     const [x, y] = [`${point}_X`, `${point}_Y`].map((name) => (inKey.has(point) ? name : word(name)));
     return [`accumulate(left, ${x}, ${y}, ${weight});`];
   };
-  /** Σ baseⁱ·pointᵢ, times what the contract's `weight` holds. */
-  const folded = (points: readonly string[], base: string): string[] =>
-    points.flatMap((point, i) => [
-      ...onlyIf(i > 0, `weight = ${times('weight', base)};`),
-      ...accumulate(point, 'weight'),
-    ]);
-  const combined = ['H', 'RHO', 'T'];
-  const single = [...new Set([...openedAtZ, ...openedAtNext, ...Object.keys(inRho)])].filter(
-    (polynomial) => !combined.includes(polynomial),
-  );
+  /** Σ first·baseⁱ·pointᵢ */
+  const folded = (points: readonly string[], first: string, base: string): string[] =>
+    points.flatMap((point, i) => [`weight = ${i ? times('weight', base) : first};`, ...accumulate(point, 'weight')]);
+  const commitment = (polynomial: string, weight: string): string[] =>
+    polynomial === 'T' ? folded(TABLES, weight, 'c.eta') : accumulate(polynomial, weight);
+  const claim = (value: string): string[] => [
+    '',
+    `factor = ${times('factor', 'c.v')};`,
+    `claimed = ${plus('claimed', times('factor', word(value)))};`,
+  ];
+
+  const rho = [
+    `weight = ${times('factor', 'w.mainGate')};`,
+    ...gateTerms.flatMap((term) => accumulate(coefficientName(term), times('weight', GATE_TERMS[term]))),
+    ...Object.entries(inRho).flatMap(([polynomial, weight]) =>
+      openedAtNext.includes(polynomial) ? [] : accumulate(polynomial, times('factor', weight)),
+    ),
+  ];
+  const openAtZ = (polynomial: string): string[] => {
+    if (polynomial in KEPT_FACTORS) return [`${KEPT_FACTORS[polynomial]} = factor;`];
+    return polynomial === 'RHO' ? rho : commitment(polynomial, 'factor');
+  };
+  const openAtNext = (polynomial: string): string[] =>
+    commitment(polynomial, unreduced('factor', KEPT_FACTORS[polynomial] ?? times('c.v', inRho[polynomial])));
 
   return block(
     `/// Checks every claimed value against its commitment, with one batched KZG opening at z and one at z * OMEGA.
-function openingsHold(uint256[PROOF_WORDS] memory proof, Challenges memory c, Weights memory w) private view returns (bool)`,
+function openingsHold(Proof calldata proof, Challenges memory c, Weights memory w) private view returns (bool)`,
     [
-      '// The factor of each opening: the next power of v, times u for those at z * OMEGA.',
-      `uint256[${values.length}] memory f;`,
-      'f[0] = 1;',
-      block('for (uint256 i = 1; i < f.length; ++i)', [
-        `f[i] = ${times('f[i - 1]', 'c.v')};`,
-        `if (i == ${openedAtZ.length}) f[i] = ${times('f[i]', 'c.u')};`,
+      block('unchecked', [
+        '// The factor of each opening is the next power of v, times u for those at z * OMEGA.',
+        'uint256 factor = 1;',
+        `uint256 claimed = ${word(atZ('H'))};`,
+        `Sum memory left = Sum(${word('H0_X')}, ${word('H0_Y')}, 0, 0, 0);`,
+        'uint256 weight;',
+        ...folded(QUOTIENT_PARTS.slice(1), 'c.zToN', 'c.zToN'),
+        ...openedAtZ.flatMap((polynomial) => [...claim(atZ(polynomial)), ...openAtZ(polynomial)]),
+        '',
+        `factor = ${times('factor', 'c.u')};`,
+        ...openedAtNext.flatMap((polynomial) => [...claim(atNext(polynomial)), ...openAtNext(polynomial)]),
+        '',
+        `accumulate(left, 1, 2, ${minus('0', 'claimed')});`,
+        ...accumulate('W', 'c.z'),
+        ...accumulate('W_NEXT', times('c.u', 'c.z', 'OMEGA')),
+        '',
+        `Sum memory right = Sum(${word('W_X')}, ${word('W_Y')}, 0, 0, 0);`,
+        `accumulate(right, ${word('W_NEXT_X')}, ${word('W_NEXT_Y')}, c.u);`,
+        'return pairingsEqual(left, right);',
       ]),
-      `uint256 claimed = ${word(values[0])};`,
-      ...values.slice(1).map((name, i) => `claimed = ${plus('claimed', times(`f[${i + 1}]`, word(name)))};`),
-      '',
-      `Point memory left = Point(${word('H0_X')}, ${word('H0_Y')});`,
-      'uint256 weight = c.zToN;',
-      ...folded(QUOTIENT_PARTS.slice(1), 'c.zToN'),
-      ...(lookup ? [`weight = ${weightOf('T')};`, ...folded(TABLES, 'c.eta')] : []),
-      `weight = ${times('f[1]', 'w.mainGate')};`,
-      ...gateTerms.flatMap((term) => accumulate(coefficientName(term), times('weight', GATE_TERMS[term]))),
-      ...single.flatMap((polynomial) => accumulate(polynomial, weightOf(polynomial))),
-      `accumulate(left, 1, 2, ${minus('0', 'claimed')});`,
-      ...accumulate('W', 'c.z'),
-      ...accumulate('W_NEXT', times('c.u', 'c.z', 'OMEGA')),
-      '',
-      `Point memory right = Point(${word('W_X')}, ${word('W_Y')});`,
-      `accumulate(right, ${word('W_NEXT_X')}, ${word('W_NEXT_Y')}, c.u);`,
-      'return pairingsEqual(left, right);',
     ],
   );
 }
