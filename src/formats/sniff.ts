@@ -23,11 +23,11 @@ const DESCRIPTIONS = {
   'batch-proof': 'a ZKsync L1 batch proof',
   'batch-proof-cbor': 'a ZKsync L1 batch proof in CBOR',
   bellman: "a damaged key or proof, or another of bellman's files",
-  'older-key': "a verification key of bellman's older PLONK (better_cs, as in plonkit), another proof system",
+  'older-key': "a key of bellman's older PLONK (better_cs, as in plonkit), another proof system",
   'older-proof': "a proof of bellman's older PLONK (better_cs, as in plonkit), another proof system",
-  'boojum-key': 'a verification key of Boojum, another proof system',
+  'boojum-key': 'a key of Boojum, another proof system',
   'boojum-proof': 'a proof of Boojum, another proof system',
-  'snarkjs-key': 'a verification key made by snarkjs, whose proof systems are its own',
+  'snarkjs-key': 'a key made by snarkjs, whose proof systems are its own',
   'snarkjs-proof': 'a proof made by snarkjs, whose proof systems are its own',
   calldata: 'Ethereum calldata',
   'server-error': "a server's error",
@@ -132,7 +132,9 @@ export function describeBytes(bytes: Uint8Array): string {
   const description = system ? DESCRIPTIONS[kind].replace(/^a /, 'a FFLONK ') : DESCRIPTIONS[kind];
   if (kind !== 'server-error') return description;
   const [, detail] = DETAIL.exec(decodeText(bytes.subarray(0, END_BYTES))) ?? [];
-  return detail ? `${description}, which says: “${detail.replace(/\\(["\\/])/g, '$1')}”` : description;
+  return detail
+    ? `${description}, which says: “${detail.replace(/\\(["\\/])/g, '$1').replace(/\.$/, '')}”`
+    : description;
 }
 
 const DETAIL = new RegExp(

@@ -88,7 +88,7 @@ t.test('JSON and CBOR are read up to their limits, and refused past them', async
 t.test('a file of another kind is called what it is, in place of a key or a proof', async (t) => {
   const problem = { title: 'Unprocessable Entity', status: 422, code: 'unsatisfied', detail: 'Row "3" fails.' };
   const cases = [
-    [asFile(problem), /a server's error, which says: “Row "3" fails\.”/],
+    [asFile(problem), /a server's error, which says: “Row "3" fails”/],
     [asFile({ statusCode: 502, message: 'No upstream' }), /a server's error, which says: “No upstream”/],
     [
       Buffer.concat([counts(7, 1, 6), points(6), counts(1), points(1), counts(4), points(4)]),

@@ -1,5 +1,5 @@
 // JSON and CBOR as trees of values. Each is measured before it is parsed, since a few bytes can stand for a large tree.
-import { Decoder } from 'cbor-x/decode-no-eval';
+import { Decoder } from 'cbor-x/decode';
 import { malformed } from '../../util/errors.js';
 import { decodeText } from '../text.js';
 
