@@ -3,7 +3,8 @@
 
 ARG NODE_IMAGE=node:24-trixie
 # Its glibc and libstdc++ must be no newer than the Node.js image's, which loads what it compiles.
-ARG CUDA_IMAGE=nvidia/cuda:13.0.2-devel-ubuntu24.04
+# CUDA 12 runs on drivers from 525, where 13 needs 580, and 12.8 is the first to compile for Blackwell.
+ARG CUDA_IMAGE=nvidia/cuda:12.8.1-devel-ubuntu24.04
 
 FROM ${NODE_IMAGE}-slim AS dependencies
 WORKDIR /app

@@ -42,6 +42,7 @@ async function serve(size: number): Promise<void> {
 }
 
 async function measure(size: number): Promise<void> {
+  process.env.AWS_EC2_METADATA_DISABLED = 'true';
   const server = new Worker(new URL(import.meta.url), { workerData: size });
   const [port] = (await once(server, 'message')) as [number];
   const dataDir = mkdtempSync(join(tmpdir(), 'plonkd-bench-'));

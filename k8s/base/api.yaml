@@ -73,8 +73,12 @@ spec:
             capabilities:
               drop: [ALL]
           volumeMounts:
+            - { name: queue-ca, mountPath: /queue, readOnly: true }
             - { name: data, mountPath: /data }
       volumes:
+        # For PLONKD_REDIS_CA=/queue/ca.pem.
+        - name: queue-ca
+          secret: { secretName: plonkd-queue, optional: true, items: [{ key: ca, path: ca.pem }] }
         - name: data
           emptyDir: {}
 ---

@@ -28,7 +28,7 @@ spec:
         runAsGroup: 1000
         seccompProfile:
           type: RuntimeDefault
-      # For the two jobs that a worker holds, each with a download, a setup and a proof.
+      # For the three jobs that a worker holds, each with a download, a setup and a proof.
       # What hasn't ended by PLONKD_SHUTDOWN_GRACE goes back to the queue.
       terminationGracePeriodSeconds: 300
       tolerations:
@@ -71,9 +71,13 @@ spec:
             capabilities:
               drop: [ALL]
           volumeMounts:
+            - { name: queue-ca, mountPath: /queue, readOnly: true }
             - { name: data, mountPath: /data }
             - { name: srs, mountPath: /srs, readOnly: true }
       volumes:
+        # For PLONKD_REDIS_CA=/queue/ca.pem.
+        - name: queue-ca
+          secret: { secretName: plonkd-queue, optional: true, items: [{ key: ca, path: ca.pem }] }
         - name: data
           emptyDir: {}
         - name: srs

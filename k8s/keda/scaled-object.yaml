@@ -5,8 +5,10 @@ metadata:
 spec:
   secretTargetRef:
     - { parameter: address, name: plonkd-queue, key: address }
+    - { parameter: username, name: plonkd-queue, key: username }
     - { parameter: password, name: plonkd-queue, key: password }
     - { parameter: tls, name: plonkd-queue, key: tls }
+    - { parameter: ca, name: plonkd-queue, key: ca }
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -25,8 +27,8 @@ spec:
     scalingModifiers:
       formula: waiting + prioritized + delayed + active
       metricType: AverageValue
-      # A worker holds two jobs: it fetches one while it proves the other.
-      target: '2'
+      # A worker holds three jobs: it fetches two while it proves one.
+      target: '3'
       activationTarget: '0'
   triggers:
     - name: waiting

@@ -1,4 +1,5 @@
-# Needs the feature flags kubernetes.podspec-persistent-volume-claim and kubernetes.podspec-tolerations.
+# Needs the feature flags kubernetes.podspec-persistent-volume-claim and kubernetes.podspec-tolerations,
+# and max-revision-timeout-seconds of at least 1800.
 apiVersion: serving.knative.dev/v1
 kind: Service
 metadata:
@@ -17,9 +18,10 @@ spec:
         serving.knative.dev/progress-deadline: 20m
     spec:
       containerConcurrency: 4
-      # Also the pod's grace period.
-      timeoutSeconds: 600
-      responseStartTimeoutSeconds: 600
+      # A request's time starts before its pod does, so these cover the progress deadline and then the work.
+      # The first is also the pod's grace period.
+      timeoutSeconds: 1800
+      responseStartTimeoutSeconds: 1800
       serviceAccountName: plonkd
       enableServiceLinks: false
       tolerations:

@@ -8,7 +8,7 @@ import { failOnDisk, readChunks } from '../util/files.js';
 import { assertKey, assertPrefix, pageLimit } from './keys.js';
 import { listAll } from './listing.js';
 import { abortNoted, abortUnnoted, UPLOAD_NOTES } from './s3-abandoned.js';
-import { connect, promptly, SILENCE_MS, type Deadline } from './s3-client.js';
+import { connect, promptly, type Clients, type Deadline } from './s3-client.js';
 import { download } from './s3-download.js';
 import { ignoreMissing, s3Error, statusOf, unfitStore } from './s3-errors.js';
 import type { S3Location } from './s3-url.js';
@@ -35,7 +35,7 @@ export class S3Store implements BlobStore {
   readonly #uploads = new Semaphore(FILES_IN_FLIGHT);
   readonly #writes = new Turns();
   readonly #log: StoreOptions['log'];
-  #client?: Promise<S3>;
+  #clients?: Promise<Clients>;
   #probed?: Promise<void>;
   #closed = false;
 
@@ -122,7 +122,7 @@ export class S3Store implements BlobStore {
     const head = await this.#head(key);
     if (!head) throw blobNotFound();
     const object = { ...this.#object(key), IfMatch: head.ETag };
-    return download(await this.#client!, object, head.ContentLength ?? 0, SILENCE_MS);
+    return download((await this.#clients!).ranges, object, head.ContentLength ?? 0);
   }
 
   async readAll(key: string): Promise<Buffer | undefined> {
@@ -179,7 +179,9 @@ export class S3Store implements BlobStore {
   async close(): Promise<void> {
     this.#closed = true;
     clearInterval(this.#sweeper);
-    (await this.#client)?.destroy();
+    const clients = await this.#clients;
+    clients?.client.destroy();
+    clients?.ranges.destroy();
     await this.#scratch.close();
   }
 
@@ -241,7 +243,7 @@ export class S3Store implements BlobStore {
 
   async #call<Result>(request: (client: S3) => Promise<Result>): Promise<Result> {
     try {
-      return await request(await (this.#client ??= connect(this.#location)));
+      return await request((await (this.#clients ??= connect(this.#location))).client);
     } catch (error) {
       throw s3Error(error);
     }

@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path';
 import t from 'tap';
 import { parse, parseAllDocuments } from 'yaml';
 import { loadConfig } from '../../dist/config.js';
+import { parseDuration } from '../../dist/util/units.js';
 import { inToolsFolder, root } from '../support/fixtures.js';
 import { until } from '../support/server.js';
 import { startApiServer } from './api-server.js';
@@ -69,6 +70,24 @@ await t.test('KEDA sums every trigger, for a Deployment that exists', needs('kus
   for (const reference of new Set([`Deployment ${spec.scaleTargetRef.name}`, ...references])) {
     t.ok(objects.map(label).includes(reference), reference);
   }
+});
+
+await t.test('KEDA can reach any queue that the pods can', needs('kustomize'), async (t) => {
+  const objects = rendered();
+  const { secretTargetRef } = objects.find(({ kind }) => kind === 'TriggerAuthentication').spec;
+  t.same(secretTargetRef.map(({ parameter }) => parameter).sort(), ['address', 'ca', 'password', 'tls', 'username']);
+  const { name, key } = secretTargetRef.find(({ parameter }) => parameter === 'ca');
+  for (const pod of podsOf(objects.filter(({ kind }) => kind === 'Deployment'))) {
+    const { secret } = pod.spec.volumes.find((volume) => volume.secret);
+    t.match(secret, { secretName: name, items: [{ key }] }, `${label(pod)} has the same authority`);
+  }
+});
+
+await t.test("Knative's timeouts cover a cold start and then the work", needs('kustomize'), async (t) => {
+  const { metadata, spec } = rendered().find(({ apiVersion }) => apiVersion.includes('knative')).spec.template;
+  const grace = spec.containers[0].env.find(({ name }) => name === 'PLONKD_SHUTDOWN_GRACE').value;
+  const neededMs = parseDuration(metadata.annotations['serving.knative.dev/progress-deadline']) + parseDuration(grace);
+  t.ok(1000 * Math.min(spec.timeoutSeconds, spec.responseStartTimeoutSeconds) >= neededMs);
 });
 
 await t.test('a strict dry run passes', needs('kustomize', 'kube-apiserver', 'etcd'), async (t) => {

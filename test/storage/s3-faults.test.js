@@ -67,7 +67,7 @@ t.test('they are found where uploads are listed only by their whole key', async 
 
 t.test('a large blob is read by many ranges at once, and no further than its reader', async (t) => {
   const s3 = await startS3Stub(t);
-  const bytes = Buffer.alloc(120 * MiB + 3, randomBytes(1009));
+  const bytes = Buffer.alloc(140 * MiB + 3, randomBytes(1009));
   s3.objects.set('large', { bytes, at: new Date() });
   s3.objects.set('empty', { bytes: Buffer.alloc(0), at: new Date() });
   const store = await open(t, { s3Url: s3.url });
@@ -81,7 +81,9 @@ t.test('a large blob is read by many ranges at once, and no further than its rea
 
   const whole = gets().length;
   for await (const _ of await store.read('large')) break;
-  t.ok(gets().length < 2 * whole);
+  await until('those begun have arrived', () => gets().length >= whole + 16);
+  await store.stat('large');
+  t.equal(gets().length, whole + 16);
 
   s3.faults.intercept = ({ headers }) => void delete headers.range;
   await t.rejects(store.read('large').then(digest), /did not send the range/);

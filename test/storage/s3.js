@@ -42,7 +42,7 @@ export async function s3StoreTests(t, s3) {
   const wrongKey = await open(t, { s3Url: s3.url.replace('//', '//plonkd-test:wrong@') });
   await t.rejects(wrongKey.readAll('kept'), { ...unavailable, message: /SignatureDoesNotMatch/ });
 
-  await store.put('long', pieces(Buffer.alloc(105 * MiB), MiB));
+  await store.put('long', pieces(Buffer.alloc(137 * MiB), MiB));
   const partRead = (await store.read('long'))[Symbol.asyncIterator]();
   await partRead.next();
   await s3.kill();

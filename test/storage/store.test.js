@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { S3 } from '@aws-sdk/client-s3';
 import t from 'tap';
 import { storageError } from '../../dist/storage/index.js';
+import { RangeHandler } from '../../dist/storage/range-handler.js';
 import { download } from '../../dist/storage/s3-download.js';
 import { parseS3Url } from '../../dist/storage/s3-url.js';
 import { launch, s3Environment, temporaryDirectory } from '../support/services.js';
@@ -105,9 +106,13 @@ t.test('a download resumes after a cut or a silence, and gives up without progre
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   Object.assign(process.env, s3Environment);
-  const client = new S3({ endpoint: `http://127.0.0.1:${server.address().port}`, forcePathStyle: true });
+  const client = new S3({
+    endpoint: `http://127.0.0.1:${server.address().port}`,
+    forcePathStyle: true,
+    requestHandler: new RangeHandler(1000),
+  });
   t.teardown(() => (client.destroy(), server.closeAllConnections(), server.close()));
-  const fetched = () => digest(download(client, { Bucket: 'bucket', Key: 'key', IfMatch: '"v1"' }, bytes.length, 300));
+  const fetched = () => digest(download(client, { Bucket: 'bucket', Key: 'key', IfMatch: '"v1"' }, bytes.length));
 
   script = [[100_000, 'cut'], [50_000, 'silence'], ...Array(5).fill([bytes.length])];
   t.equal(await fetched(), await digest([bytes]));

@@ -29,6 +29,9 @@ export const s3Environment = {
   AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
 };
 
+// For every test that starts a service or a server, and for their children.
+process.env.AWS_EC2_METADATA_DISABLED = 'true';
+
 const leftovers = { children: new Set(), paths: new Set() };
 process.on('exit', () => {
   for (const child of leftovers.children) child.kill('SIGKILL');
