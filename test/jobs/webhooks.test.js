@@ -16,7 +16,12 @@ t.test('a URL must lie under a prefix, as parsed', async (t) => {
   for (const rest of inside) t.ok(allowedUrl(`https://HOOKS.example${rest}`, prefixes), rest);
   t.ok(allowedUrl('http://other.example:81', prefixes));
   const outside = [
-    ...['.evil.example/plonkd', '@evil.example/plonkd', ':8443/plonkd', '/', '/plonkd-admin', '/?/plonkd'],
+    '.evil.example/plonkd',
+    '@evil.example/plonkd',
+    ':8443/plonkd',
+    '/',
+    '/plonkd-admin',
+    '/?/plonkd',
     ...['/../admin', '/%2e%2E/admin', '\\..\\admin', '/..%2fadmin', '/%252e%252e/admin', '/..;/admin'].map(
       (step) => `/plonkd${step}`,
     ),
@@ -66,7 +71,7 @@ t.test('delivery', { ...needs('valkey-server'), timeout: 300_000 }, async (t) =>
     hand.work();
     await settled(api);
 
-    const paths = received.map(({ path }) => path.slice('/in/'.length)).sort();
+    const paths = received.map(({ path }) => path.slice('/in/'.length)).sort((a, b) => a.localeCompare(b));
     t.same(paths, ['done', 'flaky', 'flaky', 'gone', 'late', 'moved', 'moved']);
     const timestamp = new Date((await api.jobs.get('w', done.id)).endedAt).toISOString();
     const data = { id: done.id, tenant: 'w', kind: 'prove', state: 'succeeded' };

@@ -73,7 +73,9 @@ t.test('a large blob is read by many ranges at once, and no further than its rea
   const store = await open(t, { s3Url: s3.url });
   const gets = () => s3.requests.filter(({ method }) => method === 'GET');
   const crowd = until('ten requests are under way', () => gets().length >= 10, 10_000);
-  s3.faults.intercept = async ({ method }) => void (method === 'GET' && (await crowd.catch(() => {})));
+  s3.faults.intercept = async ({ method }) => {
+    if (method === 'GET') await crowd.catch(() => {});
+  };
   const [read] = await Promise.all([store.read('large').then(digest), crowd]);
   t.equal(read, await digest([bytes]));
   t.same(new Set(gets().map(({ headers }) => headers['if-match'])), new Set(['"v1"']), 'all of one version');
@@ -85,7 +87,9 @@ t.test('a large blob is read by many ranges at once, and no further than its rea
   await store.stat('large');
   t.equal(gets().length, whole + 16);
 
-  s3.faults.intercept = ({ headers }) => void delete headers.range;
+  s3.faults.intercept = ({ headers }) => {
+    delete headers.range;
+  };
   await t.rejects(store.read('large').then(digest), /did not send the range/);
 });
 

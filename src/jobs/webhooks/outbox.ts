@@ -67,7 +67,9 @@ export class Outbox {
     await earlier?.done;
     if (this.#underWay.has(job.id)) return this.deliver(job, attempts, ended);
 
-    const complain = (err: unknown): undefined => void this.#log?.warn({ jobId: job.id, err }, 'webhook postponed');
+    const complain = (err: unknown): undefined => {
+      this.#log?.warn({ jobId: job.id, err }, 'webhook postponed');
+    };
     const claimed = this.#claim(job, attempts, ended).catch(complain);
     const done = claimed
       .then((pending) => pending && this.#attempt(job, attempts + 1, pending))
@@ -113,7 +115,8 @@ export class Outbox {
     }
     if (url === undefined || body === undefined) {
       this.#log?.warn({ jobId: job.id }, 'webhook dropped, as its job is gone or damaged');
-      return void (await store.delete(key));
+      await store.delete(key);
+      return undefined;
     }
     // Should this process die, another goes on at that time.
     const pending = { url, body, nextAt: Date.now() + ANSWER_MS + pauseAfter(attempts + 1) };
