@@ -1,88 +1,72 @@
-import { appendFile } from 'node:fs/promises';
-import { NOT_ZERO_KNOWLEDGE } from '../circom/notice.js';
 import type { Witness } from '../engine/types.js';
-import { BLOCK_BYTES } from '../formats/plka/layout.js';
-import { fileHeader, sectionHeader } from '../formats/plka/writer.js';
+import { publicInputsToJson } from '../formats/public-inputs.js';
 import { sniff } from '../formats/sniff.js';
 import type { ByteSource } from '../util/types.js';
-import { standaloneLoadOptions, withCircuit, withCircuitAndWitness } from '../inputs/load.js';
-import { CIRCUIT_FILE, type Circuit, type LoadOptions, type WitnessLease } from '../inputs/types.js';
+import { withCircuit, withCircuitAndWitness } from '../inputs/load.js';
+import { CIRCUIT_FILE, type Circuit, type LoadOptions } from '../inputs/types.js';
 import { peek } from '../inputs/upload.js';
-import { readChunks } from '../util/files.js';
+import { malformed } from '../util/errors.js';
+import { witnessFrom, type CircomFlags } from './circom.js';
 import { assertWritable, keyAs, openInputs, proofAs, readKeyOrProof, writeOutput, type ProofFormat } from './files.js';
 import { parseKeyOrProof } from './key-or-proof.js';
+import { diskLoadOptions, withValues } from './plka-files.js';
 import { usageError, type Action, type Session } from './run.js';
 
-type PlkaForm = 'circuit' | 'witness' | 'assembly';
+const PLKA_FORMS = ['circuit', 'witness', 'partial', 'assembly'] as const;
+type PlkaForm = (typeof PLKA_FORMS)[number];
 
-const SECTION_COUNT_AT = 8;
+interface Flags extends CircomFlags {
+  readonly to: ProofFormat | PlkaForm;
+  readonly output: string;
+  readonly vk?: string;
+}
 
-export const convert: Action<{ to: ProofFormat | PlkaForm; output: string }> = async (files, flags, session) => {
+const isPlkaForm = (to: string): to is PlkaForm => PLKA_FORMS.some((form) => form === to);
+
+export const convert: Action<Flags> = async (files, flags, session) => {
   const { to, output } = flags;
-  if (files.length > 1 && to !== 'witness' && to !== 'assembly') throw usageError(`--to ${to} takes one file.`);
-  await assertWritable(output, files);
-  if (to === 'circuit' || to === 'witness' || to === 'assembly') await toPlka(files, to, output, session);
-  else await writeOutput(output, await rewritten(files[0], to, session), session);
+  if (files.length > 1 && (to === 'circuit' || !isPlkaForm(to))) throw usageError(`--to ${to} takes one file.`);
+  await assertWritable(output, [...files, flags.vk, flags.wasm]);
+  if (isPlkaForm(to)) await toPlka(files, to, flags, session);
+  else await writeOutput(output, await rewritten(files[0], to, flags, session), session);
   return { json: { output, to }, text: `Wrote ${output}.` };
 };
 
-async function rewritten(path: string, to: ProofFormat, session: Session): Promise<string | Uint8Array> {
-  const parsed = parseKeyOrProof(path, await readKeyOrProof(path, session), `a key or a proof for --to ${to}`);
+async function rewritten(path: string, to: ProofFormat, { vk }: Flags, session: Session): Promise<string | Uint8Array> {
+  const bytes = await readKeyOrProof(path, session);
+  const parsed = await parseKeyOrProof({ path, bytes }, `a key or a proof for --to ${to}`, vk, session);
+  if ('calldata' in parsed) {
+    if (to === 'public') return publicInputsToJson(parsed.calldata.inputs);
+    throw malformed(`${path} is calldata, which does not say its circuit's shape. Add --vk with its key.`);
+  }
   if ('proof' in parsed) return proofAs(to, parsed.proof);
   if (to === 'calldata') throw usageError(`${path} is a key, and only a proof has calldata. See "plonkd verifier".`);
+  if (to === 'public') throw usageError(`${path} is a key, and only a proof has public signals.`);
   return keyAs(to, parsed.key);
 }
 
-async function toPlka(files: readonly string[], to: PlkaForm, output: string, session: Session): Promise<void> {
-  const [first, ...rest] = await openInputs(files[0], files[1], session);
+async function toPlka(files: readonly string[], to: PlkaForm, flags: Flags, session: Session): Promise<void> {
+  const [first, ...rest] = await openInputs(files[0], await witnessFrom(files[1], flags), session);
   const { head, upload } = await peek(first, 4);
   const uploads = [upload, ...rest];
-  const isCircom = sniff(head) === 'r1cs';
-  if (isCircom) session.terminal.note(NOT_ZERO_KNOWLEDGE);
+  if (to === 'circuit') {
+    return withCircuit(uploads, diskLoadOptions(session), async (circuit) =>
+      writeOutput(flags.output, await circuit.open(CIRCUIT_FILE), session),
+    );
+  }
 
-  const write = (options: LoadOptions): Promise<void> => {
-    if (to === 'circuit') {
-      return withCircuit(uploads, options, async (circuit) =>
-        writeOutput(output, await circuit.open(CIRCUIT_FILE), session),
-      );
-    }
-    return withCircuitAndWitness(uploads, options, async (circuit, witness) => {
-      const chunks = withValues(to === 'assembly' ? circuit : undefined, witness);
-      await writeOutput(output, chunks, session, { secret: true });
+  const write = (load: LoadOptions, chunksOf: (circuit: Circuit, witness: Witness) => ByteSource): Promise<void> =>
+    withCircuitAndWitness(uploads, load, (circuit, witness) => {
+      if (witness.partial) throw malformed(`${files[1]} is a partial witness. "plonkd solve" makes it whole.`);
+      return writeOutput(flags.output, chunksOf(circuit, witness), session, { secret: true });
     });
-  };
-  if (!isCircom || to === 'circuit') return write(diskLoadOptions(session));
-  // Native code computes the variables that the compiler adds.
-  const { withEngine } = await import('./local-runner.js');
-  return withEngine({ backend: 'cpu', srs: 'dev' }, session, (_, options) => write(options));
-}
+  const whole = (circuit: Circuit, witness: Witness): ByteSource =>
+    withValues(to === 'assembly' ? circuit : undefined, witness);
+  if (to !== 'partial' && sniff(head) !== 'r1cs') return write(diskLoadOptions(session), whole);
 
-/** An assembly, or without the circuit a witness. */
-async function* withValues(circuit: Circuit | undefined, values: Witness): ByteSource {
-  if (circuit) {
-    const { head, upload } = await peek({ bytes: await circuit.open(CIRCUIT_FILE) }, BLOCK_BYTES);
-    yield fileHeader(head.readUInt32LE(SECTION_COUNT_AT) + 1);
-    let skipped = 0;
-    for await (const chunk of upload.bytes) {
-      yield chunk.subarray(Math.max(0, BLOCK_BYTES - skipped));
-      skipped += chunk.length;
-    }
-  } else {
-    yield fileHeader(1);
-  }
-  yield sectionHeader('VALS', values.byteLength);
-  yield* values.chunks();
-}
-
-/** Keeps values in a temporary file, so that `.plka` files convert with no native library. */
-export function diskLoadOptions({ tempPath, signal }: Session): LoadOptions {
-  async function allocate(byteLength: number): Promise<WitnessLease> {
-    const path = tempPath();
-    const append = (bytes: Uint8Array): Promise<void> => appendFile(path, bytes);
-    await append(new Uint8Array());
-    const derive = (): Promise<void> => Promise.reject(new Error('Only the engine derives variables.'));
-    const free = (): void => {};
-    return { witness: { byteLength, append, derive, chunks: () => readChunks(path), free }, free };
-  }
-  return standaloneLoadOptions({ tempPath, signal, allocate });
+  // Native code finds the given variables, and computes those that the compiler adds.
+  const [{ HOST_ONLY, withEngine }, { partialOf }] = await Promise.all([import('./engine.js'), import('./solving.js')]);
+  return withEngine('Converting', HOST_ONLY, session, (context) =>
+    write(context.load, to === 'partial' ? (circuit, witness) => partialOf(context, circuit, witness) : whole),
+  );
 }

@@ -4,8 +4,10 @@ import { formatBytes } from '../util/format-bytes.js';
 import type { EngineOptions } from '../engine/types.js';
 import { MIN_LOG_N } from '../formats/plka/limits.js';
 import { version } from '../util/version.js';
+import { inFlagTerms } from './advice.js';
 import { describeError, type Action, type Session } from './run.js';
 import { engineOptions, withFlags, type SettingFlags } from './settings.js';
+import { readSrsFacts } from './srs.js';
 import { INSECURE, table } from './text.js';
 
 type Level = 'ok' | 'warning' | 'failed';
@@ -51,9 +53,10 @@ export const doctor: Action<SettingFlags> = async (_args, flags, session) => {
     if (code !== 'bad-setting') findings.add('engine', 'failed', detail);
   });
 
-  const failed = findings.list.some(({ level }) => level === 'failed');
-  const text = table(findings.list.map(({ name, level, detail }) => [`${level.padEnd(9)}${name}`, detail]));
-  return { json: { ok: !failed, checks: findings.list }, text, failed };
+  const checks = findings.list.map((finding) => ({ ...finding, detail: inFlagTerms(finding.detail, flags, true) }));
+  const failed = checks.some(({ level }) => level === 'failed');
+  const text = table(checks.map(({ name, level, detail }) => [`${level.padEnd(9)}${name}`, detail]));
+  return { json: { ok: !failed, checks }, text, failed };
 };
 
 async function examineEngine(findings: Findings, flags: SettingFlags): Promise<void> {
@@ -67,10 +70,15 @@ async function examineEngine(findings: Findings, flags: SettingFlags): Promise<v
   if (options.srs === 'dev') return findings.add('SRS', 'warning', INSECURE);
   if (!backend) return;
   const { checkSrs } = await import('../engine/diagnose.js');
-  await findings.probe('SRS', 'failed', async () => {
+  try {
     await checkSrs({ ...options, backend }, 2 ** MIN_LOG_N);
-    return `${options.srs} opens, and its first points are sound; "plonkd srs check" tests the rest`;
-  });
+    const { insecure } = await readSrsFacts(options.srs);
+    if (insecure) return findings.add('SRS', 'warning', `${options.srs} holds the powers of τ = 42. ${INSECURE}`);
+    const detail = `${options.srs} opens, and its first points are sound; "plonkd srs check" tests the rest`;
+    findings.add('SRS', 'ok', detail);
+  } catch (error) {
+    findings.add('SRS', 'failed', describeError(error).detail);
+  }
 }
 
 async function examineCuda(findings: Findings, options: EngineOptions, onError: Level): Promise<boolean> {

@@ -4,17 +4,26 @@ import { access, constants, realpath, rename, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { malformed } from '../util/errors.js';
-
-import { encodeKey, encodeProof, keyToJson, proofToCalldata, proofToJson } from '../systems/any.js';
+import { chunksOf } from '../client/blobs.js';
+import { publicInputsToJson } from '../formats/public-inputs.js';
+import {
+  encodeKey,
+  encodeProof,
+  keyToJson,
+  proofToCalldata,
+  proofToJson,
+  type AnyKey,
+  type AnyProof,
+} from '../systems/any.js';
 import { describeBytes } from '../formats/sniff.js';
 import type { ByteSource } from '../util/types.js';
-import type { AnyKey as VerificationKey, AnyProof as Proof } from '../systems/any.js';
 import { fileUpload } from '../inputs/inflate.js';
-import { type Upload } from '../inputs/upload.js';
+import type { Upload } from '../inputs/upload.js';
 import { VERIFY_FILE_BYTES } from '../inputs/verify-files.js';
 import { usageError, type Session } from './run.js';
+import type { WitnessFile } from './runner.js';
 
-export type ProofFormat = 'binary' | 'json' | 'calldata';
+export type ProofFormat = 'binary' | 'json' | 'calldata' | 'public';
 
 const STANDARD_OUTPUT = '-';
 
@@ -36,9 +45,14 @@ export async function openInput(path: string, session: Session, name?: string): 
 }
 
 /** A circuit and, if there is one, a witness, named as the parts of a form are. */
-export async function openInputs(circuit: string, witness: string | undefined, session: Session): Promise<Upload[]> {
+export async function openInputs(
+  circuit: string,
+  witness: WitnessFile | undefined,
+  session: Session,
+): Promise<Upload[]> {
   const uploads = [await openInput(circuit, session, 'circuit')];
-  if (witness !== undefined) uploads.push(await openInput(witness, session, 'witness'));
+  if (typeof witness === 'string') uploads.push(await openInput(witness, session, 'witness'));
+  else if (witness) uploads.push({ name: 'witness', bytes: chunksOf(witness), size: witness.length });
   return uploads;
 }
 
@@ -97,11 +111,12 @@ export async function writeOutput(
   await rename(partial, target);
 }
 
-export function proofAs(format: ProofFormat, proof: Proof): string | Uint8Array {
+export function proofAs(format: ProofFormat, proof: AnyProof): string | Uint8Array {
   if (format === 'binary') return encodeProof(proof);
+  if (format === 'public') return publicInputsToJson(proof.inputs);
   return format === 'json' ? proofToJson(proof) : `${JSON.stringify(proofToCalldata(proof), null, 2)}\n`;
 }
 
-export function keyAs(format: ProofFormat, key: VerificationKey): string | Uint8Array {
+export function keyAs(format: ProofFormat, key: AnyKey): string | Uint8Array {
   return format === 'json' ? keyToJson(key) : encodeKey(key);
 }

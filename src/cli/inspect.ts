@@ -1,47 +1,57 @@
+import { stat } from 'node:fs/promises';
 import { hexWord } from '../bn254/bytes.js';
-import { NOT_ZERO_KNOWLEDGE } from '../circom/notice.js';
 import { readWires } from '../circom/witness.js';
-import { malformed, PlonkdError } from '../util/errors.js';
 import { COEFFICIENT_COLUMNS } from '../formats/plka/layout.js';
-import { sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
+import { identify, sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
+import type { CalldataWords } from '../formats/serde/calldata.js';
 import { decodeText } from '../formats/text.js';
-import type { Proof, VerificationKey } from '../systems/plonk/types.js';
+import type { MainGate } from '../formats/types.js';
 import { withCircuit } from '../inputs/load.js';
 import { CIRCUIT_FILE } from '../inputs/types.js';
 import { peek, type Upload } from '../inputs/upload.js';
-import { isOnDevelopmentSrs } from '../systems/plonk/solidity/index.js';
+import { isOnDevelopmentSrs, systemName, type AnyKey, type AnyProof } from '../systems/any.js';
+import { malformed, PlonkdError } from '../util/errors.js';
 import { readChunks, writeChunks } from '../util/files.js';
-import { diskLoadOptions } from './convert.js';
 import { openInput, readSmall } from './files.js';
-import { inspectPlka } from './inspect-plka.js';
+import { inspectPlka, type InspectFlags } from './inspect-plka.js';
 import { parseKeyOrProof } from './key-or-proof.js';
+import { diskLoadOptions } from './plka-files.js';
 import type { Action, Report, Session } from './run.js';
-import { inspectSrs } from './srs.js';
 import { inputRows, table } from './text.js';
 
-export const inspect: Action<object> = async ([path], _flags, session) => {
+export const inspect: Action<InspectFlags & { vk?: string }> = async ([path], flags, session) => {
   const { head, upload } = await peek(await openInput(path, session), SNIFF_BYTES);
   const kind = sniff(head);
-  if (kind.startsWith('plka')) return inspectPlka(upload, session);
-  if (kind === 'srs' || kind === 'ptau') return inspectSrs(path);
-  if (kind === 'r1cs') return inspectR1cs(upload, session);
+  if (kind.startsWith('plka')) return inspectPlka(await reopener(path, upload, session), flags, session);
+  if (kind === 'srs' || kind === 'ptau' || kind === 'srs-compact') return (await import('./srs.js')).inspectSrs(path);
+  if (kind === 'r1cs') return inspectR1cs(upload, flags, session);
   if (kind === 'wtns' || (kind === 'json' && decodeText(head).trimStart().startsWith('['))) {
     return inspectCircomWitness(kind, head, upload, session);
   }
+  const bytes = await readSmall(path, upload.bytes);
   const expected = 'a circuit, a witness, a key, a proof or an SRS';
-  const parsed = parseKeyOrProof(path, await readSmall(path, upload.bytes), expected);
-  return 'key' in parsed ? inspectKey(parsed.key, formOf(kind)) : inspectProof(parsed.proof, formOf(kind));
+  const parsed = await parseKeyOrProof({ path, bytes }, expected, flags.vk, session);
+  if ('calldata' in parsed) return inspectCalldata(parsed.calldata);
+  const form = formOf(identify(bytes).kind);
+  return 'key' in parsed ? inspectKey(parsed.key, form) : inspectProof(parsed.proof, form);
 };
+
+/** A circuit is read more than once, so one from a pipe is copied first. */
+async function reopener(path: string, unread: Upload, session: Session): Promise<() => Promise<Upload>> {
+  if ((await stat(path)).isFile()) await unread.bytes[Symbol.asyncIterator]().return?.();
+  else await writeChunks((path = session.tempPath()), unread.bytes);
+  return () => openInput(path, session);
+}
 
 function formOf(kind: FileKind): string {
   if (kind === 'key' || kind === 'proof') return 'binary';
+  if (kind === 'calldata') return kind;
   return kind.endsWith('json') ? 'json' : kind.endsWith('bincode') ? 'bincode' : 'l1-batch';
 }
 
-function inspectR1cs(upload: Upload, session: Session): Promise<Report> {
-  session.terminal.note(NOT_ZERO_KNOWLEDGE);
-  return withCircuit([upload], diskLoadOptions(session), async (circuit) =>
-    inspectPlka({ bytes: await circuit.open(CIRCUIT_FILE) }, session, circuit.manifest),
+function inspectR1cs(upload: Upload, flags: InspectFlags, session: Session): Promise<Report> {
+  return withCircuit([upload], diskLoadOptions(session), (circuit) =>
+    inspectPlka(async () => ({ bytes: await circuit.open(CIRCUIT_FILE) }), flags, session, circuit.manifest),
   );
 }
 
@@ -68,42 +78,65 @@ async function inspectCircomWitness(kind: FileKind, head: Buffer, upload: Upload
   };
 }
 
-function inspectKey(key: VerificationKey, format: string): Report {
-  const facts = {
-    logN: Math.log2(key.size),
-    inputs: key.inputs,
+function inspectCalldata({ inputs, words }: CalldataWords): Report {
+  return {
+    json: { kind: 'calldata', words: words.length, inputs: inputs.map(hexWord), publicSignals: inputs.map(String) },
+    text: table([['kind', 'calldata, which --vk reads as a proof'], ['words', words.length], ...inputRows(inputs)]),
+  };
+}
+
+const yesOrNo = (has: boolean): string => (has ? 'yes' : 'no');
+
+function gatesOf(key: AnyKey): { mainGate: MainGate; rescue: boolean; lookupRows: number } {
+  if ('system' in key) return { mainGate: 'three-wire', rescue: false, lookupRows: 0 };
+  return {
     mainGate: key.gateCoefficients.length === COEFFICIENT_COLUMNS.plain.length ? 'plain' : 'selector-optimized',
     rescue: key.gateSelectors.length > 0,
     lookupRows: key.lookup?.rows ?? 0,
+  };
+}
+
+function inspectKey(key: AnyKey, format: string): Report {
+  const facts = {
+    system: systemName(key),
+    logN: Math.log2(key.size),
+    inputs: key.inputs,
+    ...gatesOf(key),
     insecure: isOnDevelopmentSrs(key),
   };
   return {
     json: { kind: 'key', format, ...facts },
     text: table([
       ['kind', `verification key (${format})`],
+      ['system', facts.system],
       ['rows', `2^${facts.logN}`],
       ['public inputs', facts.inputs],
       ['main gate', facts.mainGate],
-      ['Rescue gate', facts.rescue ? 'yes' : 'no'],
+      ['Rescue gate', yesOrNo(facts.rescue)],
       ['lookups', facts.lookupRows],
       ['SRS', facts.insecure ? 'the insecure development SRS' : 'not the development SRS'],
     ]),
   };
 }
 
-function inspectProof({ size, inputs, evaluations, lookup }: Proof, format: string): Report {
+function inspectProof(proof: AnyProof, format: string): Report {
+  const { size, inputs } = proof;
+  const plonk = 'system' in proof ? undefined : proof;
   const facts = {
-    logN: Math.log2(size),
-    rescue: evaluations.mainSelector !== undefined,
-    lookups: lookup !== undefined,
+    system: systemName(proof),
+    // ZKsync's FFLONK prover leaves the size out.
+    logN: size && Math.log2(size),
+    rescue: plonk?.evaluations.mainSelector !== undefined,
+    lookups: plonk?.lookup !== undefined,
   };
   return {
-    json: { kind: 'proof', format, ...facts, inputs: inputs.map(hexWord) },
+    json: { kind: 'proof', format, ...facts, inputs: inputs.map(hexWord), publicSignals: inputs.map(String) },
     text: table([
       ['kind', `proof (${format})`],
-      ['rows', `2^${facts.logN}`],
-      ['Rescue gate', facts.rescue ? 'yes' : 'no'],
-      ['lookups', facts.lookups ? 'yes' : 'no'],
+      ['system', facts.system],
+      ['rows', facts.logN ? `2^${facts.logN}` : 'not stated'],
+      ['Rescue gate', yesOrNo(facts.rescue)],
+      ['lookups', yesOrNo(facts.lookups)],
       ...inputRows(inputs),
     ]),
   };

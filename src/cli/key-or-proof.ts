@@ -1,24 +1,24 @@
+import { readCalldata, type CalldataWords } from '../formats/serde/calldata.js';
+import { nounOfFile } from '../formats/serde/parse.js';
+import { describeBytes } from '../formats/sniff.js';
+import { parseAnyKey, parseAnyProof, type AnyKey, type AnyProof } from '../systems/any.js';
 import { malformed } from '../util/errors.js';
-import { parseKey } from '../systems/plonk/keys.js';
-import { parseProof } from '../systems/plonk/proofs.js';
-import { describeBytes, sniff } from '../formats/sniff.js';
-import type { Proof, VerificationKey } from '../systems/plonk/types.js';
+import { readKeyOrProof } from './files.js';
+import type { Session } from './run.js';
 
-export type KeyOrProof = { readonly key: VerificationKey } | { readonly proof: Proof };
+export type KeyOrProof = { readonly key: AnyKey } | { readonly proof: AnyProof } | { readonly calldata: CalldataWords };
 
-/** Both are tried, since JSON with reordered fields may not show its kind in its first bytes. */
-export function parseKeyOrProof(path: string, bytes: Buffer, expected: string): KeyOrProof {
-  const errors: unknown[] = [];
-  for (const parse of [() => ({ key: parseKey(bytes) }), () => ({ proof: parseProof(bytes) })]) {
-    try {
-      return parse();
-    } catch (error) {
-      errors.push(error);
-    }
-  }
-  const kind = sniff(bytes);
-  if (kind.includes('proof') || bytes.includes('"state_polys_commitments"')) throw errors[1];
-  if (kind.includes('key') && kind !== 'zkey') throw errors[0];
-  if (bytes.includes('"gate_setup_commitments"')) throw errors[0];
-  throw malformed(`${path} seems to be ${describeBytes(bytes)}. Expected ${expected}.`);
+/** Calldata does not say its circuit's shape, so it is a proof only with the key at `keyPath`. */
+export async function parseKeyOrProof(
+  { path, bytes }: { path: string; bytes: Buffer },
+  expected: string,
+  keyPath: string | undefined,
+  session: Session,
+): Promise<KeyOrProof> {
+  const calldata = readCalldata(bytes);
+  if (calldata && keyPath === undefined) return { calldata };
+  if (calldata) return { proof: parseAnyProof(bytes, parseAnyKey(await readKeyOrProof(keyPath!, session))) };
+  const noun = nounOfFile(bytes);
+  if (!noun) throw malformed(`${path} seems to be ${describeBytes(bytes)}. Expected ${expected}.`);
+  return noun === 'proof' ? { proof: parseAnyProof(bytes) } : { key: parseAnyKey(bytes) };
 }

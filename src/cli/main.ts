@@ -1,37 +1,19 @@
 // The commands and their help. Each loads its code only when it runs, so that most never load the native library.
-import { Command, InvalidArgumentError, Option } from 'commander';
-import { MAX_LOG_N, MIN_LOG_N } from '../formats/plka/limits.js';
+import { Command, Option } from 'commander';
 import { version } from '../util/version.js';
-import { run, USAGE_STATUS, type Action } from './run.js';
+import { anywhere, backend, calldataKey, format, logN, onDevice, output, srs, sym, system, wasm } from './options.js';
+import { run, USAGE_STATUS, type Action, type CommonFlags } from './run.js';
 import { withFlags, type SettingFlags } from './settings.js';
 
 const CIRCUIT = "a .plka circuit or assembly, or circom's .r1cs; with --url, also the id of a stored circuit";
-const WITNESS = "a .plka witness, or circom's .wtns or JSON; an assembly needs none";
+const WITNESS =
+  "a .plka witness, whole or partial, circom's .wtns or JSON, or with --wasm input.json; none for an assembly";
+const SRS = "a .key or .ptau file, or ZKsync's setup_compact.key";
 const KEY = 'a verification key: binary, JSON or bincode';
-
-const integer =
-  (least: number, most: number) =>
-  (text: string): number => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  };
-
-const output = (fallback?: string): Option =>
-  new Option(
-    '-o, --output <file>',
-    `where to write, or - for standard output${fallback ? ` (default: ${fallback})` : ''}`,
-  );
-const format = (...choices: string[]): Option =>
-  new Option('--format <format>', 'the form to write').choices(choices).default(choices[0]);
-const srs = (): Option => new Option('--srs <file>', 'a .key or .ptau file (default: PLONKD_SRS, or the insecure dev)');
-const backend = (): Option =>
-  new Option('--backend <name>', 'what computes (default: PLONKD_BACKEND, or auto)').choices(['auto', 'cuda', 'cpu']);
-const logN = (description: string): Option =>
-  new Option('--log-n <k>', description).argParser(integer(MIN_LOG_N, MAX_LOG_N));
 
 const program = new Command('plonkd')
   .description(
-    "Proves circuits of ZKsync's PLONK, here or on a server. Proofs are not zero-knowledge.\n" +
+    "Proves circuits of ZKsync's PLONK and FFLONK, here or on a server. Only --zk makes a proof zero-knowledge.\n" +
       "A file's kind is told from its bytes, and any but an SRS may be compressed with gzip.",
   )
   .version(version)
@@ -52,16 +34,8 @@ function define(parent: Command, name: string, summary: string, examples: readon
 function perform<Flags>(command: Command, load: () => Promise<Action<Flags>>): void {
   command
     .option('--json', 'print the result or the error as one JSON object')
-    .action(() => run(load, command.args, command.opts() as Flags & { json?: boolean }));
+    .action(() => run(load, command.args, command.opts() as Flags & CommonFlags));
 }
-
-/** The options of the commands that work here or on a server. */
-const anywhere = (command: Command): Command =>
-  command
-    .addOption(backend())
-    .option('--url <url>', 'use this server, with the key in PLONKD_API_KEY (default: PLONKD_URL, or no server)')
-    .option('--job', "go through the server's queue; Ctrl-C cancels the job")
-    .option('--priority <n>', 'of the job, from 1 (first) to 10', integer(1, 10));
 
 define(program, 'serve', 'run the HTTP API; PLONKD_* variables hold its other settings', [
   'plonkd serve',
@@ -78,23 +52,28 @@ define(program, 'serve', 'run the HTTP API; PLONKD_* variables hold its other se
   });
 
 perform(
-  anywhere(
+  onDevice(
     define(program, 'prove', 'prove a witness of a circuit', [
       'plonkd prove circuit.plka witness.plka --srs setup.key --vk vk.bin',
-      'plonkd prove circuit.r1cs witness.wtns --format calldata --url http://127.0.0.1:8080 --job',
+      'plonkd prove circuit.r1cs input.json --wasm circuit.wasm --zk --public public.json',
+      'plonkd prove circuit.r1cs witness.wtns --zk --format calldata --url http://127.0.0.1:8080 --job',
     ])
       .argument('<circuit>', CIRCUIT)
       .argument('[witness]', WITNESS)
       .addOption(output('proof.bin, proof.json or calldata.json'))
       .addOption(format('binary', 'json', 'calldata'))
       .option('--vk <file>', 'also write the verification key; in JSON with --format json')
+      .option('--public <file>', "also write the public signals, as snarkjs's public.json")
+      .option('--zk', 'blind the proof, so that it hides the witness (default: with PLONKD_ZK=always)')
+      .addOption(wasm())
+      .addOption(sym())
       .addOption(srs()),
   ),
   async () => (await import('./proving.js')).prove,
 );
 
 perform(
-  anywhere(
+  onDevice(
     define(program, 'setup', "make a circuit's verification key; a server also stores the circuit", [
       'plonkd setup circuit.plka --srs setup.key',
       'plonkd setup circuit.plka --url http://127.0.0.1:8080 --json | jq -r .id',
@@ -108,52 +87,90 @@ perform(
 );
 
 perform(
-  anywhere(
+  onDevice(
     define(program, 'check', 'list the rows that a witness fails, without proving', [
       'plonkd check circuit.plka witness.plka',
     ])
       .argument('<circuit>', CIRCUIT)
-      .argument('[witness]', WITNESS),
+      .argument('[witness]', WITNESS)
+      .addOption(wasm())
+      .addOption(sym()),
   ),
   async () => (await import('./proving.js')).check,
 );
 
 perform(
-  define(program, 'verify', 'verify a proof under a key', ['plonkd verify vk.bin proof.bin'])
+  anywhere(
+    define(program, 'given', 'list the variables that a partial witness must hold', [
+      'plonkd given circuit.plka --json > given.json',
+    ]).argument('<circuit>', CIRCUIT),
+  ),
+  async () => (await import('./proving.js')).given,
+);
+
+perform(
+  define(program, 'solve', 'make a partial witness whole, with no SRS, key or GPU', [
+    'plonkd solve circuit.plka partial.plka -o witness.plka',
+  ])
+    .argument('<circuit>', "a .plka circuit, or circom's .r1cs, which gets a .wtns file")
+    .argument('<partial>', 'a partial witness')
+    .addOption(output().makeOptionMandatory())
+    .addOption(system())
+    .addOption(sym()),
+  async () => (await import('./solving.js')).solve,
+);
+
+perform(
+  define(program, 'verify', 'verify a proof under a key, and with three files that it has the expected signals', [
+    'plonkd verify vk.bin proof.bin',
+    'plonkd verify vk.bin public.json proof.bin',
+  ])
+    .usage('[options] <vk> [public.json] <proof>')
     .argument('<vk>', KEY)
-    .argument('<proof>', 'a proof: binary, JSON, bincode or an L1 batch proof file'),
+    .argument('<proof>', 'a proof: binary, JSON, bincode, CBOR, calldata or an L1 batch proof file')
+    .argument('[proof]'),
   async () => (await import('./verifying.js')).verify,
 );
 
 perform(
   define(program, 'verifier', 'write a Solidity verifier for a key', ['plonkd verifier vk.bin -o Verifier.sol'])
     .argument('<vk>', KEY)
-    .addOption(output('Verifier.sol')),
+    .addOption(output('Verifier.sol'))
+    .option('--name <identifier>', "the contract's name (default: PlonkVerifier or FflonkVerifier)"),
   async () => (await import('./verifying.js')).verifier,
 );
 
 perform(
-  define(program, 'inspect', 'say what a file is; for a circuit, its rows, gates, tables and memory need', [
+  define(program, 'inspect', 'say what a file is; for a circuit, its rows, gates, memory need and warnings', [
     'plonkd inspect circuit.plka',
     'plonkd inspect proof.bin --json | jq .inputs',
-  ]).argument('<file>', 'a circuit, witness, assembly, key, proof or SRS'),
+  ])
+    .argument('<file>', 'a circuit, witness, assembly, key, proof or SRS')
+    .option('--given', "also find a circuit's given variables, which takes seconds for a large one")
+    .addOption(system())
+    .addOption(calldataKey()),
   async () => (await import('./inspect.js')).inspect,
 );
 
 perform(
   define(program, 'convert', 'rewrite a key or a proof; join or split .plka files; make them from circom files', [
     'plonkd convert proof.bin --to calldata -o calldata.json',
+    'plonkd convert proof.bin --to public -o public.json',
+    'plonkd convert circuit.plka witness.plka --to partial -o partial.plka',
     'plonkd convert assembly.plka --to witness -o witness.plka',
     'plonkd convert circuit.r1cs witness.wtns --to assembly -o assembly.plka',
   ])
     .argument('<file>', 'a key, a proof, a circuit or an assembly')
     .argument('[witness]', WITNESS)
     .addOption(
-      new Option('--to <form>', 'the first three are for keys and proofs, and the rest are .plka files')
-        .choices(['binary', 'json', 'calldata', 'circuit', 'witness', 'assembly'])
+      new Option('--to <form>', "a form of a key or a proof, a kind of .plka file, or snarkjs's public.json")
+        .choices(['binary', 'json', 'calldata', 'circuit', 'witness', 'assembly', 'partial', 'public'])
         .makeOptionMandatory(),
     )
-    .addOption(output().makeOptionMandatory()),
+    .addOption(output().makeOptionMandatory())
+    .addOption(calldataKey())
+    .addOption(wasm())
+    .addOption(system()),
   async () => (await import('./convert.js')).convert,
 );
 
@@ -163,8 +180,9 @@ perform(
   define(srsCommands, 'check', 'check that the points are on the curve and are consecutive powers', [
     'plonkd srs check setup.key',
   ])
-    .argument('<file>', 'a .key or .ptau file')
-    .addOption(logN('check only the first 2^k points (default: all that a circuit can use)'))
+    .argument('<file>', SRS)
+    .addOption(logN('check only what circuits of 2^k rows use (default: all that any circuit can)'))
+    .addOption(system('whose circuits --log-n means (default: plonk)'))
     .addOption(backend()),
   async () => (await import('./srs.js')).check,
 );
@@ -172,9 +190,11 @@ perform(
 perform(
   define(srsCommands, 'trim', "write an SRS's first points as a .key file, which gives the same keys and proofs", [
     'plonkd srs trim ceremony.ptau --log-n 20 -o setup-20.key',
+    'plonkd srs trim setup_compact.key --log-n 20 --system fflonk -o fflonk-20.key',
   ])
-    .argument('<file>', 'a .key or .ptau file')
-    .addOption(logN('keep 2^k points').makeOptionMandatory())
+    .argument('<file>', SRS)
+    .addOption(logN('keep what circuits of 2^k rows use').makeOptionMandatory())
+    .addOption(system('plonk keeps 2^k points, and 9 for --zk if there are; fflonk keeps 9·2^k (default: plonk)'))
     .requiredOption('-o, --output <file>', 'where to write'),
   async () => (await import('./srs.js')).trim,
 );

@@ -1,16 +1,24 @@
 import { existsSync } from 'node:fs';
-import { access } from 'node:fs/promises';
-import { NOT_ZERO_KNOWLEDGE } from '../circom/notice.js';
 import { Client, type Stored } from '../client/index.js';
-import type { CallOptions, CheckResult, Circuit, Progress } from '../client/types.js';
-import { decodeKey } from '../systems/plonk/keys.js';
-import { decodeProof } from '../systems/plonk/proofs.js';
+import type { CallOptions, CheckResult, Progress } from '../client/types.js';
 import { isCircuitId } from '../inputs/circuit-id.js';
-import type { ProofOutput, CommandRunner, RunnerFlags, SetUp } from './runner.js';
-import type { Session } from './run.js';
+import { parseAnyKey, parseAnyProof, type AnyKey } from '../systems/any.js';
+import { usageError, type Session } from './run.js';
+import type { CommandRunner, ProofOutput, RunnerFlags, SetUp, WitnessFile } from './runner.js';
 
 const pathOrId = (circuit: string): string | Stored =>
   isCircuitId(circuit) && !existsSync(circuit) ? { id: circuit } : circuit;
+
+function parseHeaders(lines: readonly string[]): Record<string, string> {
+  const pairs = lines
+    .filter((line) => line.trim())
+    .map((line) => {
+      const [, name, value] = /^([^:]+):(.*)$/s.exec(line) ?? [];
+      if (!name) throw usageError('A header is written as "Name: value", in --header and in PLONKD_HEADERS.');
+      return [name.trim(), value.trim()] as const;
+    });
+  return Object.fromEntries(pairs);
+}
 
 export class RemoteRunner implements CommandRunner {
   readonly #client: Client;
@@ -18,36 +26,44 @@ export class RemoteRunner implements CommandRunner {
 
   constructor(
     url: string,
-    { job, priority }: RunnerFlags,
+    { job, priority, webhook, deadline, zk, system, header = [], partSize }: RunnerFlags,
     private readonly session: Session,
   ) {
-    this.#client = new Client(url, { apiKey: process.env.PLONKD_API_KEY });
-    this.#call = { job, priority, signal: session.signal, onProgress: (progress) => this.#show(progress) };
+    this.#client = new Client(url, {
+      apiKey: process.env.PLONKD_API_KEY,
+      headers: parseHeaders([...(process.env.PLONKD_HEADERS ?? '').split('\n'), ...header]),
+      partBytes: partSize && partSize * 2 ** 20,
+    });
+    const onProgress = (progress: Progress): void => this.#show(progress);
+    this.#call = { job, priority, webhook, deadline, zk, system, signal: session.signal, onProgress };
   }
 
   async setup(circuit: string): Promise<SetUp> {
-    const { id, rows, memory } = await this.#register(circuit);
-    return { id, rows, memory, key: decodeKey(await this.#client.verificationKey({ id }, this.#call)) };
+    const { id, rows, memory, warnings } = await this.#client.register(pathOrId(circuit), this.#call);
+    return { id, rows, memory, warnings, key: await this.#key({ id }) };
   }
 
-  async prove(circuit: string, witness: string | undefined, wanted: { readonly key: boolean }): Promise<ProofOutput> {
-    const stored = witness === undefined && !wanted.key ? undefined : await this.#register(circuit, witness);
-    const key = stored && wanted.key ? decodeKey(await this.#client.verificationKey(stored, this.#call)) : undefined;
-    const proved = await this.#client.prove(witness === undefined ? pathOrId(circuit) : stored!, witness, this.#call);
-    return { ...proved, proof: decodeProof(proved.proof), key };
+  async prove(circuit: string, witness: WitnessFile | undefined, wanted: { key: boolean }): Promise<ProofOutput> {
+    const subject = pathOrId(circuit);
+    // An assembly is not stored by its proof.
+    const ownKey = wanted.key && witness === undefined ? await this.#key(subject) : undefined;
+    const proved = await this.#client.prove(subject, witness, this.#call);
+    const stored = { id: proved.circuitId };
+    const { circom } = witness === undefined ? {} : await this.#client.register(stored, this.#call);
+    const key = ownKey ?? (wanted.key ? await this.#key(stored) : undefined);
+    return { ...proved, proof: parseAnyProof(proved.proof), key, circom: circom !== undefined };
   }
 
-  async check(circuit: string, witness: string | undefined): Promise<CheckResult> {
-    const subject = witness === undefined ? pathOrId(circuit) : await this.#register(circuit, witness);
-    return this.#client.check(subject, witness, this.#call);
+  check(circuit: string, witness: WitnessFile | undefined): Promise<CheckResult> {
+    return this.#client.check(pathOrId(circuit), witness, this.#call);
   }
 
-  async #register(circuit: string, witness?: string): Promise<Circuit> {
-    // A missing witness is reported before a large circuit has gone up.
-    if (witness !== undefined) await access(witness);
-    const stored = await this.#client.register(pathOrId(circuit), this.#call);
-    if (stored.circom) this.session.terminal.note(NOT_ZERO_KNOWLEDGE);
-    return stored;
+  given(circuit: string): Promise<number[]> {
+    return this.#client.given(pathOrId(circuit), this.#call);
+  }
+
+  async #key(circuit: string | Stored): Promise<AnyKey> {
+    return parseAnyKey(await this.#client.verificationKey(circuit, this.#call));
   }
 
   #show(progress: Progress): void {
@@ -59,6 +75,8 @@ export class RemoteRunner implements CommandRunner {
     } else if (progress.type === 'retry') {
       terminal.note(`Retrying after: ${progress.error.message}`);
       terminal.progress('Waiting to retry');
+    } else if (progress.type === 'parts') {
+      terminal.note(`The ${progress.file} did not get through whole, so it goes in parts.`);
     } else {
       const { type, file, bytes, total } = progress;
       terminal.transfer(`${type === 'hash' ? 'Hashing' : 'Uploading'} the ${file}`, bytes, total);

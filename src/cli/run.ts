@@ -3,7 +3,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { ServerError } from '../client/errors.js';
+import type { System } from '../client/types.js';
 import { PlonkdError } from '../util/errors.js';
+import { inFlagTerms } from './advice.js';
+import type { SettingFlags } from './settings.js';
 import { Terminal } from './terminal.js';
 
 export const USAGE_STATUS = 2;
@@ -15,6 +19,11 @@ export interface Report {
   readonly text: string;
   /** The command ran, and its answer is no. */
   readonly failed?: boolean;
+}
+
+export interface CommonFlags extends SettingFlags {
+  readonly json?: boolean;
+  readonly system?: System;
 }
 
 export type Action<Flags> = (args: readonly string[], flags: Flags, session: Session) => Promise<Report>;
@@ -29,7 +38,11 @@ export class Session {
   #folder: string | undefined;
   #files = 0;
 
-  constructor(readonly signal: AbortSignal) {}
+  constructor(
+    readonly signal: AbortSignal,
+    /** What an `.r1cs` file is compiled for. */
+    readonly system?: System,
+  ) {}
 
   readonly tempPath = (): string => {
     this.#folder ??= this.temporary(mkdtempSync(join(tmpdir(), 'plonkd-')));
@@ -51,10 +64,10 @@ export class Session {
 export async function run<Flags>(
   load: () => Promise<Action<Flags>>,
   args: readonly string[],
-  flags: Flags & { readonly json?: boolean },
+  flags: Flags & CommonFlags,
 ): Promise<void> {
   const stop = new AbortController();
-  const session = new Session(stop.signal);
+  const session = new Session(stop.signal, flags.system);
   const die = (): void => {
     session.end();
     // By the signal itself, so that a shell's loop stops too.
@@ -74,7 +87,9 @@ export async function run<Flags>(
     report = await (await load())(args, flags, session);
     if (report.failed) process.exitCode = 1;
   } catch (thrown) {
+    if (stop.signal.aborted) return die();
     const error = describeError(thrown);
+    error.detail = inFlagTerms(error.detail, flags, !(thrown instanceof ServerError));
     report = { json: { error }, text: `plonkd: ${error.detail}` };
     if (!flags.json) session.reportStream = process.stderr;
     process.exitCode = error.code === 'usage' ? USAGE_STATUS : 1;

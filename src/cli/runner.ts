@@ -1,43 +1,60 @@
-import type { CheckResult } from '../client/types.js';
+import type { CheckResult, System } from '../client/types.js';
 import type { SetupResult, Timings } from '../engine/types.js';
-import type { AnyKey as VerificationKey, AnyProof as Proof } from '../systems/any.js';
+import type { AnyKey, AnyProof } from '../systems/any.js';
 import { usageError, type Session } from './run.js';
 import type { SettingFlags } from './settings.js';
+import type { Warning } from './text.js';
 
 export interface RunnerFlags extends SettingFlags {
+  readonly zk?: boolean;
+  readonly system?: System;
   readonly url?: string;
+  readonly header?: readonly string[];
+  /** In MiB. */
+  readonly partSize?: number;
   readonly job?: boolean;
   readonly priority?: number;
+  readonly webhook?: string;
+  readonly deadline?: number;
 }
+
+/** A path, or the bytes that circom's generator gave, which are kept off the disk. */
+export type WitnessFile = string | Uint8Array;
 
 export interface SetUp {
   readonly id: string;
   readonly rows: number;
-  readonly key: VerificationKey;
+  readonly key: AnyKey;
   readonly memory: SetupResult['memory'];
+  readonly warnings?: readonly Warning[];
 }
 
 export interface ProofOutput {
   readonly circuitId: string;
-  readonly proof: Proof;
+  readonly proof: AnyProof;
   /** Present if it was asked for. */
-  readonly key?: VerificationKey;
+  readonly key?: AnyKey;
   readonly timings: Timings;
+  readonly circom: boolean;
+  readonly zeroKnowledge: boolean;
   readonly insecure: boolean;
 }
 
 /** This machine or a server, given the paths of files. */
 export interface CommandRunner {
   setup(circuit: string): Promise<SetUp>;
-  prove(circuit: string, witness: string | undefined, wanted: { readonly key: boolean }): Promise<ProofOutput>;
-  check(circuit: string, witness: string | undefined): Promise<CheckResult>;
+  prove(circuit: string, witness: WitnessFile | undefined, wanted: { key: boolean }): Promise<ProofOutput>;
+  check(circuit: string, witness: WitnessFile | undefined): Promise<CheckResult>;
+  given(circuit: string): Promise<number[]>;
 }
 
 export async function chooseRunner(flags: RunnerFlags, session: Session): Promise<CommandRunner> {
   const url = flags.url ?? process.env.PLONKD_URL;
-  if (flags.priority !== undefined && !flags.job) throw usageError('--priority is that of a job. Add --job.');
+  const ofJob = (['priority', 'webhook', 'deadline'] as const).find((name) => flags[name] !== undefined);
+  if (ofJob && !flags.job) throw usageError(`--${ofJob} is that of a job. Add --job.`);
   if (!url) {
-    if (flags.job) throw usageError('--job needs a server. Add --url.');
+    const ofServer = flags.job ? 'job' : flags.header ? 'header' : flags.partSize && 'part-size';
+    if (ofServer) throw usageError(`--${ofServer} needs a server. Add --url.`);
     const { LocalRunner } = await import('./local-runner.js');
     return new LocalRunner(flags, session);
   }

@@ -1,7 +1,7 @@
 import { loadConfig, type Environment } from '../config.js';
 import type { EngineOptions } from '../engine/types.js';
 
-const VARIABLES = {
+export const FLAG_VARIABLES = {
   host: 'PLONKD_HOST',
   port: 'PLONKD_PORT',
   dataDir: 'PLONKD_DATA_DIR',
@@ -9,12 +9,13 @@ const VARIABLES = {
   backend: 'PLONKD_BACKEND',
 } as const;
 
-export type SettingFlags = { readonly [flag in keyof typeof VARIABLES]?: string };
+export type SettingFlags = { readonly [flag in keyof typeof FLAG_VARIABLES]?: string };
 
 /** A flag overrides its variable. */
 export function withFlags(env: Environment, flags: SettingFlags): Environment {
   const settings = { ...env };
-  for (const [flag, name] of Object.entries(VARIABLES)) settings[name] = flags[flag as keyof SettingFlags] ?? env[name];
+  for (const [flag, name] of Object.entries(FLAG_VARIABLES))
+    settings[name] = flags[flag as keyof SettingFlags] ?? env[name];
   return settings;
 }
 
@@ -26,3 +27,5 @@ export function engineOptions(flags: SettingFlags): EngineOptions {
   // Precomputing multiples of the SRS points for the MSMs takes longer than it saves in one proof.
   return { ...engine, precompute: false };
 }
+
+export const blindsEveryProof = (): boolean => loadConfig({ PLONKD_ZK: process.env.PLONKD_ZK }).zk === 'always';

@@ -1,51 +1,93 @@
 import { stat } from 'node:fs/promises';
-import { malformed } from '../util/errors.js';
-import { MAX_LOG_N, MIN_LOG_N } from '../formats/plka/limits.js';
+import { MAX_LOG_N, MAX_THREE_WIRE_LOG_N, MIN_LOG_N } from '../formats/plka/limits.js';
 import { openSrsFile, trimSrs } from '../formats/srs.js';
-import { isOnDevelopmentSrs } from '../systems/plonk/solidity/index.js';
+import type { SrsFile, SystemName } from '../formats/types.js';
+import { isOnDevelopmentSrs } from '../systems/any.js';
+import { systemOf } from '../systems/index.js';
+import { malformed } from '../util/errors.js';
 import { assertWritable } from './files.js';
 import { usageError, type Action, type Report } from './run.js';
 import { engineOptions, type SettingFlags } from './settings.js';
 import { INSECURE, table } from './text.js';
 
+/** A kind of proof, as far as the SRS is concerned. */
+type Use = SystemName | 'zk';
+
 interface SrsFacts {
-  readonly format: 'key' | 'ptau';
+  readonly format: SrsFile['format'];
   readonly points: number;
-  /** Of the largest circuit that it serves. */
+  /** Of the largest circuit that it serves: with PLONK, with blinding, and with FFLONK. */
   readonly logN: number;
+  readonly zkLogN?: number;
+  readonly fflonkLogN?: number;
   readonly insecure: boolean;
 }
 
-async function readFacts(path: string): Promise<SrsFacts> {
+function pointsFor(use: Use, logN: number): number {
+  const mainGate = use === 'fflonk' ? 'three-wire' : 'plain';
+  const header = { logN, rows: 0, inputs: 0, auxVariables: 0, mainGate, rescue: false } as const;
+  return systemOf(header).srsPoints(header, use === 'zk');
+}
+
+function largestLogN(use: Use, points: number): number | undefined {
+  for (let logN = use === 'fflonk' ? MAX_THREE_WIRE_LOG_N : MAX_LOG_N; logN >= MIN_LOG_N; logN--) {
+    if (pointsFor(use, logN) <= points) return logN;
+  }
+  return undefined;
+}
+
+/** What circuits of 2^logN rows use of an SRS of this size: with PLONK, also the points for blinding if it has them. */
+function pointsUsed(system: SystemName, logN: number, points: number): number {
+  if (system === 'fflonk' && logN > MAX_THREE_WIRE_LOG_N) {
+    throw usageError(`FFLONK proves at most 2^${MAX_THREE_WIRE_LOG_N} rows. Lower --log-n.`);
+  }
+  return pointsFor(system === 'plonk' && pointsFor('zk', logN) <= points ? 'zk' : system, logN);
+}
+
+export async function readSrsFacts(path: string): Promise<SrsFacts> {
   const file = await openSrsFile(path);
   await file.close();
+  const { format, points } = file;
   return {
-    format: file.encoding === 'montgomery' ? 'ptau' : 'key',
-    points: file.points,
-    logN: Math.min(MAX_LOG_N, Math.floor(Math.log2(file.points))),
+    format,
+    points,
+    logN: Math.min(MAX_LOG_N, Math.floor(Math.log2(points))),
+    zkLogN: largestLogN('zk', points),
+    fflonkLogN: largestLogN('fflonk', points),
     insecure: isOnDevelopmentSrs(file),
   };
 }
 
 export async function inspectSrs(path: string): Promise<Report> {
-  const facts = await readFacts(path);
+  const facts = await readSrsFacts(path);
+  const upTo = (logN: number | undefined): string => (logN === undefined ? 'too few points' : `up to 2^${logN} rows`);
   return {
     json: { kind: 'srs', ...facts },
     text: table([
       ['kind', `SRS (${facts.format})`],
       ['points', `${facts.points}, for circuits of up to 2^${facts.logN} rows`],
+      ['with --zk', upTo(facts.zkLogN)],
+      ['with FFLONK', upTo(facts.fflonkLogN)],
       ['warning', facts.insecure ? INSECURE : undefined],
     ]),
   };
 }
 
-export const check: Action<SettingFlags & { logN?: number }> = async ([path], flags, { terminal }) => {
-  const facts = await readFacts(path);
-  const logN = flags.logN ?? Math.max(MIN_LOG_N, facts.logN);
-  const checked = 2 ** logN;
-  if (checked > facts.points) throw malformed(`${path} has only ${facts.points} points, and 2^${logN} are needed.`);
+interface SizeFlags {
+  readonly logN?: number;
+  readonly system?: SystemName;
+}
 
-  terminal.progress(`Checking 2^${logN} points`);
+export const check: Action<SettingFlags & SizeFlags> = async ([path], flags, { terminal }) => {
+  const facts = await readSrsFacts(path);
+  const { logN, system } = flags;
+  const largest = { plonk: facts.logN, fflonk: facts.fflonkLogN ?? 0 };
+  const used = (name: SystemName): number => pointsUsed(name, logN ?? Math.max(MIN_LOG_N, largest[name]), facts.points);
+  const everyUse = !system && !logN && facts.fflonkLogN;
+  const checked = everyUse ? Math.max(used('plonk'), used('fflonk')) : used(system ?? 'plonk');
+  if (checked > facts.points) throw malformed(`${path} has only ${facts.points} points, and ${checked} are needed.`);
+
+  terminal.progress(`Checking ${checked} points`);
   const { checkSrs } = await import('../engine/diagnose.js');
   // A file may be named like the development SRS.
   const options = engineOptions({ ...flags, srs: path === 'dev' ? './dev' : path });
@@ -53,21 +95,30 @@ export const check: Action<SettingFlags & { logN?: number }> = async ([path], fl
   if (facts.insecure) terminal.note(INSECURE);
   return {
     json: { ...facts, checked },
-    text: `The first 2^${logN} of its ${facts.points} points are on the curve, and are consecutive powers.`,
+    text: `The first ${checked} of its ${facts.points} points are on the curve, and are consecutive powers.`,
   };
 };
 
-export const trim: Action<{ logN: number; output: string }> = async ([path], { logN, output }, session) => {
+export const trim: Action<SizeFlags & { logN: number; output: string }> = async ([path], flags, session) => {
+  const { logN, system = 'plonk', output } = flags;
   if (output === '-' || (await stat(output).catch(() => undefined))?.isFile() === false) {
     throw usageError(`An SRS is written to a regular file, and ${output} is not one.`);
   }
   await assertWritable(output, [path]);
   const file = await openSrsFile(path);
-  const readPoints = (first: number, target: Uint8Array): Promise<void> => {
-    session.signal.throwIfAborted();
-    session.terminal.progress(`Copying 2^${logN} points`, first / 2 ** logN);
-    return file.readPoints(first, target);
-  };
-  await trimSrs({ ...file, readPoints }, 2 ** logN, output).finally(() => file.close());
-  return { json: { output, points: 2 ** logN }, text: `Wrote 2^${logN} points to ${output}.` };
+  try {
+    const points = pointsUsed(system, logN, file.points);
+    const readPoints = (first: number, target: Uint8Array): Promise<void> => {
+      session.signal.throwIfAborted();
+      session.terminal.progress(`Copying ${points} points`, first / points);
+      return file.readPoints(first, target);
+    };
+    await trimSrs({ ...file, readPoints }, points, output);
+    const blinding = pointsFor('zk', logN);
+    if (points < blinding)
+      session.terminal.note(`At 2^${logN} rows --zk needs ${blinding} points, which ${path} lacks.`);
+    return { json: { output, points }, text: `Wrote ${points} points to ${output}.` };
+  } finally {
+    await file.close();
+  }
 };

@@ -1,9 +1,20 @@
 // How results are put into words.
 import { formatBytes } from '../util/format-bytes.js';
 import type { SetupResult } from '../engine/types.js';
+import type { SystemName } from '../formats/types.js';
 
 export const INSECURE = 'The development SRS is insecure: anyone can forge proofs on it. Use a real one in production.';
 export const LOADING = 'Loading the native library, which compiles on first use';
+
+/** circom's usual provers hide the private signals, so their users count on that. */
+export const notZeroKnowledge = (system: SystemName): string =>
+  'This proof is not zero-knowledge: unlike those of snarkjs, it can reveal private signals. ' +
+  (system === 'plonk' ? 'Add --zk to hide them.' : 'To hide them, use --zk in place of --system fflonk.');
+
+export interface Warning {
+  readonly code: string;
+  readonly detail: string;
+}
 
 const LISTED_INPUTS = 16;
 
@@ -17,6 +28,11 @@ export function table(rows: readonly Row[]): string {
 }
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const listed = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+
+export const warningRows = (warnings: readonly Warning[] = []): Row[] =>
+  warnings.map(({ detail }) => ['warning', detail]);
 
 export const describeMemory = ({ least, best }: SetupResult['memory']): string =>
   `at least ${formatBytes(least)}, and fastest from ${formatBytes(best)}`;

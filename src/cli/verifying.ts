@@ -1,31 +1,34 @@
 import { hexWord } from '../bn254/bytes.js';
-import { parseKey } from '../systems/plonk/keys.js';
-import { parseProof } from '../systems/plonk/proofs.js';
-import { verifyFiles } from '../systems/plonk/verify.js';
-import { generateVerifier, isOnDevelopmentSrs } from '../systems/plonk/solidity/index.js';
+import { generateVerifier, isOnDevelopmentSrs, parseAnyKey, parseAnyProof, verifyFiles } from '../systems/any.js';
 import { assertWritable, readKeyOrProof, writeOutput } from './files.js';
 import type { Action } from './run.js';
 import { inputRows, INSECURE, table } from './text.js';
 
-export const verify: Action<object> = async ([keyPath, proofPath], _flags, session) => {
-  const [key, proof] = [await readKeyOrProof(keyPath, session), await readKeyOrProof(proofPath, session)];
-  const verdict = verifyFiles(key, proof);
+/** The files come in snarkjs's order: the key, the expected public signals if there are any, and the proof. */
+export const verify: Action<object> = async (paths, _flags, session) => {
+  const files: Buffer[] = [];
+  for (const path of paths) files.push(await readKeyOrProof(path, session));
+  const [keyFile, proofFile, expected] = files.length === 2 ? files : [files[0], files[2], files[1]];
+  const verdict = verifyFiles(keyFile, proofFile, expected);
   if (!verdict.valid) return { json: verdict, text: `Not valid. ${verdict.reason}`, failed: true };
 
-  const { inputs } = parseProof(proof);
-  const insecure = isOnDevelopmentSrs(parseKey(key));
+  const key = parseAnyKey(keyFile);
+  const { inputs } = parseAnyProof(proofFile, key);
+  const insecure = isOnDevelopmentSrs(key);
   if (insecure) session.terminal.note(INSECURE);
   return {
-    json: { ...verdict, inputs: inputs.map(hexWord), insecure },
+    json: { valid: true, inputs: inputs.map(hexWord), publicSignals: inputs.map(String), insecure },
     text: `The proof is valid.\n${table(inputRows(inputs))}`.trimEnd(),
   };
 };
 
-export const verifier: Action<{ output?: string }> = async ([keyPath], { output = 'Verifier.sol' }, session) => {
+export const verifier: Action<{ output?: string; name?: string }> = async ([keyPath], flags, session) => {
+  const { output = 'Verifier.sol' } = flags;
   await assertWritable(output, [keyPath]);
-  const key = parseKey(await readKeyOrProof(keyPath, session));
-  await writeOutput(output, generateVerifier(key), session);
-  const insecure = isOnDevelopmentSrs(key);
+  const key = parseAnyKey(await readKeyOrProof(keyPath, session));
+  const source = generateVerifier(key, { name: flags.name });
+  await writeOutput(output, source, session);
+  const [name, insecure] = [/^contract (\S+)/m.exec(source)![1], isOnDevelopmentSrs(key)];
   if (insecure) session.terminal.note(INSECURE);
-  return { json: { output, insecure }, text: `Wrote the contract PlonkVerifier to ${output}.` };
+  return { json: { output, name, insecure }, text: `Wrote the contract ${name} to ${output}.` };
 };

@@ -7,7 +7,9 @@ const KINDS: Readonly<Record<number, ErrorKind>> = {
   404: 'not-found',
   408: 'timeout',
   409: 'conflict',
+  410: 'not-found',
   413: 'too-large',
+  415: 'unsupported',
   422: 'unprocessable',
   429: 'rate-limited',
   503: 'unavailable',
@@ -45,6 +47,20 @@ export class ConnectionError extends PlonkdError {
   constructor(code: 'connection-failed' | 'timeout' | 'unexpected-answer', message: string, cause?: unknown) {
     super('unavailable', code, message, {}, { cause });
   }
+}
+
+export const unexpectedAnswer = (what: string, cause?: unknown): ConnectionError =>
+  new ConnectionError('unexpected-answer', `The answer ${what}. Check that the URL is that of a plonkd server.`, cause);
+
+export function noAnswer(origin: string, cause: unknown, check = 'that the server is running'): ConnectionError {
+  const { message, code } = cause as { message: string; code?: string };
+  const text = `No answer from ${origin} (${message || code}). Check the URL, and ${check}.`;
+  return new ConnectionError('connection-failed', text, cause);
+}
+
+export function timedOut(origin: string, timeoutMs: number): ConnectionError {
+  const text = `${origin} did not answer in ${timeoutMs / 1000} s. Send the request as a job, or allow more time.`;
+  return new ConnectionError('timeout', text);
 }
 
 export const isBusyStatus = (status: number): boolean => status === 429 || status === 503;

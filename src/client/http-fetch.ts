@@ -3,14 +3,33 @@
 import { once } from 'node:events';
 import { request as httpRequest, type ClientRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { ConnectionError } from './errors.js';
+import { noAnswer, timedOut } from './errors.js';
 
 /** A smaller body is not worth the round trip. */
 const EXPECT_BYTES = 1 << 20;
 /** Some proxies never answer an `Expect`. */
 const CONTINUE_WAIT_MS = 1000;
+/** Modal answers 303 for every 150 seconds that a request takes. */
+const MOST_REDIRECTS = 100;
 
+/** Follows a 303 to the same origin. No other redirect is followed, since the key would go with it. */
 export async function httpFetch(request: Request, timeoutMs: number): Promise<Response> {
+  const headers = [...request.headers].filter(([name]) => !name.startsWith('content-'));
+  for (let redirects = 0; ; redirects++) {
+    const response = await exchange(request, timeoutMs);
+    const location = response.status === 303 && response.headers.get('location');
+    const next = location ? URL.parse(location, request.url) : null;
+    if (next?.origin !== new URL(request.url).origin || redirects === MOST_REDIRECTS) return response;
+    await response.arrayBuffer();
+    request = new Request(next, {
+      method: request.method === 'HEAD' ? 'HEAD' : 'GET',
+      headers,
+      signal: request.signal,
+    });
+  }
+}
+
+async function exchange(request: Request, timeoutMs: number): Promise<Response> {
   const url = new URL(request.url);
   const headers = Object.fromEntries(request.headers);
   if (request.body && Number(headers['content-length'] ?? Infinity) > EXPECT_BYTES) headers.expect = '100-continue';
@@ -25,12 +44,9 @@ export async function httpFetch(request: Request, timeoutMs: number): Promise<Re
   };
   const explain = (cause: unknown): unknown => {
     if (request.signal.aborted) return request.signal.reason;
-    const { message, code } = cause as NodeJS.ErrnoException;
-    const text = `No answer from ${url.origin} (${message || code}). Check the URL, and that the server is running.`;
-    return ownFailure ?? new ConnectionError('connection-failed', text, cause);
+    return ownFailure ?? noAnswer(url.origin, cause);
   };
-  const late = `${url.origin} did not answer in ${timeoutMs / 1000} s. Send the request as a job, or allow more time.`;
-  const timer = setTimeout(() => fail(new ConnectionError('timeout', late)), Math.min(timeoutMs, 2 ** 31 - 1));
+  const timer = setTimeout(() => fail(timedOut(url.origin, timeoutMs)), Math.min(timeoutMs, 2 ** 31 - 1));
   const over = new AbortController();
   outgoing.on('error', () => over.abort()).on('response', () => over.abort());
   outgoing.on('close', () => clearTimeout(timer));

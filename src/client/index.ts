@@ -1,12 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import createClient, { type Client as OpenApiClient } from 'openapi-fetch';
-import { malformed } from '../util/errors.js';
-import { errorOf, ServerError } from './errors.js';
-import { httpFetch } from './http-fetch.js';
-import { unexpectedAnswer, withRetries, type Answer, type RetryOptions } from './retry.js';
+import { Buffer } from 'buffer';
+import type { Client as OpenApiClient } from 'openapi-fetch';
+import { parseAnyProof } from '../systems/any.js';
+import { malformed, PlonkdError } from '../util/errors.js';
+import { calculateWitness } from './circom-witness.js';
+import { errorOf, ServerError, unexpectedAnswer } from './errors.js';
+import { openInputFile, reported, witnessIn, type InputFile } from './input-file.js';
+import { platform } from './platform.js';
 import type { paths } from './schema.js';
-import { idOf, openInputFile, reported, witnessIn, type InputFile } from './input-file.js';
-import type { CallOptions, CheckResult, Circuit, ClientOptions, Input, Job, Proved } from './types.js';
+import { Transport, type Bytes } from './transport.js';
+import type { CallOptions, CheckResult, Circuit, ClientOptions, Input, Job, Proved, Signals } from './types.js';
 
 const ACCEPTED = 202;
 const CANCEL_WAIT_MS = 2000;
@@ -16,123 +18,141 @@ export interface Stored {
   readonly id: string;
 }
 
-type UploadPath = '/v1/prove' | '/v1/circuits' | '/v1/circuits/{id}/proofs' | '/v1/circuits/{id}/check';
-
-interface Bytes {
-  readonly data?: ArrayBuffer;
-  readonly response: Response;
-}
-
 const isStored = (circuit: Input | Stored): circuit is Stored => typeof (circuit as Stored)?.id === 'string';
+
+/** Whether the server lacks the circuit or has a damaged copy, which uploading it mends. */
+const needsUpload = (error: unknown): boolean =>
+  error instanceof ServerError && (error.code === 'circuit-not-found' || error.code === 'stored-damaged');
 
 /** Proves files on a plonkd server. Calls may run side by side. */
 export class Client {
   /** Every route of openapi.yaml, typed, with this client's URL and key but without its retries and errors. */
   readonly api: OpenApiClient<paths>;
-  readonly #retryForMs: number;
+  readonly #transport: Transport;
 
-  constructor(url: string, { apiKey, retryForMs = 600_000, timeoutMs = 3_600_000 }: ClientOptions = {}) {
-    const base = URL.parse(url);
-    if (!base || !/^https?:$/.test(base.protocol) || base.username || base.password || base.search) {
-      throw malformed("The server's URL must be like http://127.0.0.1:8080, with no user, password or query.");
-    }
-    const key = apiKey?.trim();
-    if (key && !/^[!-~]+$/.test(key)) throw malformed('The API key must be printable ASCII with no space.');
-    this.#retryForMs = retryForMs;
-    this.api = createClient<paths>({
-      baseUrl: base.origin + base.pathname,
-      headers: key ? { authorization: `Bearer ${key}` } : {},
-      fetch: (request) => httpFetch(request, timeoutMs),
-    });
+  constructor(url: string, options: ClientOptions = {}) {
+    this.#transport = new Transport(url, options);
+    this.api = this.#transport.api;
   }
 
   /** Uploads a circuit and sets it up, unless the server has it. Given an id, it only fetches the description. */
   async register(circuit: Input | Stored, call: CallOptions = {}): Promise<Circuit> {
-    if (isStored(circuit)) return this.#describe(circuit.id, call);
-    const source = await openInputFile(circuit, 'circuit');
-    if (!source.readsOnce) {
-      try {
-        const known = await this.#describe(await idOf(source, call), call);
-        if (!known.stale) return known;
-      } catch (error) {
-        if (!(error instanceof ServerError) || error.code !== 'circuit-not-found') throw error;
-      }
+    if (isStored(circuit)) return ofSystem(await this.#describe(circuit.id, call), call);
+    const file = await openInputFile(circuit, 'circuit');
+    const id = file.readsOnce ? undefined : await platform.circuitId(reported(file, 'hash', call), call.system);
+    try {
+      const known = id === undefined ? undefined : await this.#describe(id, call);
+      if (known && !known.stale) return ofSystem(known, call);
+    } catch (error) {
+      if (!needsUpload(error)) throw error;
     }
-    const answer = await this.#upload('/v1/circuits', '', source, call);
-    return answer.response.status === ACCEPTED ? (await this.#follow(answer, call)).circuit! : jsonOf<Circuit>(answer);
+    return this.#store(file, call);
   }
 
   /** Proves a witness of a circuit, which is registered first. An assembly is given alone, and is not stored. */
   async prove(circuit: Input | Stored, witness?: Input, call: CallOptions = {}): Promise<Proved> {
-    let answer: Bytes;
+    const zk = call.zk || undefined;
     if (witness === undefined) {
-      answer = await this.#upload('/v1/prove', '', await assemblyOf(circuit), call);
-    } else {
-      const source = await openInputFile(witness, 'witness');
-      answer = await this.#upload('/v1/circuits/{id}/proofs', await this.#idFor(circuit, call), source, call);
+      const route = { path: '/v1/prove', query: { zk, system: call.system } } as const;
+      return this.#proofOf(await this.#transport.upload(route, await assemblyOf(circuit), call), call);
     }
-    if (answer.response.status === ACCEPTED) {
-      const { id } = await this.#follow(answer, call);
-      const init = { params: { path: { id } }, parseAs: 'arrayBuffer', signal: call.signal } as const;
-      answer = await this.#retry(() => this.api.GET('/v1/jobs/{id}/proof', init), { ...call, patient: true });
-    }
-    const { headers } = answer.response;
-    const timings = (headers.get('server-timing') ?? '').matchAll(/(\w+);dur=([\d.]+)/g);
-    return {
-      proof: binaryOf(answer),
-      circuitId: headers.get('plonkd-circuit-id')!,
-      timings: Object.fromEntries(Array.from(timings, ([, stage, ms]) => [stage, Number(ms)])),
-      insecure: headers.has('plonkd-insecure'),
-    };
+    const file = await openInputFile(witness, 'witness');
+    return this.#withCircuit(circuit, file, call, async (id) => {
+      const route = { path: '/v1/circuits/{id}/proofs', id, query: { zk } } as const;
+      return this.#proofOf(await this.#transport.upload(route, file, call), call);
+    });
+  }
+
+  /** As snarkjs's `fullProve`: runs circom's `.wasm` here on the input, and has the server prove that witness. */
+  async fullProve(input: Signals | Input, wasm: Input, circuit: Input | Stored, call?: CallOptions): Promise<Proved> {
+    return this.prove(circuit, await calculateWitness(input, wasm), call);
   }
 
   /** Finds the rows that a witness fails, without proving. An assembly is given alone. */
   async check(circuit: Input | Stored, witness?: Input, call: CallOptions = {}): Promise<CheckResult> {
-    const source =
-      witness === undefined ? witnessIn(await assemblyOf(circuit)) : await openInputFile(witness, 'witness');
-    const answer = await this.#upload('/v1/circuits/{id}/check', await this.#idFor(circuit, call), source, call);
-    return answer.response.status === ACCEPTED ? (await this.#follow(answer, call)).check! : jsonOf(answer);
+    const file = witness === undefined ? witnessIn(await assemblyOf(circuit)) : await openInputFile(witness, 'witness');
+    return this.#withCircuit(circuit, file, call, async (id) => {
+      const answer = await this.#transport.upload({ path: '/v1/circuits/{id}/check', id }, file, call);
+      return answer.response.status === ACCEPTED ? (await this.#follow(answer, call)).check! : jsonOf(answer);
+    });
   }
 
   /** In bellman's binary form. */
-  async verificationKey(circuit: Input | Stored, call: CallOptions = {}): Promise<Uint8Array> {
-    const params = { path: { id: await this.#idFor(circuit, call) } };
-    const init = { params, parseAs: 'arrayBuffer', signal: call.signal } as const;
-    return binaryOf(await this.#retry(() => this.api.GET('/v1/circuits/{id}/vk', init), call));
+  verificationKey(circuit: Input | Stored, call: CallOptions = {}): Promise<Uint8Array> {
+    return this.#withCircuit(circuit, undefined, call, async (id) => {
+      const init = { params: { path: { id } }, parseAs: 'arrayBuffer', signal: call.signal } as const;
+      return binaryOf(await this.#transport.retry(() => this.api.GET('/v1/circuits/{id}/vk', init), call));
+    });
   }
 
-  async #idFor(circuit: Input | Stored, call: CallOptions): Promise<string> {
-    // The caller's key names the proof or the check, and one key cannot name two jobs.
-    return isStored(circuit) ? circuit.id : (await this.register(circuit, { ...call, idempotencyKey: undefined })).id;
+  /** The variables that a partial witness must hold, ascending. */
+  given(circuit: Input | Stored, call: CallOptions = {}): Promise<number[]> {
+    return this.#withCircuit(circuit, undefined, call, async (id) => {
+      const init = { params: { path: { id } }, signal: call.signal };
+      const { data } = await this.#transport.retry(() => this.api.GET('/v1/circuits/{id}/given', init), call);
+      if (!Array.isArray(data?.variables)) throw unexpectedAnswer('lists no variables');
+      return data.variables;
+    });
+  }
+
+  /** Calls `use` with the circuit's id, and once more after uploading a circuit that turned out lost or damaged. */
+  async #withCircuit<T>(
+    circuit: Input | Stored,
+    witness: InputFile | undefined,
+    call: CallOptions,
+    use: (id: string) => Promise<T>,
+  ): Promise<T> {
+    if (isStored(circuit)) return use(call.system ? (await this.register(circuit, call)).id : circuit.id);
+    // These are meant for the proof or the check, and one key cannot name two jobs.
+    const setup = { ...call, idempotencyKey: undefined, webhook: undefined, deadline: undefined };
+    const { id } = await this.register(circuit, setup);
+    try {
+      return await use(id);
+    } catch (error) {
+      if (!needsUpload(error) || witness?.readsOnce) throw error;
+      const file = await openInputFile(circuit, 'circuit');
+      if (file.readsOnce) throw error;
+      return use((await this.#store(file, setup)).id);
+    }
+  }
+
+  async #store(file: InputFile, call: CallOptions): Promise<Circuit> {
+    const answer = await this.#transport.upload({ path: '/v1/circuits', query: { system: call.system } }, file, call);
+    const accepted = answer.response.status === ACCEPTED;
+    return ofSystem(accepted ? (await this.#follow(answer, call)).circuit! : jsonOf<Circuit>(answer), call);
   }
 
   async #describe(id: string, call: CallOptions): Promise<Circuit> {
     const init = { params: { path: { id } }, signal: call.signal };
-    const { data } = await this.#retry(() => this.api.GET('/v1/circuits/{id}', init), call);
+    const { data } = await this.#transport.retry(() => this.api.GET('/v1/circuits/{id}', init), call);
     if (data?.id !== id) throw unexpectedAnswer('does not describe the circuit');
     return data;
   }
 
-  #upload(path: UploadPath, id: string, source: InputFile, call: CallOptions): Promise<Bytes> {
-    const { job, priority, idempotencyKey = randomUUID(), signal } = call;
-    const header = { Prefer: job ? 'respond-async' : undefined, 'Idempotency-Key': idempotencyKey };
-    let started = false;
-    async function* body(): AsyncGenerator<Uint8Array> {
-      started = true;
-      yield* reported(source, 'upload', call);
+  async #proofOf(answer: Bytes, call: CallOptions): Promise<Proved> {
+    if (answer.response.status === ACCEPTED) {
+      const { id } = await this.#follow(answer, call);
+      const init = { params: { path: { id } }, parseAs: 'arrayBuffer', signal: call.signal } as const;
+      answer = await this.#transport.retry(() => this.api.GET('/v1/jobs/{id}/proof', init), { ...call, patient: true });
     }
-    const send = (): Promise<Answer<ArrayBuffer>> =>
-      this.api.POST(path, {
-        params: { path: { id }, query: { priority }, header },
-        headers: { 'content-type': 'application/octet-stream', 'content-length': source.size },
-        // The generated types call every binary body a string.
-        body: '',
-        bodySerializer: body,
-        duplex: 'half',
-        parseAs: 'arrayBuffer',
-        signal,
-      });
-    return this.#retry(send, { ...call, repeatable: () => !(source.readsOnce && started) });
+    const proof = binaryOf(answer);
+    const { headers } = answer.response;
+    const zeroKnowledge = headers.get('plonkd-zero-knowledge') === 'true';
+    if (call.zk && !zeroKnowledge) {
+      const message =
+        'A blinded proof was asked for, and the answer lacks "Plonkd-Zero-Knowledge: true", so it was dropped. ' +
+        'Upgrade the server, or let that header through the proxy.';
+      throw new PlonkdError('unprocessable', 'not-zero-knowledge', message);
+    }
+    const timings = (headers.get('server-timing') ?? '').matchAll(/(\w+);dur=([\d.]+)/g);
+    return {
+      proof,
+      publicSignals: parseAnyProof(proof).inputs.map(String),
+      zeroKnowledge,
+      circuitId: headers.get('plonkd-circuit-id')!,
+      timings: Object.fromEntries(Array.from(timings, ([, stage, ms]) => [stage, Number(ms)])),
+      insecure: headers.has('plonkd-insecure'),
+    };
   }
 
   /** Waits for the job of a 202 to succeed. */
@@ -145,7 +165,7 @@ export class Client {
       for (;;) {
         call.onProgress?.({ type: 'job', job });
         if (job.state !== 'queued' && job.state !== 'running') break;
-        job = (await this.#retry(() => this.api.GET('/v1/jobs/{id}', init), { ...call, patient: true })).data;
+        job = (await this.#transport.retry(() => this.api.GET('/v1/jobs/{id}', init), { ...call, patient: true })).data;
       }
     } catch (error) {
       if (call.signal?.aborted) {
@@ -158,13 +178,15 @@ export class Client {
     const cancelled = { title: 'Conflict', status: 409, code: 'job-cancelled', detail: `Job ${job.id} was cancelled.` };
     throw errorOf(job.error ?? cancelled);
   }
+}
 
-  #retry<Data>(
-    send: () => Promise<Answer<Data>>,
-    options: Omit<RetryOptions, 'retryForMs'>,
-  ): Promise<{ data: Data; response: Response }> {
-    return withRetries(send, { ...options, retryForMs: this.#retryForMs });
-  }
+/** A server from before FFLONK ignores the choice, and names no system. */
+function ofSystem(circuit: Circuit, { system }: CallOptions): Circuit {
+  const actual = circuit.system ?? 'plonk';
+  if (system === undefined || system === actual) return circuit;
+  const cure = circuit.system ? 'Only an .r1cs file can be compiled for either' : 'Upgrade the server';
+  const message = `The server has this circuit for ${actual}, and not for ${system}. ${cure}.`;
+  throw new PlonkdError('unprocessable', 'system-mismatch', message);
 }
 
 function assemblyOf(circuit: Input | Stored): Promise<InputFile> {

@@ -1,12 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { ConnectionError, errorOf, isBusyStatus } from './errors.js';
+import { ConnectionError, errorOf, isBusyStatus, unexpectedAnswer } from './errors.js';
 import type { CallOptions, Problem } from './types.js';
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 10_000;
 /** A server that is not there should be reported in a moment, not after minutes. */
 const CONNECTION_ATTEMPTS = 4;
+/** What a proxy answers when it has lost the server or given up on the request. */
 const GATEWAY_STATUSES = [502, 504];
+
+/** The code of a 413 that is not the server's own. */
+export const PROXY_LIMIT = 'proxy-limit';
 
 /** What openapi-fetch resolves with. */
 export interface Answer<Data> {
@@ -19,12 +22,9 @@ export interface RetryOptions extends Pick<CallOptions, 'signal' | 'onProgress'>
   readonly retryForMs: number;
   /** Whether a lost connection is retried for as long as a busy server is. */
   readonly patient?: boolean;
-  /** False once the request's body cannot be read again. */
-  readonly repeatable?: () => boolean;
+  /** False if the request is not to be sent again. `lost` tells a lost connection from a busy server. */
+  readonly repeatable?: (lost: boolean) => boolean;
 }
-
-export const unexpectedAnswer = (what: string, cause?: unknown): ConnectionError =>
-  new ConnectionError('unexpected-answer', `The answer ${what}. Check that the URL is that of a plonkd server.`, cause);
 
 /** Sends a request until it succeeds, or throws its typed error. */
 export async function withRetries<Data>(
@@ -38,12 +38,13 @@ export async function withRetries<Data>(
     signal?.throwIfAborted();
     let error: Error;
     let retryAfterMs = 0;
+    const lostBefore = lost;
     try {
       const { data, error: body, response } = await send();
       if (response.ok) return { data: data!, response };
       error = refusal(response, body);
       retryAfterMs = retryAfter(response);
-      if (GATEWAY_STATUSES.includes(response.status)) lost++;
+      if (GATEWAY_STATUSES.includes(response.status) || isProxyTimeout(response, error)) lost++;
       else if (!isBusyStatus(response.status)) throw error;
     } catch (thrown) {
       if (thrown instanceof SyntaxError) throw unexpectedAnswer('is not JSON', thrown);
@@ -56,11 +57,27 @@ export async function withRetries<Data>(
     deadline ??= performance.now() + retryForMs;
     const pause = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** attempt);
     const delayMs = retryAfterMs + (pause * (1 + Math.random())) / 2;
-    const hopeless = (lost >= CONNECTION_ATTEMPTS && !patient) || repeatable?.() === false;
+    const hopeless = repeatable?.(lost > lostBefore) === false || (lost >= CONNECTION_ATTEMPTS && !patient);
     if (hopeless || performance.now() + delayMs > deadline) throw error;
     onProgress?.({ type: 'retry', error, delayMs });
-    await sleep(delayMs, undefined, { signal }).catch(() => {});
+    await sleep(delayMs, signal);
   }
+}
+
+const isProxyTimeout = ({ status }: Response, error: Error): boolean =>
+  status === 408 && error instanceof ConnectionError;
+
+/** Ends early on the signal. */
+function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
+    signal?.addEventListener('abort', wake);
+  });
 }
 
 function refusal({ status, headers }: Response, body: unknown): Error {
@@ -70,6 +87,14 @@ function refusal({ status, headers }: Response, body: unknown): Error {
   }
   if (isBusyStatus(status)) {
     return errorOf({ title: '', status, code: 'busy', detail: `A proxy answered HTTP ${status}. Try again later.` });
+  }
+  if (status === 413) {
+    const detail = "A proxy refused the request's size with HTTP 413. Raise its limit on bodies, or set a part size.";
+    return errorOf({ title: '', status, code: PROXY_LIMIT, detail });
+  }
+  if (status === 401 || status === 403) {
+    const detail = `A proxy answered HTTP ${status}. Check the headers that the platform before the server asks for.`;
+    return errorOf({ title: '', status, code: 'unauthorized', detail });
   }
   const location = headers.get('location');
   return unexpectedAnswer(location ? `is a redirect to ${location}` : `is HTTP ${status}, with no error of plonkd's`);

@@ -1,3 +1,4 @@
+import type { ByteSource } from '../util/types.js';
 import type { components } from './schema.js';
 
 type Schemas = components['schemas'];
@@ -7,8 +8,15 @@ export type CheckResult = Schemas['CheckResult'];
 export type Job = Schemas['Job'];
 export type Problem = Schemas['Problem'];
 
-/** A file's path, or its bytes. Either may be compressed with gzip. */
-export type Input = string | URL | Uint8Array;
+/** A file's path (in a browser, its URL), or its bytes. Either may be compressed with gzip. */
+export type Input = string | URL | Uint8Array | Blob;
+
+export type Signal = bigint | number | string | boolean | readonly Signal[];
+
+/** The input signals of a circom circuit, as in `input.json`. */
+export type Signals = { readonly [name: string]: Signal };
+
+export type System = 'plonk' | 'fflonk';
 
 export type FileRole = 'circuit' | 'witness';
 
@@ -16,6 +24,8 @@ export type Progress =
   /** `hash` is the reading of a circuit to find its id. `total` is absent where the size is not known ahead. */
   | { readonly type: 'hash' | 'upload'; readonly file: FileRole; readonly bytes: number; readonly total?: number }
   | { readonly type: 'job'; readonly job: Job }
+  /** A plain upload has failed with `error`, and the file now goes in parts. */
+  | { readonly type: 'parts'; readonly file: FileRole; readonly error: Error }
   | { readonly type: 'retry'; readonly error: Error; readonly delayMs: number };
 
 export interface ClientOptions {
@@ -24,13 +34,25 @@ export interface ClientOptions {
   readonly retryForMs?: number;
   /** The limit on one request, with its upload and its proof. The default is an hour. */
   readonly timeoutMs?: number;
+  /** Sent with every request. With an `Authorization` among them, `apiKey` goes in `X-Api-Key`. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** A larger file goes in parts of this size from the start, and not only once a plain upload has failed. */
+  readonly partBytes?: number;
 }
 
 export interface CallOptions {
+  /** Blinds the proof, so that it shows nothing of the witness but its public signals. */
+  readonly zk?: boolean;
+  /** What an `.r1cs` file is compiled for. The default is `plonk`. */
+  readonly system?: System;
   /** Works through the queue, so that no connection lasts as long as a proof. */
   readonly job?: boolean;
   /** Of the job, from 1 (first) to 10. */
   readonly priority?: number;
+  /** Where the server posts the job when it ends. */
+  readonly webhook?: string;
+  /** The job fails if it has not started within this many seconds. */
+  readonly deadline?: number;
   /** A later call with the same key gets this call's job. Without it, each call makes up its own. */
   readonly idempotencyKey?: string;
   /** Aborting cancels the job too, and rejects with the signal's reason. */
@@ -41,9 +63,34 @@ export interface CallOptions {
 export interface Proved {
   /** In bellman's binary form. */
   readonly proof: Uint8Array;
+  /** In decimal, as in snarkjs's `public.json`. */
+  readonly publicSignals: string[];
+  /** Whether the proof is blinded. */
+  readonly zeroKnowledge: boolean;
   readonly circuitId: string;
   /** Milliseconds by stage. */
   readonly timings: Schemas['Timings'];
   /** True on the development SRS, where anyone can forge proofs. */
   readonly insecure: boolean;
+}
+
+/** A file that is read afresh for each attempt. */
+export interface FileContent {
+  readonly size?: number;
+  /** True of a pipe. */
+  readonly readsOnce?: boolean;
+  read(): ByteSource;
+}
+
+/** What differs between Node.js and a browser. */
+export interface Platform {
+  fetch(request: Request, timeoutMs: number): Promise<Response>;
+  /** The bytes as the body of a `Request`. */
+  body(bytes: ByteSource): Promise<ByteSource | Blob>;
+  /** `what` names the file in an error. */
+  open(place: string | URL, what: string): Promise<FileContent>;
+  /** The bytes as they were before gzip, if they are compressed. */
+  inflate(bytes: ByteSource): Promise<ByteSource>;
+  /** The id that every server gives the circuit, if it can be found here. */
+  circuitId(bytes: ByteSource, system?: System): Promise<string | undefined>;
 }

@@ -1,46 +1,20 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { parseKey, parseProof, proofToCalldata, generateVerifier } from '../../dist/index.js';
 import { BIN, run, serve, shell } from '../support/commands.js';
 import { needsRealData, realPath, vectorFile, vectorPath } from '../support/fixtures.js';
-import { edited, enlarged } from '../support/plka.js';
-import { smallCircom } from '../support/r1cs.js';
+import { enlarged } from '../support/plka.js';
 import { client, dataDirWithQueue, tempDir, until } from '../support/server.js';
+import { circom, full, workplace } from './support.js';
 
 t.setTimeout(600_000);
 // Most of each command's time is Node's start.
 t.jobs = 2;
 const KEY = 'k'.repeat(32);
-const full = (name) => vectorFile('full', name);
-const circom = smallCircom();
 const COMMAND = `"${process.execPath}" "${BIN}"`;
-
-/** A folder with the files of the vector `full`, and the command to run there. */
-function workplace(files = {}, env = {}) {
-  const [cwd, temp] = [tempDir(), tempDir()];
-  for (const name of ['circuit', 'witness', 'assembly'])
-    copyFileSync(vectorPath('full', `${name}.plka`), join(cwd, name));
-  const broken = edited(full('witness.plka'), 'VALS', (values) => (values[values.length - 32] ^= 1));
-  const { r1cs, wtns, badWtns, json } = circom;
-  const all = { broken, r1cs, wtns, badWtns, json, ...files };
-  for (const [name, bytes] of Object.entries(all)) writeFileSync(join(cwd, name), bytes);
-  const options = { cwd, env: { TMPDIR: temp, ...env } };
-  const plonkd = (line) => run(process.execPath, [BIN, ...line.split(' ')], options);
-  return {
-    cwd,
-    temp,
-    options,
-    plonkd,
-    read: (name) => readFileSync(join(cwd, name)),
-    json: async (line) => {
-      const { code, stdout } = await plonkd(`${line} --json`);
-      return { code, ...JSON.parse(stdout) };
-    },
-  };
-}
 
 const dataDir = await dataDirWithQueue();
 const url = await serve(t, `PLONKD_API_KEYS=${KEY} exec ${COMMAND} serve --data-dir "${dataDir}"`, { cwd: tempDir() });
@@ -80,8 +54,16 @@ t.test('verify and verifier', async (t) => {
   const files = { vk: gzipSync(full('vk.json')), proof: full('proof.bin'), other: vectorFile('padded', 'proof.bin') };
   const { plonkd, json, read } = workplace(files);
   const { inputs } = proofToCalldata(parseProof(files.proof));
-  t.same(await json('verify vk proof'), { code: 0, valid: true, inputs, insecure: true });
+  t.same(await json('verify vk proof'), {
+    code: 0,
+    valid: true,
+    inputs,
+    publicSignals: inputs.map((word) => String(BigInt(word))),
+    insecure: true,
+  });
   t.match(await plonkd('verify vk other'), { code: 1, stdout: /^Not valid/ });
+  t.has(await json('verifier vk --name Mine -o Mine.sol'), { name: 'Mine' });
+  t.match(read('Mine.sol').toString(), /^contract Mine /m);
   t.match(await plonkd('verifier vk'), { code: 0, stderr: /insecure/ });
   t.equal(read('Verifier.sol').toString(), generateVerifier(parseKey(full('vk.bin'))));
 });
@@ -137,8 +119,8 @@ t.test('srs', needsRealData, async (t) => {
   const ignition = (name) => vectorPath('ignition', name);
   const { logN } = await json(`inspect ${ignition('vk.bin')}`);
   await plonkd(`srs trim ${realPath('ignition/ignition-15.key')} --log-n ${logN} -o small.key`);
-  t.has(await json('inspect small.key'), { kind: 'srs', points: 2 ** logN, insecure: false });
-  t.has(await json('srs check small.key'), { code: 0, checked: 2 ** logN });
+  t.has(await json('inspect small.key'), { kind: 'srs', points: 2 ** logN + 9, insecure: false });
+  t.has(await json('srs check small.key'), { code: 0, checked: 2 ** logN + 9 });
   t.match(await plonkd(`prove ${ignition('circuit.plka')} ${ignition('witness.plka')} --srs small.key`), {
     stderr: /^$/,
   });
@@ -176,6 +158,7 @@ t.test('mistakes are refused before any work', async (t) => {
     ['prove circuit absent', 1, /^plonkd: absent: no such file or directory\.\n$/],
     [`prove circuit witness --url ${url}`, 1, /key/],
     ['convert circuit --to json -o out', 1, /circuit seems to be a \.plka circuit/],
+    ['prove assembly --webhook http://127.0.0.1/', 2, /Add --job/],
     ['serve --port 99999', 1, /PLONKD_PORT must be/],
   ]) {
     t.match(await plonkd(line), { code, stderr, stdout: /^$/ }, line);
