@@ -1,49 +1,15 @@
+// The checks of a proof that need its key. Both have passed their own, in validity.ts.
 import { G1_GENERATOR, g1Combine, pairingsEqual } from '../../bn254/curve.js';
 import { add, mul, neg, pow, reduce, rootOfUnity, sub } from '../../bn254/fr.js';
 import type { G1Point } from '../../bn254/types.js';
-import { parseKey } from './keys.js';
-import { InvalidProofError, parseProof } from './proofs.js';
 import type { Proof, VerificationKey } from './types.js';
-import { keyFault, proofFault } from './validity.js';
 import { replayChallenges, type AllChallenges } from './challenges.js';
 import { inputsAt, linearizationWeights, type LinearizationWeights } from './linearization.js';
-
-export type Verdict = { readonly valid: true } | { readonly valid: false; readonly reason: string };
 
 type Term = readonly [weight: bigint, point: G1Point];
 
 /** A claimed value, and the commitment that it opens as a weighted sum of points. */
 type Opening = readonly [value: bigint, commitment: readonly Term[]];
-
-/** Checks a proof against a key. Whatever values they hold, the answer is a verdict and never an exception. */
-export function verifyProof(key: VerificationKey, proof: Proof): Verdict {
-  const reason = inputFault(key, proof) ?? equationFault(key, proof);
-  return reason === undefined ? { valid: true } : { valid: false, reason };
-}
-
-/** Checks a proof file against a key file, each in any form. Throws `malformed` only for a file that cannot be read. */
-export function verifyFiles(keyFile: Uint8Array, proofFile: Uint8Array): Verdict {
-  const key = parseKey(keyFile);
-  try {
-    return verifyProof(key, parseProof(proofFile));
-  } catch (error) {
-    if (error instanceof InvalidProofError) return { valid: false, reason: `In the proof, ${error.reason}.` };
-    throw error;
-  }
-}
-
-function inputFault(key: VerificationKey, proof: Proof): string | undefined {
-  try {
-    const inKey = keyFault(key);
-    if (inKey) return `In the key, ${inKey}.`;
-    const inProof = proofFault(proof);
-    if (inProof) return `In the proof, ${inProof}.`;
-    const mismatch = shapeMismatch(key, proof);
-    return mismatch && `The proof is of another circuit than the key: ${mismatch}.`;
-  } catch {
-    return 'The key or the proof lacks a field: pass the results of parseKey and parseProof.';
-  }
-}
 
 export function shapeMismatch(key: VerificationKey, proof: Proof): string | undefined {
   if (proof.size !== key.size) return `its domain has ${proof.size} rows and the key's has ${key.size}`;

@@ -9,8 +9,6 @@ import { linearize } from './linearization.js';
 import { openingsHold } from './openings.js';
 import { proofWords, shapeOf } from './shape.js';
 
-export { isOnDevelopmentSrs } from '../../solidity.js';
-
 export function generateVerifier(key: VerificationKey, name = 'PlonkVerifier'): string {
   const fault = keyFault(key);
   if (fault) throw malformed(`The verification key is damaged, or is of another proof system: ${fault}.`);
