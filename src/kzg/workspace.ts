@@ -26,7 +26,7 @@ export class KzgWorkspace extends Workspace {
     domain: Domain,
     readonly plan: MemoryPlan,
     managers: readonly MemoryManager[],
-    circuitId: string,
+    readonly circuitId: string,
   ) {
     super(domain, plan.columnsPerPass, managers);
     this.lagrangeOwner = `${this.sharedOwner}, ${basesName(plan.lagrange?.byRow)}`;

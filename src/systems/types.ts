@@ -4,7 +4,8 @@ import type { CircuitHeader } from '../formats/types.js';
 import type { HostBuffer } from '../gpu/host-buffer.js';
 import type { NativeLibrary } from '../gpu/library.js';
 import type { Srs } from '../kzg/srs.js';
-import type { MemoryPlan } from '../kzg/workspace.js';
+import type { KzgWorkspace, MemoryPlan } from '../kzg/workspace.js';
+import type { Scope } from '../util/scope.js';
 import type { AnyKey, AnyProof } from './any.js';
 import type { Round } from './rounds.js';
 import type { PublicInputs } from '../circuit/public-inputs.js';
@@ -47,6 +48,8 @@ export interface ProofSystem {
   /** How many points of the SRS a circuit needs. */
   srsPoints(header: CircuitHeader, blinded: boolean): number;
   planner(library: NativeLibrary, circuit: CircuitSize, shards: number, extras: Extras): MemoryPlanner;
+  /** Holds the bases that a proof will need, so that they can load while the circuit does. */
+  loadBases?(scope: Scope, space: KzgWorkspace, srs: Srs): Promise<unknown>;
   /** For a circuit that has been validated and has its permutation. */
   setup(circuit: DeviceCircuit, srs: Srs): Promise<AnyKey>;
   /** Loads what it needs of the SRS before its first round, which checks every row and may throw `unsatisfied`. */

@@ -26,7 +26,7 @@ export async function prove(
   using lifetime = new Scope();
   const { space, host } = circuit;
   const fixed = fixedPolynomials(circuit);
-  const bases = await holdBases(lifetime, circuit, srs);
+  const bases = await holdBases(lifetime, space, srs);
   const commitments: G1Point[] = [];
   const woven = wovenBuffer(lifetime, space);
   const commitAndAbsorb = async (meanwhile?: () => void): Promise<void> => {

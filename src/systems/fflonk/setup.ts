@@ -13,7 +13,7 @@ export const fixedMembers = ({ gateCoefficients, permutations }: FixedPolynomial
 export async function makeKey(circuit: DeviceCircuit, srs: Srs): Promise<FflonkKey> {
   using scope = new Scope();
   const { space, host } = circuit;
-  const bases = await holdBases(scope, circuit, srs);
+  const bases = await holdBases(scope, space, srs);
   const woven = wovenBuffer(scope, space);
   weave(woven, [fixedMembers(fixedPolynomials(circuit))]);
   const fixed = await commitWoven(space, bases, woven);

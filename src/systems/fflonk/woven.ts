@@ -5,7 +5,6 @@
 // C2 a fifth of its work. Every other polynomial is moved to the same basis by one scan, so no second one is kept.
 import { neg } from '../../bn254/fr.js';
 import type { G1Point } from '../../bn254/types.js';
-import type { DeviceCircuit } from '../../circuit/device-circuit.js';
 import { Bytes, type DeviceBuffer } from '../../gpu/device-buffer.js';
 import { commit, type Bases } from '../../kzg/commitments.js';
 import { runningSums, runningSumsScratchBytes } from '../../kzg/lagrange-kernels.js';
@@ -29,11 +28,11 @@ const LAYOUTS = [
   [3, 3],
 ] as const;
 
-export function holdBases(scope: Scope, { space, host }: DeviceCircuit, srs: Srs): Promise<Bases> {
+export function holdBases(scope: Scope, space: KzgWorkspace, srs: Srs): Promise<Bases> {
   const [{ memory }] = space.shards;
   // An owner of their own, so that a PLONK proof of this size drops them before its own caches.
   const owner = `${space.sharedOwner}, woven, ${basesName(space.plan.msm)}`;
-  memory.workFor([host.id, space.sharedOwner, owner]);
+  memory.workFor([space.circuitId, space.sharedOwner, owner]);
   return srs.hold(scope, space, {
     owner,
     count: WOVEN_CHUNKS * space.length,
