@@ -49,7 +49,7 @@ export class CircuitCache {
 
   #trim(): void {
     const entries = [...this.#entries];
-    for (const [id, entry] of entries) if (entry.unwanted || !entry.warm) this.#dropIfIdle(id, entry);
+    for (const [id, entry] of entries) if (entry.unwanted || !entry.warm?.valid) this.#dropIfIdle(id, entry);
     let bytes = [...this.#entries.values()].reduce((sum, { warm }) => sum + (warm?.footprint ?? 0), 0);
     for (const [id, entry] of this.#entries) {
       if (bytes <= this.limitBytes && this.#entries.size <= MOST_CIRCUITS) break;

@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { PlonkdError } from '../util/errors.js';
 import { systemNameOf } from '../formats/plka/layout.js';
-import { MIN_LOG_N } from '../formats/plka/limits.js';
 import type { CircuitHeader } from '../formats/types.js';
 import type { PagePool } from '../gpu/page-pool.js';
 import { hostMemory } from '../util/host-memory.js';
@@ -26,9 +25,8 @@ import { absorbInputs, type PublicInputs } from '../circuit/public-inputs.js';
 import type { ProofRequest } from '../systems/types.js';
 import { LagrangeStore } from './lagrange-store.js';
 import { WarmCircuit, type Facilities } from './warm-circuit.js';
-
-/** The largest size whose bases are loaded before they are asked for. */
-const PRELOADED_LOG_N = 24;
+import { anySignal } from '../util/any-signal.js';
+import { loadBasesOf, loadLikelyBases } from './early-bases.js';
 
 /** Idle threads cost nothing and warm ones are several times faster, so all engines of a process share them. */
 const verifiers = new VerifierPool();
@@ -108,23 +106,28 @@ export class ProvingEngine implements Api.Engine {
   }
 
   describe(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<Api.CircuitFacts> {
-    return this.#withCircuit(source, 'check', options, async ({ host }) => factsOf(host));
+    return this.#withCircuit(source, 'check', options, async (warm, run) => {
+      await warm.validate(run);
+      return factsOf(warm.host);
+    });
   }
 
   async load(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<void> {
     this.assertFits(source.header);
-    await this.#withCircuit(source, 'prove', { ...options, ahead: true }, async () => {});
+    await this.#withCircuit(source, 'prove', { ...options, ahead: true }, (warm, run) => warm.key(source, run));
   }
 
   given(source: Api.CircuitSource, options: Api.RunOptions = {}): Promise<Uint32Array> {
-    return this.#withCircuit(source, 'check', options, async (warm, run) =>
-      (await warm.plan(source, run)).given.slice(),
-    );
+    return this.#withCircuit(source, 'check', options, async (warm, run) => {
+      await warm.validate(run);
+      return (await warm.plan(source, run)).given.slice();
+    });
   }
 
   async solve(source: Api.CircuitSource, witness: Api.Witness, options: Api.RunOptions = {}): Promise<Api.Timings> {
     const pinned = PinnedWitness.for(source.header, witness);
     return this.#withCircuit(source, 'check', options, async (warm, run) => {
+      await warm.validate(run);
       await warm.solve(source, pinned, run);
       return run.stop();
     });
@@ -146,8 +149,7 @@ export class ProvingEngine implements Api.Engine {
     const pinned = PinnedWitness.for(source.header, witness);
     this.assertFits(source.header, options);
     return this.#withCircuit(source, 'prove', options, async (warm, run) => {
-      await warm.solve(source, pinned, run);
-      const key = await warm.key(source, run);
+      const key = await warm.readyToProve(source, pinned, run);
       const drawMask = options.zk ? this.#drawMask : undefined;
       return this.#prove(warm, warm.placements('prove'), { key, witness: pinned.values, drawMask }, run);
     });
@@ -156,6 +158,7 @@ export class ProvingEngine implements Api.Engine {
   async check(source: Api.CircuitSource, witness: Api.Witness, options: Api.RunOptions = {}): Promise<Api.CheckResult> {
     const pinned = PinnedWitness.for(source.header, witness);
     return this.#withCircuit(source, 'check', options, async (warm, run) => {
+      await warm.validate(run);
       await warm.solve(source, pinned, run);
       return warm.onDevice(warm.placements('check'), run, async (circuit, scope) => {
         run.enter('witness');
@@ -176,7 +179,8 @@ export class ProvingEngine implements Api.Engine {
       await this.#withCircuit(source, 'prove', {}, async (warm, run) => {
         const request = { key: await warm.key(source, run), witness: PinnedWitness.for(source.header, witness).values };
         for (const placement of warm.placements('prove')) await this.#prove(warm, [placement], request, run);
-        if (this.srs.file && this.#pages.library.backend === 'cuda') await this.#preloadBases(source.header, run);
+        if (this.srs.file && this.#pages.library.backend === 'cuda')
+          await loadLikelyBases(source.header, this.#facilities, run);
       });
     } finally {
       witness.free();
@@ -206,16 +210,22 @@ export class ProvingEngine implements Api.Engine {
   ): Promise<T> {
     const start = async (): Promise<T> => {
       using scope = new Scope();
-      const run = new Run({ ...options, signal: either(scope, options.signal, this.#closing.signal) });
+      const run = new Run({ ...options, signal: anySignal(scope, options.signal, this.#closing.signal) });
       const entry = this.#cache.use(scope, source.id);
       if (!entry.warm) run.enter('load');
-      await entry.loading.run(async () => {
-        const wasCold = !entry.warm || entry.loadedAhead;
-        if (!ahead && (entry.warm || source.key)) this.#cacheHits[wasCold ? 'disk' : this.#tierOf(source)]++;
-        entry.loadedAhead = ahead && wasCold;
-        entry.warm ??= await WarmCircuit.load(source, purpose, this.#facilities, run);
-      }, run);
-      return await use(entry.warm!, run);
+      let loadingBases: Promise<void> | undefined;
+      try {
+        await entry.loading.run(async () => {
+          const wasCold = !entry.warm || entry.loadedAhead;
+          if (!ahead && (entry.warm || source.key)) this.#cacheHits[wasCold ? 'disk' : this.#tierOf(source)]++;
+          entry.loadedAhead = ahead && wasCold;
+          if (!entry.warm && purpose === 'prove') loadingBases = loadBasesOf(source, this.#facilities, run.untimed());
+          entry.warm ??= await WarmCircuit.load(source, purpose, this.#facilities, run);
+        }, run);
+        return await use(entry.warm!, run);
+      } finally {
+        await loadingBases;
+      }
     };
     const running = start();
     this.#running.add(running);
@@ -252,32 +262,4 @@ export class ProvingEngine implements Api.Engine {
     }
     return { proof, key: request.key, timings: run.stop() };
   }
-
-  /** A file is most likely as large as the circuits that it is for, so that size's bases are made resident. */
-  async #preloadBases(small: CircuitHeader, run: Run): Promise<void> {
-    const logN = Math.max(MIN_LOG_N, Math.min(PRELOADED_LOG_N, Math.floor(Math.log2(this.srs.points))));
-    let placements: Placement[];
-    try {
-      placements = this.scheduler.placements({ ...leastSize({ ...small, logN }), tables: 1 });
-    } catch {
-      return;
-    }
-    const load = (placement: Placement): Promise<unknown> =>
-      this.#work.run({ circuitId: '', logN, placements: [placement] }, run, (space, scope) =>
-        this.srs.hold(scope, space),
-      );
-    await Promise.all(placements.map(load));
-  }
-}
-
-/** AbortSignal.any would do, but on Node.js 20 it leaks an entry into the longer-lived signal at each call. */
-function either(scope: Scope, ...signals: (AbortSignal | undefined)[]): AbortSignal {
-  const merged = new AbortController();
-  for (const signal of signals) {
-    const forward = (): void => merged.abort(signal?.reason);
-    if (signal?.aborted) forward();
-    signal?.addEventListener('abort', forward);
-    scope.defer(() => signal?.removeEventListener('abort', forward));
-  }
-  return merged.signal;
 }

@@ -13,6 +13,11 @@ export class Run {
     return this.options.signal;
   }
 
+  /** For work beside this run's own, whose stages are not reported. */
+  untimed(): Run {
+    return new Run({ ...this.options, onStage: undefined });
+  }
+
   enter(stage: Stage): void {
     this.signal?.throwIfAborted();
     this.#watch.enter(stage);

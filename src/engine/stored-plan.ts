@@ -10,24 +10,28 @@ const idOf = ({ header }: HostCircuit): ArtifactId => ({
   origin: JSON.stringify(header),
 });
 
-/** The stored plan if it is whole and current, or else a new one, which is stored if the store allows. */
-export async function loadOrMakePlan(
+/** Undefined unless one is stored, whole and current. */
+export async function loadPlan(
+  store: ArtifactStore,
   circuit: HostCircuit,
-  store: ArtifactStore | undefined,
-  signal: AbortSignal | undefined,
   warn: (message: string) => void,
-): Promise<SolverPlan> {
-  const stored =
-    store &&
-    (await loadArtifact(store, idOf(circuit), (payload) => SolverPlan.read(circuit, payload)).catch((error: Error) =>
-      warn(`A solver's plan is made again. ${error.message}`),
-    ));
-  if (stored) return stored;
-  const plan = await SolverPlan.make(circuit, signal);
-  if (store) {
-    await saveArtifact(store, idOf(circuit), plan).catch((error: Error) =>
-      warn(`A solver's plan was not stored. ${error.message}`),
-    );
+): Promise<SolverPlan | undefined> {
+  try {
+    return await loadArtifact(store, idOf(circuit), (payload) => SolverPlan.read(circuit, payload));
+  } catch (error) {
+    warn(`A solver's plan is made again. ${(error as Error).message}`);
+    return undefined;
   }
-  return plan;
+}
+
+/** A failure only means that the next process plans again. */
+export function storePlan(
+  store: ArtifactStore,
+  circuit: HostCircuit,
+  plan: SolverPlan,
+  warn: (message: string) => void,
+): Promise<void> {
+  return saveArtifact(store, idOf(circuit), plan).catch((error: Error) =>
+    warn(`A solver's plan was not stored. ${error.message}`),
+  );
 }

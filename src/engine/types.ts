@@ -48,6 +48,8 @@ export interface CircuitSource {
   readonly header: CircuitHeader;
   /** The key from an earlier setup on this SRS, which spares its commitments. */
   readonly key?: AnyKey;
+  /** From an earlier setup. They tell its plan, so that its bases can load while its file is read. */
+  readonly facts?: Pick<CircuitFacts, 'tables' | 'tableRows'>;
   /** For what is derived from this circuit. It should go when the circuit does. */
   readonly artifacts?: ArtifactStore;
   /** The bytes of a circuit or assembly file. */

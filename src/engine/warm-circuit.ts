@@ -12,8 +12,8 @@ import type { DeviceWork } from './device-work.js';
 import type { Run } from './run.js';
 import { leastSize, type Placement, type Purpose, type Scheduler } from './scheduler.js';
 import type { CircuitSource } from './types.js';
-import type { SolverPlan } from '../solver/index.js';
-import { loadOrMakePlan } from './stored-plan.js';
+import { SolverPlan } from '../solver/index.js';
+import { loadPlan, storePlan } from './stored-plan.js';
 import type { PinnedWitness } from './witness.js';
 
 export interface Facilities {
@@ -24,12 +24,12 @@ export interface Facilities {
   readonly warn: (message: string) => void;
 }
 
-/** A validated circuit in host memory. What only a proof needs of it is made when first asked for. */
+/** A circuit in host memory. It is validated, set up and planned for as each is first needed, and each once. */
 export class WarmCircuit {
   readonly #placements: Partial<Record<Purpose, readonly Placement[]>> = {};
-  /** So that runs that arrive together make the key once. */
   readonly #settingUp = new Semaphore();
   readonly #planning = new Semaphore();
+  #valid = false;
   #key: AnyKey | undefined;
   #plan: SolverPlan | undefined;
 
@@ -41,18 +41,12 @@ export class WarmCircuit {
   static async load(source: CircuitSource, purpose: Purpose, facilities: Facilities, run: Run): Promise<WarmCircuit> {
     facilities.scheduler.placements(leastSize(source.header), purpose);
     const host = await HostCircuit.read(source.id, await source.open(), facilities.pages, run.signal);
-    const circuit = new WarmCircuit(host, facilities);
-    try {
-      await circuit.onDevice(circuit.placements(purpose), run, async (onDevice) => {
-        run.enter('setup');
-        await validate(onDevice);
-        if (purpose === 'prove') await circuit.#setUp(onDevice, source);
-      });
-      return circuit;
-    } catch (error) {
-      circuit.free();
-      throw error;
-    }
+    return new WarmCircuit(host, facilities);
+  }
+
+  /** Whether a run has found it sound. */
+  get valid(): boolean {
+    return this.#valid;
   }
 
   get footprint(): number {
@@ -73,37 +67,68 @@ export class WarmCircuit {
     return this.facilities.work.run(task, run, (space, scope) => work(new DeviceCircuit(space, this.host), scope));
   }
 
+  /** Once this has resolved, native code may trust the circuit's indexes. */
+  async validate(run: Run): Promise<void> {
+    if (this.#valid) return;
+    await this.#settingUp.run(async () => {
+      if (this.#valid) return;
+      await this.onDevice(this.placements('check'), run, async (circuit) => {
+        run.enter('setup');
+        await validate(circuit);
+      });
+      this.#valid = true;
+    }, run);
+  }
+
   /** Once this has resolved, the circuit can be proved. */
   key(source: CircuitSource, run: Run): Promise<AnyKey> {
-    const setUp = (onDevice: DeviceCircuit): Promise<AnyKey> => {
+    const setUp = async (circuit: DeviceCircuit): Promise<AnyKey> => {
       run.enter('setup');
-      return this.#setUp(onDevice, source);
+      if (!this.#valid) await validate(circuit);
+      await makePermutation(circuit);
+      this.#key = source.key ?? (await systemOf(source.header).setup(circuit, this.facilities.srs));
+      this.#valid = true;
+      return this.#key;
     };
     return this.#settingUp.run(async () => this.#key ?? this.onDevice(this.placements('prove'), run, setUp), run);
   }
 
-  plan({ artifacts }: CircuitSource, { signal }: Run): Promise<SolverPlan> {
+  plan({ artifacts }: CircuitSource, run: Run): Promise<SolverPlan> {
+    const { host, facilities } = this;
+    const make = async (): Promise<SolverPlan> => {
+      await this.validate(run);
+      run.enter('setup');
+      const plan = await SolverPlan.make(host, run.signal);
+      if (artifacts) await storePlan(artifacts, host, plan, facilities.warn);
+      return plan;
+    };
     const find = async (): Promise<SolverPlan> =>
-      (this.#plan ??= await loadOrMakePlan(this.host, artifacts, signal, this.facilities.warn));
-    return this.#planning.run(find, { signal });
+      (this.#plan ??= (artifacts && (await loadPlan(artifacts, host, facilities.warn))) ?? (await make()));
+    return this.#planning.run(find, run);
   }
 
-  /** Makes a partial witness whole. It needs no device. */
+  /** Makes a partial witness whole. With a stored plan it needs no device. */
   async solve(source: CircuitSource, witness: PinnedWitness, run: Run): Promise<void> {
     if (!witness.partial) return;
-    if (!this.#plan) run.enter('setup');
     const plan = await this.plan(source, run);
     run.enter('solve');
     await witness.complete(this.host.variables, (given, whole) => plan.solve(given, whole, run.signal));
   }
 
+  /** `key` and `solve`, the one on a device while the other is on the host. */
+  async readyToProve(source: CircuitSource, witness: PinnedWitness, run: Run): Promise<AnyKey> {
+    // Making a key is long, and should not begin for a witness that is then refused.
+    if (!witness.partial || !source.key) {
+      await this.solve(source, witness, run);
+      return this.key(source, run);
+    }
+    const steps = [this.key(source, run.untimed()), this.solve(source, witness, run)] as const;
+    await Promise.allSettled([steps[0], steps[1].then(() => this.#key || run.enter('setup'))]);
+    return (await Promise.all(steps))[0];
+  }
+
   free(): void {
     this.#plan?.free();
     this.host.free();
-  }
-
-  async #setUp(onDevice: DeviceCircuit, source: CircuitSource): Promise<AnyKey> {
-    await makePermutation(onDevice);
-    return (this.#key = source.key ?? (await systemOf(source.header).setup(onDevice, this.facilities.srs)));
   }
 }

@@ -3,6 +3,7 @@ import { circuitFromBytes, witnessFromBytes } from '../../dist/engine/from-bytes
 import { CircuitBuilder } from '../../dist/formats/plka/builder.js';
 import { encodeProof } from '../../dist/systems/plonk/proofs.js';
 import { memoryArtifacts, testEngine } from '../support/engine.js';
+import { until } from '../support/server.js';
 
 /** y = x⁵ + x, and x·x = 9. */
 function example(x) {
@@ -62,5 +63,27 @@ t.test('solved values are charged for before they are made', async (t) => {
     ]),
     builder.witness().subarray(32),
   );
+  witness.free();
+});
+
+t.test("a stored circuit's bases load while its file is read, and its stored plan needs no device", async (t) => {
+  const [builder, artifacts] = [example(3), memoryArtifacts()];
+  const source = { ...(await circuitFromBytes(builder.circuit())), artifacts };
+  const first = await testEngine(t);
+  const [{ key, ...facts }, given] = [await first.engine.setup(source), await first.engine.given(source)];
+
+  const { engine } = await testEngine(t);
+  const [device] = engine.devices;
+  let release;
+  async function open() {
+    await until(() => device.memory.used > 0);
+    release = await device.acquire();
+    return source.open();
+  }
+  const witness = await witnessFromBytes(engine, builder.partialWitness(given));
+  const proving = engine.prove({ ...source, key, facts, open }, witness);
+  await until(() => !witness.partial);
+  release();
+  t.same(encodeProof((await proving).proof), encodeProof((await first.prove(builder.assembly())).proof));
   witness.free();
 });

@@ -1,0 +1,45 @@
+// Makes bases resident before a proof asks for them.
+import type { CircuitSize } from '../circuit/host-circuit.js';
+import { MIN_LOG_N } from '../formats/plka/limits.js';
+import type { CircuitHeader } from '../formats/types.js';
+import { systemOf } from '../systems/index.js';
+import type { Run } from './run.js';
+import { leastSize, type Placement } from './scheduler.js';
+import type { CircuitSource } from './types.js';
+import type { Facilities } from './warm-circuit.js';
+
+/** The largest size whose bases are loaded for no circuit in particular. */
+const LIKELY_LOG_N = 24;
+
+async function load(
+  { header }: CircuitSize,
+  placements: readonly Placement[],
+  { work, srs }: Facilities,
+  run: Run,
+): Promise<void> {
+  const task = { circuitId: '', logN: header.logN, placements };
+  await work.run(task, run, async (space, scope) => systemOf(header).loadBases?.(scope, space, srs));
+}
+
+/** For a stored circuit whose file is still being read. It never fails: the proof would meet the same fault. */
+export async function loadBasesOf({ header, facts }: CircuitSource, facilities: Facilities, run: Run): Promise<void> {
+  // With several devices, the proof may well go to another.
+  if (!facts || facilities.scheduler.devices.length > 1) return;
+  const size = { ...leastSize(header), ...facts };
+  try {
+    await load(size, facilities.scheduler.placements(size), facilities, run);
+  } catch {}
+}
+
+/** An SRS file is most likely as large as the circuits that it is for, so every device gets that size's bases. */
+export async function loadLikelyBases(like: CircuitHeader, facilities: Facilities, run: Run): Promise<void> {
+  const logN = Math.max(MIN_LOG_N, Math.min(LIKELY_LOG_N, Math.floor(Math.log2(facilities.srs.points))));
+  const size = { ...leastSize({ ...like, logN }), tables: 1 };
+  let placements: Placement[];
+  try {
+    placements = facilities.scheduler.placements(size);
+  } catch {
+    return;
+  }
+  await Promise.all(placements.map((placement) => load(size, [placement], facilities, run)));
+}
