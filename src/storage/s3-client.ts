@@ -24,8 +24,6 @@ export interface Clients {
 /** The SDK is slow to load, so a server without S3 never loads it. */
 export async function connect({ endpoint, region, credentials }: S3Location): Promise<Clients> {
   const { env } = process;
-  // With no region or no credentials, the SDK would ask whatever answers at EC2's link-local address.
-  env.AWS_EC2_METADATA_DISABLED ||= 'true';
   // An unset variable in a manifest arrives empty, and would hide the region in ~/.aws/config.
   if (env.AWS_REGION === '') delete env.AWS_REGION;
   const { S3 } = await import('@aws-sdk/client-s3');

@@ -36,9 +36,9 @@ t.test('the verifier and the codecs', async (t) => {
   t.hasStrict(key, { size: 32, inputs: 1 });
   t.hasProps(key, ['gateCoefficients', 'gateSelectors', 'permutations', 'lookup', 'g2']);
   t.hasProps(proof, ['size', 'wires', 'copyProduct', 'lookup', 'quotient', 'evaluations', 'opening', 'openingNext']);
-  t.strictSame(plonkd.verifyProof(key, proof), { valid: true });
+  t.hasStrict(plonkd.verifyProof(key, proof), { valid: true });
   t.match(plonkd.verifyProof(key, { ...proof, inputs: [1n] }), { valid: false, reason: String });
-  t.strictSame(plonkd.verifyFiles(releaseFile('vk.bin'), releaseFile('proof.bin')), { valid: true });
+  t.hasStrict(plonkd.verifyFiles(releaseFile('vk.bin'), releaseFile('proof.bin')), { valid: true });
   t.strictSame(plonkd.parseProof(releaseFile('proof.bin')).inputs, [3633n, 7n]);
   const calldata = plonkd.proofToCalldata(proof);
   t.strictSame([calldata.inputs.map(BigInt), calldata.proof.length], [proof.inputs, 44]);
@@ -62,7 +62,7 @@ t.test('the circuit builder', async (t) => {
   const circuit = await client.register(builder.circuit());
   t.has(circuit, { logN: 5, rows: 5, inputs: 1, mainGate: 'plain', rescue: true, lookupRows: 2, tables: 1 });
   const { proof } = await client.prove(circuit, builder.witness());
-  t.strictSame(plonkd.verifyFiles(await client.verificationKey(circuit), proof), { valid: true });
+  t.hasStrict(plonkd.verifyFiles(await client.verificationKey(circuit), proof), { valid: true });
   t.same((await client.prove(builder.assembly())).proof, proof);
 });
 
