@@ -31,6 +31,13 @@ import { loadBasesOf, loadLikelyBases } from './early-bases.js';
 /** Idle threads cost nothing and warm ones are several times faster, so all engines of a process share them. */
 const verifiers = new VerifierPool();
 
+/** V8 takes about this many calls to optimize the verifier, which beside a GPU's small proofs is worth doing early. */
+const WARMING_CALLS = 12;
+
+async function warmVerifier({ key, proof }: Api.ProveResult): Promise<void> {
+  for (let call = 0; call < WARMING_CALLS; call++) await verifiers.verify(key, proof);
+}
+
 const factsOf = ({ lookupRows, tables, tableRows, warnings }: HostCircuit): Api.CircuitFacts => ({
   lookupRows,
   tables,
@@ -178,9 +185,12 @@ export class ProvingEngine implements Api.Engine {
     try {
       await this.#withCircuit(source, 'prove', {}, async (warm, run) => {
         const request = { key: await warm.key(source, run), witness: PinnedWitness.for(source.header, witness).values };
-        for (const placement of warm.placements('prove')) await this.#prove(warm, [placement], request, run);
-        if (this.srs.file && this.#pages.library.backend === 'cuda')
-          await loadLikelyBases(source.header, this.#facilities, run);
+        const results = [];
+        for (const placement of warm.placements('prove'))
+          results.push(await this.#prove(warm, [placement], request, run));
+        if (this.#pages.library.backend !== 'cuda') return;
+        void warmVerifier(results[0]).catch(() => {});
+        if (this.srs.file) await loadLikelyBases(source.header, this.#facilities, run);
       });
     } finally {
       witness.free();

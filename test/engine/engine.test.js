@@ -102,10 +102,12 @@ t.test('a circuit moves between the device, the host and its file', async (t) =>
     t.ok(vectorFile(name, 'proof.bin').equals(encodeProof(result.proof)));
   };
   await Promise.all([prove('full'), prove('full')]);
-  t.same([reads.full, engine.status().cacheHits], [1, { device: 1, host: 0, disk: 0 }], 'two at once load it once');
+  t.same([reads.full, engine.status().cacheHits], [1, { device: 0, host: 1, disk: 0 }], 'two at once load it once');
+  await prove('full');
+  t.equal(engine.status().cacheHits.device, 1);
   await leakedBytes();
   await prove('full');
-  t.same([reads.full, engine.status().cacheHits.host], [1, 1]);
+  t.same([reads.full, engine.status().cacheHits.host], [1, 2]);
   await prove('lookup');
   await prove('full');
   t.same([reads.full, engine.status().cacheHits.disk], [2, 1], 'the host has room for one');

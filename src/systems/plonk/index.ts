@@ -9,6 +9,7 @@ export const plonk: ProofSystem = {
   blinds: true,
   srsPoints: ({ logN }, blinded) => 2 ** logN + (blinded ? EXTRA_POINTS : 0),
   planner: (library, circuit, shards, extras) => new Planner(library, circuit, shards, extras),
+  loadBases: (scope, space, srs) => srs.hold(scope, space),
   setup: makeKey,
   prove,
 };
