@@ -25,4 +25,19 @@ void plonkd_shear_scalars(plonkd_context*, plonkd_span sums, plonkd_span woven, 
 /* points[3k] becomes n·points[3k] + sums[k − 1], for the n sums. Scratch is as for curve.h's n points. */
 void plonkd_shear_points(plonkd_context*, plonkd_span sums, plonkd_span points, plonkd_span scratch);
 
+/* ---- Dividing many columns by X − point. A tree has plonkd_tree_length(n) scalars for each column. ---- */
+
+uint64_t plonkd_tree_length(uint64_t size);
+/* Fills the tree of up to 18 columns of coefficients. Its last `count` scalars are their values at the point. */
+void plonkd_fold_columns(plonkd_context*, plonkd_span tree, const plonkd_span* columns, uint64_t count,
+                         plonkd_scalars point);
+/* Readies a folded tree for the next operation. Its last `count` scalars must first be replaced by each column's carry:
+ * the value at the point of what its polynomial has above it, over X^size. */
+void plonkd_spread_carries(plonkd_context*, plonkd_span tree, uint64_t count, uint64_t size, plonkd_scalars point);
+/* out[stride·k + j] becomes, or with `keep` gains, weight times coefficient k of members[j] ÷ (X − a); with a second
+ * tree, of that ÷ (X − b). The members are the trees' columns from these on. constants: a, b, weight. */
+void plonkd_add_quotients(plonkd_context*, plonkd_span out, uint64_t stride, uint64_t keep, const plonkd_span* members,
+                          uint64_t count, const plonkd_span trees[2], uint64_t first_column, uint64_t second_column,
+                          plonkd_scalars constants);
+
 PLONKD_END_EXPORTS

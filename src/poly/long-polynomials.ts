@@ -13,17 +13,16 @@ export type Chunks = readonly LazyColumn[];
 export const chunksOf = (columns: readonly LiveColumn[]): Chunks => columns.map((column) => column.read);
 
 /**
- * Divides by X − point in place, and writes the remainder, which is the value at the point. The pieces run from the
- * lowest coefficients up, and each is a power of two long.
+ * Divides by X − point in place, and drops the remainder. The pieces run from the lowest coefficients up. Each is a
+ * power of two long, and none longer than the first.
  */
 export function divideLong(
   { shards: [{ memory }], library }: Workspace,
   pieces: readonly DeviceBuffer[],
   point: bigint,
-  remainder?: DeviceBuffer,
 ): void {
   using scope = new Scope();
-  const carry = (remainder ?? memory.temporary(scope, 1, Bytes.scalar)).fill(0);
+  const carry = memory.temporary(scope, 1, Bytes.scalar).fill(0);
   const scratch = memory.temporary(scope, scanScratch(library, pieces[0].length), Bytes.scalar);
   for (const piece of pieces.toReversed()) divide(piece, point, carry, scratch);
 }

@@ -1,5 +1,5 @@
 // The functions of cuda/include/fflonk.h, which says what each does.
-import { operation } from '../../gpu/signatures.js';
+import { immediate, operation } from '../../gpu/signatures.js';
 
 export const native = {
   gate: operation('three_wire_gate', ['write', 'readList']),
@@ -8,4 +8,18 @@ export const native = {
   everyThird: operation('every_third', ['write', 'read', 'u64', 'u64']),
   shearScalars: operation('shear_scalars', ['read', 'write', 'scalars']),
   shearPoints: operation('shear_points', ['read', 'write', 'write']),
+  treeLength: immediate('tree_length', ['u64'], 'u64'),
+  foldColumns: operation('fold_columns', ['write', 'readList', 'u64', 'scalars']),
+  spreadCarries: operation('spread_carries', ['write', 'u64', 'u64', 'scalars']),
+  addQuotients: operation('add_quotients', [
+    'write',
+    'u64',
+    'u64',
+    'readList',
+    'u64',
+    'readList',
+    'u64',
+    'u64',
+    'scalars',
+  ]),
 };

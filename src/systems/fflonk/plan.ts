@@ -12,10 +12,13 @@ import type { MemoryPlan } from '../../kzg/workspace.js';
 import { rootTableLength, scanScratch } from '../../poly/kernels.js';
 import { nttTableBytes } from '../../poly/ntt.js';
 import type { Extras, MemoryPlanner } from '../types.js';
+import { native } from './native.js';
 import { WOVEN_CHUNKS } from './protocol.js';
 
-/** The members of C0, C1 and C2, which one pass weaves, and a fixed one on its way from values to coefficients. */
+/** The members of C0, C1 and C2, which one pass reads, and a fixed one on its way from values to coefficients. */
 const WEAVE_SLOTS = 19;
+/** Each of them is divided at x, and C2's five at xω too. */
+const DIVIDED_COLUMNS = 23;
 /** The most that a proof keeps of its own across an MSM: the wires by row, C1's members, the wires on three cosets. */
 const LIVE_SLOTS = 17;
 const FIXED_COEFFICIENT_SLOTS = 8;
@@ -48,7 +51,8 @@ export function planner(
   const always =
     scalars(circuit.coefficients) + scalars(rootTableLength(size)) + 2 * nttTable + indexColumn + SMALL_BUFFER_BYTES;
   const besideMsms = Math.max(
-    woven + Math.max(WEAVE_SLOTS * slot, checkBytes(circuit)),
+    woven +
+      Math.max(WEAVE_SLOTS * slot + scalars(DIVIDED_COLUMNS * native.treeLength(library, size)), checkBytes(circuit)),
     woven + scalars(scanScratch(library, count)),
     footprint(3 * rows * Bytes.u32) + footprint(permutationScratchBytes(library, 3 * rows)),
     scalars(pointScratch(library, count)) + footprint(generatorTableBytes(library)),

@@ -10,12 +10,12 @@ import { coefficientsOf, sumOf } from '../../poly/polynomials.js';
 import type { LiveColumn } from '../../poly/workspace.js';
 import { Scope } from '../../util/scope.js';
 import type { ProofRequest, RoundReporter } from '../types.js';
-import { divideMembers } from './evaluations.js';
+import { evaluate } from './openings.js';
 import { lagrangeDenominators, openingWeights, X_EXPONENT } from './protocol.js';
 import { Quotients } from './quotients.js';
 import { fixedMembers } from './setup.js';
 import type { FflonkKey, FflonkProof } from './types.js';
-import { commitWoven, holdBases, weave, wovenBuffer, type Members } from './woven.js';
+import { commitWoven, holdBases, weave, wovenBuffer } from './woven.js';
 
 export async function prove(
   circuit: DeviceCircuit,
@@ -63,14 +63,14 @@ export async function prove(
   progress.enter('evaluations');
   const r = transcript.challenge();
   const x = pow(r, X_EXPONENT);
-  const members = [fixedMembers(fixed), c1, c2] satisfies Members;
+  const members = [fixedMembers(fixed), c1, c2] as const;
   using untilWoven = new Scope();
-  const { evaluations, quotients: divided } = await divideMembers(space, untilWoven, members, x);
+  const { evaluations, writeOpening } = await evaluate(space, untilWoven, members, x);
   for (const value of evaluations) transcript.absorb(value);
 
   progress.enter('openings');
   const alpha = transcript.challenge();
-  weave(woven, [divided[0], divided[1], divided[2]], [1n, alpha, pow(alpha, 2), 0n]);
+  writeOpening(woven, alpha);
   untilWoven[Symbol.dispose]();
   await commitAndAbsorb();
 
