@@ -87,6 +87,24 @@ t.test('an unsatisfied witness is refused by its row, and zero knowledge by the 
   t.equal(await leakedBytes(), 0);
 });
 
+t.test('a failed allocation anywhere in a proof gives a clean error, no leak, and a right proof next', async (t) => {
+  const prover = await testEngine(t);
+  const { context } = prover.engine.devices[0];
+  const [circuit, witness] = [circuitOf(5), witnessOf(5)];
+  await prover.prove(circuit, witness);
+  const before = context.usage().allocations;
+  await prover.prove(circuit, witness);
+  const allocations = context.usage().allocations - before;
+  const codes = new Set();
+  for (let k = allocations - 1; k >= 0; k--) {
+    context.injectFault(k, 'outOfMemory');
+    codes.add(await prover.prove(circuit, witness).catch((error) => error.code));
+  }
+  t.strictSame(codes, new Set(['out-of-memory']), `each of ${allocations}`);
+  await givesReference(t, prover, 5, [1n]);
+  t.equal(await prover.leakedBytes(), 0);
+});
+
 t.test('a proof is never divided between devices', async (t) => {
   const pair = await testEngine(t, { devices: [0, 1], split: 'always' });
   await givesReference(t, pair, 5, [1n]);
