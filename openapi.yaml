@@ -21,8 +21,12 @@ tags:
     description: Set a circuit up once, so that each proof uploads only a witness.
   - name: Jobs
     description: 'Work that was asked for with `Prefer: respond-async`.'
+  - name: Uploads
+    description: Send a large file in parts, by the tus protocol 1.0.0, and name it in any route.
   - name: Server
     description: What the server is and how it is doing.
+  - name: Admin
+    description: Tenants, with the admin key.
 paths:
   /v1/prove:
     post:
@@ -1332,6 +1336,199 @@ paths:
           $ref: '#/components/responses/InternalError'
         '503':
           $ref: '#/components/responses/Unavailable'
+  /v1/uploads:
+    post:
+      operationId: createUpload
+      summary: Start a resumable upload
+      tags:
+        - Uploads
+      description: Once it is whole, its id stands for a file in any route, as in `?witness=ID`. It can be used again, until
+        it is deleted or expires.
+      parameters:
+        - schema:
+            type: string
+          in: header
+          name: Tus-Resumable
+          description: '`1.0.0`. Required.'
+        - schema:
+            type: string
+          in: header
+          name: Upload-Length
+          description: The file's size in bytes.
+        - schema:
+            type: string
+          in: header
+          name: Upload-Defer-Length
+          description: '`1`, if a later part gives the size.'
+      responses:
+        '201':
+          description: It is started.
+          headers:
+            Location:
+              schema:
+                type: string
+              description: The upload's URL, which ends in its id.
+              required: true
+            Upload-Expires:
+              schema:
+                type: string
+              description: When it is deleted.
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '412':
+          $ref: '#/components/responses/NotTus'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalError'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/StorageFull'
+      requestBody:
+        description: Perhaps the file's first bytes.
+        content:
+          application/offset+octet-stream:
+            schema:
+              type: string
+              format: binary
+  /v1/uploads/{id}:
+    patch:
+      operationId: appendToUpload
+      summary: Send an upload's next part
+      tags:
+        - Uploads
+      description: If the connection breaks, what has arrived is kept.
+      parameters:
+        - schema:
+            type: string
+          example: 019b59f2c3a04f1d9e3c6a2b8d7f4e10
+          in: path
+          name: id
+          required: true
+          description: The upload's id.
+        - schema:
+            type: string
+          in: header
+          name: Tus-Resumable
+          description: '`1.0.0`. Required.'
+        - schema:
+            type: string
+          in: header
+          name: Upload-Offset
+          description: Where the part starts. Required.
+        - schema:
+            type: string
+          in: header
+          name: Upload-Length
+          description: The file's size in bytes.
+      responses:
+        '204':
+          description: The part is stored.
+          headers:
+            Upload-Offset:
+              schema:
+                type: string
+              description: How many bytes have arrived.
+              required: true
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/Timeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '412':
+          $ref: '#/components/responses/NotTus'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '415':
+          $ref: '#/components/responses/UnsupportedEncoding'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalError'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+        '507':
+          $ref: '#/components/responses/StorageFull'
+      requestBody:
+        description: The bytes from the offset on.
+        content:
+          application/offset+octet-stream:
+            schema:
+              type: string
+              format: binary
+    delete:
+      operationId: deleteUpload
+      summary: Delete an upload
+      tags:
+        - Uploads
+      parameters:
+        - schema:
+            type: string
+          example: 019b59f2c3a04f1d9e3c6a2b8d7f4e10
+          in: path
+          name: id
+          required: true
+          description: The upload's id.
+        - schema:
+            type: string
+          in: header
+          name: Tus-Resumable
+          description: '`1.0.0`. Required.'
+      responses:
+        '204':
+          description: It is gone.
+          headers:
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '412':
+          $ref: '#/components/responses/NotTus'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalError'
+        '503':
+          $ref: '#/components/responses/Unavailable'
   /v1/info:
     get:
       operationId: getInfo
@@ -1388,7 +1585,7 @@ paths:
       security: []
       responses:
         '200':
-          description: A warm-up proof has passed on each device.
+          description: A warm-up proof has passed on each device, and the store and the queue have answered.
           content:
             application/json:
               schema:
@@ -1421,12 +1618,88 @@ paths:
               required: true
               schema:
                 type: string
+  /admin/tenants:
+    get:
+      operationId: listTenants
+      summary: List each tenant's usage
+      tags:
+        - Admin
+      description: In a cluster, the other processes' proofs and device time are up to a minute behind.
+      security:
+        - adminKey: []
+      responses:
+        '200':
+          description: Every tenant that has a key, data or usage.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TenantList'
+          headers:
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalError'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+  /admin/tenants/{id}:
+    delete:
+      operationId: deleteTenantData
+      summary: Delete a tenant's jobs, circuits and uploads
+      tags:
+        - Admin
+      description: Its keys still work, and its usage is kept.
+      parameters:
+        - schema:
+            type: string
+          example: acme
+          in: path
+          name: id
+          required: true
+          description: The tenant's name or id.
+      security:
+        - adminKey: []
+      responses:
+        '204':
+          description: They are gone.
+          headers:
+            X-Request-Id:
+              description: "The request's id in the server's log: the one that it came with, if any."
+              required: true
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '500':
+          $ref: '#/components/responses/InternalError'
+        '503':
+          $ref: '#/components/responses/Unavailable'
 components:
   securitySchemes:
     apiKey:
       type: http
       scheme: bearer
       description: One of the server's API keys. Not needed if it has none.
+    adminKey:
+      type: http
+      scheme: bearer
+      description: '`PLONKD_ADMIN_KEY`.'
     apiKeyHeader:
       type: apiKey
       in: header
@@ -1472,9 +1745,26 @@ components:
             status: 401
             code: unauthorized
             detail: No API key, or a wrong one.
+    Forbidden:
+      description: 'The server has no admin key: `forbidden`.'
+      headers:
+        X-Request-Id:
+          description: "The request's id in the server's log: the one that it came with, if any."
+          required: true
+          schema:
+            type: string
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            title: Forbidden
+            status: 403
+            code: forbidden
+            detail: The server has no admin key.
     NotFound:
-      description: 'This key has nothing of that id: `circuit-not-found`, `job-not-found`, `upload-not-found`, `no-proof`,
-        `queue-off`.'
+      description: 'This tenant has nothing of that id: `circuit-not-found`, `job-not-found`, `upload-not-found`,
+        `tenant-not-found`, `no-proof`, `queue-off`.'
       headers:
         X-Request-Id:
           description: "The request's id in the server's log: the one that it came with, if any."
@@ -1489,7 +1779,7 @@ components:
             title: Not Found
             status: 404
             code: circuit-not-found
-            detail: This key has nothing of that id.
+            detail: This tenant has nothing of that id.
     Timeout:
       description: 'The upload was too slow: `upload-stalled`, `upload-timeout`.'
       headers:
@@ -1547,6 +1837,23 @@ components:
             status: 410
             code: upload-expired
             detail: The resumable upload has expired.
+    NotTus:
+      description: 'The request lacks the header Tus-Resumable: `invalid-request`.'
+      headers:
+        X-Request-Id:
+          description: "The request's id in the server's log: the one that it came with, if any."
+          required: true
+          schema:
+            type: string
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            title: Precondition Failed
+            status: 412
+            code: invalid-request
+            detail: The request lacks the header Tus-Resumable.
     TooLarge:
       description: 'Past a size limit: `too-large`, `quota-exceeded`.'
       headers:
@@ -1601,7 +1908,8 @@ components:
             code: unsatisfied
             detail: Well-formed, but it cannot be proved.
     TooManyRequests:
-      description: "Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-streams`, `over-share`, `too-many-jobs`."
+      description: "Past this tenant's limits: `rate-limited`, `too-many-requests`, `too-many-streams`, `over-share`,
+        `too-many-jobs`, `too-many-uploads`."
       headers:
         Retry-After:
           description: Seconds to wait before trying again.
@@ -1621,7 +1929,7 @@ components:
             title: Too Many Requests
             status: 429
             code: rate-limited
-            detail: Past this key's limits.
+            detail: Past this tenant's limits.
     InternalError:
       description: "The server's own fault: `internal`, `proof-invalid`, `srs-invalid`."
       headers:
@@ -2350,6 +2658,13 @@ components:
           type: integer
           minimum: 0
           description: In progress at once.
+        streams:
+          type: integer
+          minimum: 0
+          description: Event streams and waits for a job, at once.
+        uploadExpirySeconds:
+          type: number
+          description: How long a resumable upload is kept.
         keyRequests:
           type: integer
           minimum: 0
@@ -2363,7 +2678,7 @@ components:
           type: integer
           format: int64
           minimum: 0
-      description: Those that start with `key` apply to each API key, and are absent where there is none.
+      description: Those that start with `key` apply to each tenant, and are absent where there is none.
     Info:
       type: object
       required:
@@ -2416,6 +2731,61 @@ components:
           items:
             type: string
       description: In the `api` role, `backend`, `devices` and `srs` are those of the worker that started last, if any.
+    Tenant:
+      type: object
+      required:
+        - id
+        - keys
+        - proofs
+        - deviceSeconds
+        - circuits
+        - openJobs
+        - storedBytes
+      properties:
+        id:
+          type: string
+          description: What its data is stored under, and the `tenant` of the log.
+        name:
+          type: string
+          description: Its name in `PLONKD_TENANTS`.
+        keys:
+          type: integer
+          minimum: 0
+          description: How many keys it has. With none, its data can be claimed or deleted.
+        proofs:
+          type: integer
+          minimum: 0
+          description: Made so far.
+        deviceSeconds:
+          type: number
+          minimum: 0
+          description: How long its requests and jobs have held a device.
+        damagedRecords:
+          type: integer
+          minimum: 0
+          description: Records of usage that the two sums above leave out.
+        circuits:
+          type: integer
+          minimum: 0
+        openJobs:
+          type: integer
+          minimum: 0
+        storedBytes:
+          type: integer
+          format: int64
+          minimum: 0
+          description: Its circuits, its resumable uploads and the inputs of its open jobs.
+      description: What a tenant holds and has used.
+    TenantList:
+      type: object
+      required:
+        - tenants
+      properties:
+        tenants:
+          type: array
+          items:
+            $ref: '#/components/schemas/Tenant'
+      description: Tenants in order of id.
     Health:
       type: object
       required:

@@ -6,14 +6,16 @@ import type { Config } from './config.js';
 import type { Engine } from './engine/types.js';
 import { PlonkdError } from './util/errors.js';
 import type { JobWorker } from './jobs/types.js';
-import { createHttp, type LogStream } from './routes/http.js';
+import { createHttp } from './routes/http.js';
 import { routes } from './routes/index.js';
 import { INSECURE } from './routes/views.js';
 import { jobRunner } from './service/job-runner.js';
 import { shuttingDown } from './service/lifecycle.js';
+import { standardOutput, type LogStream } from './service/log-stream.js';
 import { Metrics } from './service/metrics.js';
 import { preload } from './service/preload.js';
-import { openServices, type Services } from './service/services.js';
+import { startOpening, type Opening } from './service/resources.js';
+import { createServices, type Services } from './service/services.js';
 import type { Log } from './service/types.js';
 import { version } from './util/version.js';
 
@@ -21,6 +23,7 @@ import { version } from './util/version.js';
 const LAST_ANSWERS_MS = 1000;
 /** Past the grace period. A hung device or queue must not keep the process alive. */
 const CLOSING_MS = 15_000;
+const SWEEP_MS = 600_000;
 
 export interface Server {
   readonly url: string;
@@ -62,13 +65,22 @@ async function warmUp(services: Services, log: Log, signal: AbortSignal): Promis
   return jobService?.jobs.work(jobRunner(local), { devices, onEnded: (job) => metrics.jobEnded(job) });
 }
 
+/** Deletes expired uploads now and then, until the signal. They may be witnesses. */
+async function sweepUploads({ resumable, config }: Services, log: Log, signal: AbortSignal): Promise<void> {
+  const pauseMs = Math.max(SWEEP_MS / 10, Math.min(SWEEP_MS, config.limits.uploadExpiryMs));
+  while (!signal.aborted) {
+    await resumable.deleteExpired().catch((err: unknown) => log.warn({ err }, 'could not delete expired uploads'));
+    await sleep(pauseMs, undefined, { signal, ref: false }).catch(() => {});
+  }
+}
+
 async function shutDown(
   app: FastifyInstance,
   services: Services,
   warming: Promise<JobWorker | undefined>,
   failure: Error | undefined,
 ): Promise<Error | undefined> {
-  const { lifecycle, admission, config } = services;
+  const { lifecycle, accounts, config } = services;
   const graceMs = failure ? 0 : config.shutdownGraceMs;
   if (failure) app.log.error({ err: failure }, 'stopping after a failure');
   else app.log.info({ graceMs }, 'stopping');
@@ -77,7 +89,7 @@ async function shutDown(
     const reason = failure instanceof PlonkdError && failure.kind === 'unavailable' ? failure : shuttingDown();
     const stopWorker = async (): Promise<void> => (await warming.catch(() => undefined))?.stop(graceMs);
     await Promise.all([lifecycle.stop(reason, graceMs), stopWorker()]);
-    await admission.settled();
+    await accounts.settled();
     await lifecycle.untilIdle(LAST_ANSWERS_MS);
     await app.close();
     await services.close();
@@ -91,17 +103,32 @@ async function shutDown(
   return failure ?? fault;
 }
 
-/** Resolves once the server listens, which is before it is ready. The log goes to standard output by default. */
-export async function startServer(config: Config, { logStream }: { logStream?: LogStream } = {}): Promise<Server> {
+export interface StartOptions {
+  /** Standard output by default. */
+  readonly logStream?: LogStream;
+  /** From `startOpening`, if that was called before this module loaded. */
+  readonly opening?: Opening;
+}
+
+/** Resolves once the server listens, which is before it is ready. */
+export async function startServer(config: Config, options: StartOptions = {}): Promise<Server> {
+  const { resources, broken, logTo } = options.opening ?? (await startOpening(config));
   const metrics = new Metrics();
-  const app = createHttp(config, metrics, logStream);
+  const app = createHttp(config, metrics, options.logStream ?? standardOutput(() => metrics.droppedLine()));
   const { log } = app;
+  logTo(log);
   const starting = new AbortController();
   let requestStop!: (failure?: Error) => void;
   const stopRequested = new Promise<Error | undefined>((resolve) => (requestStop = resolve));
+  void broken.then(requestStop);
 
-  const services = await openServices(config, { log, metrics, onBroken: requestStop });
+  const services = createServices(config, await resources, log, metrics);
   services.jobService?.jobs.ready.catch(requestStop);
+  services.store
+    .check()
+    .catch((err: PlonkdError) =>
+      err.code === 'bad-setting' ? requestStop(err) : log.warn({ err }, 'the store fails its check'),
+    );
   let url: string;
   try {
     await app.register(routes, { services });
@@ -121,7 +148,9 @@ export async function startServer(config: Config, { logStream }: { logStream?: L
     services.lifecycle.markReady();
     log.info({}, 'ready');
   });
-  ready.catch(requestStop);
+  ready
+    .then(() => (config.role === 'worker' ? undefined : sweepUploads(services, log, starting.signal)))
+    .catch(requestStop);
   const stopped = stopRequested.then((failure) => {
     starting.abort(failure ?? shuttingDown());
     return shutDown(app, services, warming, failure);

@@ -8,11 +8,13 @@ import { parseBytes, parseDuration } from './util/units.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-/** docs/settings.md describes each. Those that start with `key` apply to every API key on its own. */
+/** docs/settings.md describes each. Those that start with `key` apply to every tenant on its own. */
 export interface Limits {
   readonly uploadBytes: number;
   readonly requests: number;
+  readonly streams: number;
   readonly witnessMemory: number;
+  readonly scratchBytes?: number;
   readonly keyRequests: number;
   readonly keyRequestsPerMinute?: number;
   readonly keyOpenJobs: number;
@@ -21,6 +23,15 @@ export interface Limits {
   readonly jobWaitMs: number;
   readonly stallMs: number;
   readonly uploadMs: number;
+  readonly uploadExpiryMs: number;
+}
+
+/** One key of a named tenant. */
+export interface NamedKey {
+  readonly name: string;
+  /** What its data is stored under: its name, unless it has claimed another tenant's. */
+  readonly id: string;
+  readonly key: string;
 }
 
 export interface Config {
@@ -40,11 +51,14 @@ export interface Config {
   /** Absent when the queue is off. */
   readonly queue?: {
     readonly redisUrl?: string;
+    readonly redisCa?: string;
+    readonly webhooks?: { readonly prefixes: string[]; readonly secrets: string[] };
     readonly retentionMs: number;
     readonly attempts: number;
     readonly leaseMs: number;
   };
   readonly apiKeys: readonly string[];
+  readonly tenants: readonly NamedKey[];
   readonly adminKey?: string;
   readonly allowDevSrs: boolean;
   readonly preload: readonly string[];
@@ -127,6 +141,19 @@ const key: Syntax<string> = {
   secret: true,
   parse: (text) => (/^[!-~]+$/.test(text) ? text : undefined),
 };
+const namedKey: Syntax<NamedKey> = {
+  expected: 'NAME:KEY or NAME=ID:KEY, where a name or an id is up to 64 letters, digits, dashes and underscores',
+  secret: true,
+  parse(text) {
+    const [, name, id = name, secret] = /^([\w-]{1,64})(?:=([\w-]{1,64}))?:([!-~]+)$/.exec(text) ?? [];
+    return name ? { name, id, key: secret } : undefined;
+  },
+};
+const webhookSecret: Syntax<string> = {
+  expected: 'whsec_ and then 24 or more random bytes in base64',
+  secret: true,
+  parse: (text) => (/^whsec_[A-Za-z0-9+/]{32,}={0,2}$/.test(text) ? text : undefined),
+};
 
 /** Variables that are no settings: the clients', the build's, and those that Kubernetes sets for a Service. */
 const OTHERS_VARIABLES =
@@ -159,8 +186,14 @@ export function loadConfig(env: Environment): Config {
 
   // Kubernetes sets PLONKD_PORT to a tcp:// address in every pod beside a Service named plonkd.
   const ownPort = env.PLONKD_PORT?.startsWith('tcp://') ? undefined : read('PLONKD_PORT', integer(0, 65535));
+  const prefixes = read('PLONKD_WEBHOOK_PREFIXES', listOf(url('an http:// or https:// URL', 'http:', 'https:')));
+  const secrets = read('PLONKD_WEBHOOK_SECRET', listOf(webhookSecret));
+  if (prefixes && !secrets)
+    throw badSetting('PLONKD_WEBHOOK_PREFIXES needs PLONKD_WEBHOOK_SECRET, which signs each call.');
   const queue = {
     redisUrl: read('PLONKD_REDIS_URL', url('a redis:// or rediss:// URL', 'redis:', 'rediss:')),
+    redisCa: read('PLONKD_REDIS_CA', path),
+    webhooks: prefixes && secrets && { prefixes, secrets },
     retentionMs: read('PLONKD_JOB_RETENTION', duration(1000, 36_500)) ?? 86_400_000,
     attempts: read('PLONKD_JOB_ATTEMPTS', integer(1, 100)) ?? 5,
     leaseMs: read('PLONKD_JOB_LEASE', duration(100)) ?? 30_000,
@@ -188,12 +221,15 @@ export function loadConfig(env: Environment): Config {
     s3Url: read('PLONKD_S3_URL', url('s3://BUCKET/PREFIX or http(s)://HOST/BUCKET/PREFIX', 's3:', 'http:', 'https:')),
     queue: (read('PLONKD_QUEUE', onOrOff) ?? true) ? queue : undefined,
     apiKeys: read('PLONKD_API_KEYS', listOf(key)) ?? [],
+    tenants: read('PLONKD_TENANTS', listOf(namedKey)) ?? [],
     adminKey: read('PLONKD_ADMIN_KEY', key),
     allowDevSrs: read('PLONKD_ALLOW_DEV_SRS', flag) ?? false,
     preload: read('PLONKD_PRELOAD', listOf(path)) ?? [],
     limits: {
       uploadBytes: read('PLONKD_MAX_UPLOAD', size(1)) ?? LIMITS.uploadBytes,
       requests,
+      streams: read('PLONKD_MAX_STREAMS', integer(1)) ?? 1024,
+      scratchBytes: read('PLONKD_SCRATCH', size(1)),
       witnessMemory: read('PLONKD_WITNESS_MEMORY', size(1)) ?? Math.floor(hostMemory() / 2),
       keyRequests: read('PLONKD_KEY_MAX_REQUESTS', integer(1)) ?? requests,
       keyRequestsPerMinute: read('PLONKD_KEY_RATE', integer(1)),
@@ -203,6 +239,7 @@ export function loadConfig(env: Environment): Config {
       jobWaitMs: read('PLONKD_JOB_WAIT', duration(1)) ?? 600_000,
       stallMs: read('PLONKD_STALL_TIMEOUT', duration(1)) ?? 30_000,
       uploadMs: read('PLONKD_UPLOAD_TIMEOUT', duration(1)) ?? 3_600_000,
+      uploadExpiryMs: read('PLONKD_UPLOAD_EXPIRY', duration(1)) ?? 21_600_000,
     },
     shutdownGraceMs: read('PLONKD_SHUTDOWN_GRACE', duration(0)) ?? 25_000,
     logLevel: read('PLONKD_LOG_LEVEL', oneOf('debug', 'info', 'warn', 'error', 'silent')) ?? 'info',
@@ -212,8 +249,26 @@ export function loadConfig(env: Environment): Config {
   return config;
 }
 
+/** Otherwise a slip would give one tenant another's data, or part one from its own. */
+function assertDistinct(tenants: readonly NamedKey[], unnamedKeys: readonly string[]): void {
+  for (const [index, { name, id, key }] of tenants.entries()) {
+    const earlier = tenants.slice(0, index);
+    if (unnamedKeys.includes(key) || earlier.some((other) => other.key === key)) {
+      throw badSetting(`PLONKD_TENANTS gives ${name} a key that is listed twice, there or in PLONKD_API_KEYS.`);
+    }
+    const clash = earlier.find((other) => (other.name === name) !== (other.id === id));
+    if (clash) {
+      throw badSetting(
+        `PLONKD_TENANTS has ${clash.name}=${clash.id} and ${name}=${id}. Give each name one id of its own.`,
+      );
+    }
+  }
+}
+
 function assertConsistent(config: Config, allowNoKeys: boolean): void {
-  const { role, host, queue, apiKeys, adminKey } = config;
+  const { role, host, queue, tenants, adminKey } = config;
+  const apiKeys = [...config.apiKeys, ...tenants.map(({ key }) => key)];
+  assertDistinct(tenants, config.apiKeys);
   if (role !== 'all' && !queue) {
     throw badSetting(`PLONKD_ROLE=${role} works through the queue. Unset PLONKD_QUEUE, or set PLONKD_ROLE=all.`);
   }
@@ -221,12 +276,12 @@ function assertConsistent(config: Config, allowNoKeys: boolean): void {
     throw badSetting(`PLONKD_ROLE=${role} needs a queue that other processes share. Set PLONKD_REDIS_URL.`);
   }
   if (adminKey && apiKeys.includes(adminKey)) {
-    throw badSetting('PLONKD_ADMIN_KEY is also in PLONKD_API_KEYS. It shows every job, so give it a value of its own.');
+    throw badSetting("PLONKD_ADMIN_KEY is also a tenant's key. It shows every job, so give it a value of its own.");
   }
   if (role !== 'worker' && apiKeys.length === 0 && !allowNoKeys && !isLoopback(host)) {
     throw badSetting(
-      `PLONKD_HOST (${host}) is not loopback and PLONKD_API_KEYS is empty, so anyone could use the server. ` +
-        'Set PLONKD_API_KEYS, or PLONKD_ALLOW_NO_KEYS=true.',
+      `PLONKD_HOST (${host}) is not loopback and there is no API key, so anyone could use the server. ` +
+        'Set PLONKD_API_KEYS or PLONKD_TENANTS, or PLONKD_ALLOW_NO_KEYS=true.',
     );
   }
   assertSrsAllowed(config, role !== 'api' && config.engine.srs === 'dev');

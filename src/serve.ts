@@ -23,8 +23,10 @@ export async function serve(env: Environment): Promise<number> {
   try {
     // A wrong setting is reported before the rest has loaded.
     const config = loadConfig(env);
+    // The HTTP server's code loads while the devices open.
+    const opening = await (await import('./service/resources.js')).startOpening(config);
     const { startServer } = await import('./app.js');
-    server = await startServer(config);
+    server = await startServer(config, { opening });
     const failure = await server.stopped;
     if (failure) throw failure;
     return 0;

@@ -37,6 +37,11 @@ t.test('a wrong setting is named, and a secret one is not shown', async (t) => {
     PLONKD_QUEUE: ['maybe'],
     PLONKD_DEVICE_WAIT: ['30d', '5 parsecs'],
     PLONKD_API_KEYS: [',', 'hunter2,', 'hunter2 x'],
+    PLONKD_TENANTS: ['hunter2', 'a b:hunter2', 'a:hunter2,b:hunter2', 'a=x:hunter2,a:k', 'a=x:hunter2,b=x:k'],
+    PLONKD_CORS_ORIGINS: ['app.example', 'https://app.example/page'],
+    PLONKD_WEBHOOK_PREFIXES: ['https://hooks.example/', 'hooks'],
+    PLONKD_WEBHOOK_SECRET: ['hunter2'],
+    PLONKD_ZK: ['never'],
     PLONKD_REDIS_URL: ['http://:hunter2@host', 'hunter2:6379'],
     PLONKD_S3_URL: ['hunter2/prefix'],
   };

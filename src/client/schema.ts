@@ -249,6 +249,47 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/v1/uploads': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Start a resumable upload
+     * @description Once it is whole, its id stands for a file in any route, as in `?witness=ID`. It can be used again, until it is deleted or expires.
+     */
+    post: operations['createUpload'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/uploads/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Delete an upload */
+    delete: operations['deleteUpload'];
+    options?: never;
+    head?: never;
+    /**
+     * Send an upload's next part
+     * @description If the connection breaks, what has arrived is kept.
+     */
+    patch: operations['appendToUpload'];
+    trace?: never;
+  };
   '/v1/info': {
     parameters: {
       query?: never;
@@ -312,6 +353,46 @@ export interface paths {
     put?: never;
     post?: never;
     delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/admin/tenants': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List each tenant's usage
+     * @description In a cluster, the other processes' proofs and device time are up to a minute behind.
+     */
+    get: operations['listTenants'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/admin/tenants/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /**
+     * Delete a tenant's jobs, circuits and uploads
+     * @description Its keys still work, and its usage is kept.
+     */
+    delete: operations['deleteTenantData'];
     options?: never;
     head?: never;
     patch?: never;
@@ -676,7 +757,7 @@ export interface components {
       /** @description True for the development SRS, on which anyone can forge proofs. */
       insecure: boolean;
     };
-    /** @description Those that start with `key` apply to each API key, and are absent where there is none. */
+    /** @description Those that start with `key` apply to each tenant, and are absent where there is none. */
     Limits: {
       maxLogN: number;
       /**
@@ -698,6 +779,10 @@ export interface components {
       coefficients: number;
       /** @description In progress at once. */
       requests: number;
+      /** @description Event streams and waits for a job, at once. */
+      streams?: number;
+      /** @description How long a resumable upload is kept. */
+      uploadExpirySeconds?: number;
       keyRequests: number;
       keyRequestsPerMinute?: number;
       keyOpenJobs: number;
@@ -724,6 +809,32 @@ export interface components {
       srs?: components['schemas']['ServerSrs'];
       limits: components['schemas']['Limits'];
       warnings: string[];
+    };
+    /** @description What a tenant holds and has used. */
+    Tenant: {
+      /** @description What its data is stored under, and the `tenant` of the log. */
+      id: string;
+      /** @description Its name in `PLONKD_TENANTS`. */
+      name?: string;
+      /** @description How many keys it has. With none, its data can be claimed or deleted. */
+      keys: number;
+      /** @description Made so far. */
+      proofs: number;
+      /** @description How long its requests and jobs have held a device. */
+      deviceSeconds: number;
+      /** @description Records of usage that the two sums above leave out. */
+      damagedRecords?: number;
+      circuits: number;
+      openJobs: number;
+      /**
+       * Format: int64
+       * @description Its circuits, its resumable uploads and the inputs of its open jobs.
+       */
+      storedBytes: number;
+    };
+    /** @description Tenants in order of id. */
+    TenantList: {
+      tenants: components['schemas']['Tenant'][];
     };
     /**
      * @description A probe that passed.
@@ -777,7 +888,26 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description This key has nothing of that id: `circuit-not-found`, `job-not-found`, `upload-not-found`, `no-proof`, `queue-off`. */
+    /** @description The server has no admin key: `forbidden`. */
+    Forbidden: {
+      headers: {
+        /** @description The request's id in the server's log: the one that it came with, if any. */
+        'X-Request-Id': string;
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "title": "Forbidden",
+         *       "status": 403,
+         *       "code": "forbidden",
+         *       "detail": "The server has no admin key."
+         *     }
+         */
+        'application/problem+json': components['schemas']['Problem'];
+      };
+    };
+    /** @description This tenant has nothing of that id: `circuit-not-found`, `job-not-found`, `upload-not-found`, `tenant-not-found`, `no-proof`, `queue-off`. */
     NotFound: {
       headers: {
         /** @description The request's id in the server's log: the one that it came with, if any. */
@@ -790,7 +920,7 @@ export interface components {
          *       "title": "Not Found",
          *       "status": 404,
          *       "code": "circuit-not-found",
-         *       "detail": "This key has nothing of that id."
+         *       "detail": "This tenant has nothing of that id."
          *     }
          */
         'application/problem+json': components['schemas']['Problem'];
@@ -855,6 +985,25 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
+    /** @description The request lacks the header Tus-Resumable: `invalid-request`. */
+    NotTus: {
+      headers: {
+        /** @description The request's id in the server's log: the one that it came with, if any. */
+        'X-Request-Id': string;
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "title": "Precondition Failed",
+         *       "status": 412,
+         *       "code": "invalid-request",
+         *       "detail": "The request lacks the header Tus-Resumable."
+         *     }
+         */
+        'application/problem+json': components['schemas']['Problem'];
+      };
+    };
     /** @description Past a size limit: `too-large`, `quota-exceeded`. */
     TooLarge: {
       headers: {
@@ -912,7 +1061,7 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-streams`, `over-share`, `too-many-jobs`. */
+    /** @description Past this tenant's limits: `rate-limited`, `too-many-requests`, `too-many-streams`, `over-share`, `too-many-jobs`, `too-many-uploads`. */
     TooManyRequests: {
       headers: {
         /** @description Seconds to wait before trying again. */
@@ -927,7 +1076,7 @@ export interface components {
          *       "title": "Too Many Requests",
          *       "status": 429,
          *       "code": "rate-limited",
-         *       "detail": "Past this key's limits."
+         *       "detail": "Past this tenant's limits."
          *     }
          */
         'application/problem+json': components['schemas']['Problem'];
@@ -1836,6 +1985,144 @@ export interface operations {
       503: components['responses']['Unavailable'];
     };
   };
+  createUpload: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description `1.0.0`. Required. */
+        'Tus-Resumable'?: string;
+        /** @description The file's size in bytes. */
+        'Upload-Length'?: string;
+        /** @description `1`, if a later part gives the size. */
+        'Upload-Defer-Length'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description Perhaps the file's first bytes. */
+    requestBody?: {
+      content: {
+        'application/offset+octet-stream': string;
+      };
+    };
+    responses: {
+      /** @description It is started. */
+      201: {
+        headers: {
+          /** @description The upload's URL, which ends in its id. */
+          Location: string;
+          /** @description When it is deleted. */
+          'Upload-Expires'?: string;
+          /** @description The request's id in the server's log: the one that it came with, if any. */
+          'X-Request-Id': string;
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      404: components['responses']['NotFound'];
+      408: components['responses']['Timeout'];
+      409: components['responses']['Conflict'];
+      410: components['responses']['Gone'];
+      412: components['responses']['NotTus'];
+      413: components['responses']['TooLarge'];
+      415: components['responses']['UnsupportedEncoding'];
+      429: components['responses']['TooManyRequests'];
+      500: components['responses']['InternalError'];
+      503: components['responses']['Unavailable'];
+      507: components['responses']['StorageFull'];
+    };
+  };
+  deleteUpload: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description `1.0.0`. Required. */
+        'Tus-Resumable'?: string;
+      };
+      path: {
+        /**
+         * @description The upload's id.
+         * @example 019b59f2c3a04f1d9e3c6a2b8d7f4e10
+         */
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description It is gone. */
+      204: {
+        headers: {
+          /** @description The request's id in the server's log: the one that it came with, if any. */
+          'X-Request-Id': string;
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      404: components['responses']['NotFound'];
+      412: components['responses']['NotTus'];
+      429: components['responses']['TooManyRequests'];
+      500: components['responses']['InternalError'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  appendToUpload: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description `1.0.0`. Required. */
+        'Tus-Resumable'?: string;
+        /** @description Where the part starts. Required. */
+        'Upload-Offset'?: string;
+        /** @description The file's size in bytes. */
+        'Upload-Length'?: string;
+      };
+      path: {
+        /**
+         * @description The upload's id.
+         * @example 019b59f2c3a04f1d9e3c6a2b8d7f4e10
+         */
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description The bytes from the offset on. */
+    requestBody?: {
+      content: {
+        'application/offset+octet-stream': string;
+      };
+    };
+    responses: {
+      /** @description The part is stored. */
+      204: {
+        headers: {
+          /** @description How many bytes have arrived. */
+          'Upload-Offset': string;
+          /** @description The request's id in the server's log: the one that it came with, if any. */
+          'X-Request-Id': string;
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      404: components['responses']['NotFound'];
+      408: components['responses']['Timeout'];
+      409: components['responses']['Conflict'];
+      410: components['responses']['Gone'];
+      412: components['responses']['NotTus'];
+      413: components['responses']['TooLarge'];
+      415: components['responses']['UnsupportedEncoding'];
+      429: components['responses']['TooManyRequests'];
+      500: components['responses']['InternalError'];
+      503: components['responses']['Unavailable'];
+      507: components['responses']['StorageFull'];
+    };
+  };
   getInfo: {
     parameters: {
       query?: never;
@@ -1893,7 +2180,7 @@ export interface operations {
     };
     requestBody?: never;
     responses: {
-      /** @description A warm-up proof has passed on each device. */
+      /** @description A warm-up proof has passed on each device, and the store and the queue have answered. */
       200: {
         headers: {
           /** @description The request's id in the server's log: the one that it came with, if any. */
@@ -1927,6 +2214,66 @@ export interface operations {
           'text/plain': string;
         };
       };
+    };
+  };
+  listTenants: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Every tenant that has a key, data or usage. */
+      200: {
+        headers: {
+          /** @description The request's id in the server's log: the one that it came with, if any. */
+          'X-Request-Id': string;
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['TenantList'];
+        };
+      };
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      429: components['responses']['TooManyRequests'];
+      500: components['responses']['InternalError'];
+      503: components['responses']['Unavailable'];
+    };
+  };
+  deleteTenantData: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /**
+         * @description The tenant's name or id.
+         * @example acme
+         */
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description They are gone. */
+      204: {
+        headers: {
+          /** @description The request's id in the server's log: the one that it came with, if any. */
+          'X-Request-Id': string;
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['BadRequest'];
+      401: components['responses']['Unauthorized'];
+      403: components['responses']['Forbidden'];
+      404: components['responses']['NotFound'];
+      429: components['responses']['TooManyRequests'];
+      500: components['responses']['InternalError'];
+      503: components['responses']['Unavailable'];
     };
   };
 }

@@ -7,10 +7,11 @@ import { fileHeader } from '../formats/plka/writer.js';
 import { describeBytes, sniff } from '../formats/sniff.js';
 import type { CircuitHeader, SectionTag, SystemName } from '../formats/types.js';
 import { malformed, PlonkdError } from '../util/errors.js';
-import { failOnDisk, writeChunks } from '../util/files.js';
+import { failOnDisk } from '../util/files.js';
 import { inspectR1cs, stageR1cs } from './circom-circuit.js';
 import { CanonicalCircuit } from './circuit-id.js';
 import { stagedCircuit } from './staged.js';
+import { writeTemporary } from './temporary.js';
 import {
   CIRCUIT_FILE,
   type CircuitManifest,
@@ -51,7 +52,7 @@ export async function stageCircuitFile<Sink extends ValueSink>(
   const reader = new PlkaCircuitReader(upload, options, openSink);
   const path = options.tempPath();
   try {
-    await writeChunks(path, reader.circuitFile());
+    await writeTemporary(path, reader.circuitFile(), options);
     await writeFileHeader(path, reader.sections).catch(failOnDisk);
   } catch (error) {
     reader.witness?.free();
@@ -124,6 +125,7 @@ class PlkaCircuitReader<Sink extends ValueSink> {
           assertSectionFits(upload, event.tag, event.length);
           if (this.#header) sizes.assertFits(this.#header, event.tag, event.length);
           if (event.tag === 'VALS') this.witness = new PlkaWitness(event.length, await this.openSink(event.length));
+          else this.options.scratch?.assertFits(this.#size + event.length);
         } else if (event.tag === 'VALS') {
           await this.witness!.append(event.bytes);
         }

@@ -26,6 +26,7 @@ export interface OperationContext {
 export interface KeyedCircuit extends Circuit {
   /** From an earlier setup on the engine's SRS, which spares its commitments. */
   readonly key?: CircuitSource['key'];
+  readonly facts?: CircuitSource['facts'];
 }
 
 export interface Proved extends ProveResult {
@@ -77,6 +78,13 @@ function withInputs<T>(
 
 /** For the engine's other calls. */
 export function sourceOf({ cacheId }: OperationContext, circuit: KeyedCircuit): CircuitSource {
-  const { manifest, key, artifacts } = circuit;
-  return { id: cacheId(circuit), header: manifest.header, key, artifacts, open: () => circuit.open(CIRCUIT_FILE) };
+  const { manifest, key, facts, artifacts } = circuit;
+  return {
+    id: cacheId(circuit),
+    header: manifest.header,
+    key,
+    facts,
+    artifacts,
+    open: () => circuit.open(CIRCUIT_FILE),
+  };
 }

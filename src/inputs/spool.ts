@@ -1,9 +1,7 @@
-import { once } from 'node:events';
-import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { finished } from 'node:stream/promises';
+import { FileWriter } from '../util/files.js';
 import type { ByteSource } from '../util/types.js';
-import { failOnDisk } from '../util/files.js';
+import type { InspectOptions } from './types.js';
 import type { Upload, Uploads } from './upload.js';
 
 /** Copies uploads to owner-only temporary files as they are read, so that what was checked is what a job gets. */
@@ -12,7 +10,8 @@ export class Spool {
   readonly files: Record<string, { readonly path: string }> = {};
   bytes = 0;
 
-  constructor(private readonly tempPath: () => string) {}
+  /** `durable` files go to the disk while they arrive, since they will be stored on it. */
+  constructor(private readonly options: Pick<InspectOptions, 'tempPath' | 'scratch'> & { durable?: boolean }) {}
 
   /** `rawName` is the name that a raw body gets. */
   async *copying(uploads: Uploads, rawName: string): AsyncGenerator<Upload> {
@@ -20,23 +19,19 @@ export class Spool {
   }
 
   async *#copy(name: string, source: ByteSource): AsyncGenerator<Uint8Array> {
-    const path = this.tempPath();
+    const { tempPath, scratch, durable } = this.options;
+    const path = tempPath();
     this.files[name] = { path };
-    const file = createWriteStream(path, { flags: 'wx', mode: 0o600, highWaterMark: 4 << 20 });
-    const closed = finished(file);
-    closed.catch(() => {});
+    const file = await FileWriter.create(path, { durable });
     try {
-      for await (const chunk of source) {
-        if (file.errored) failOnDisk(file.errored);
-        if (!file.write(chunk)) await once(file, 'drain').catch(failOnDisk);
+      for await (const chunk of scratch?.metered(source) ?? source) {
+        await file.write(chunk);
         this.bytes += chunk.length;
         yield chunk;
       }
-      file.end();
-      await closed.catch(failOnDisk);
+      await file.end();
     } finally {
-      file.destroy();
-      await closed.catch(() => {});
+      await file.close();
     }
   }
 

@@ -38,10 +38,22 @@ export interface WitnessLease {
   free(): void;
 }
 
+/** The disk that one request may use for temporary files. */
+export interface Scratch {
+  /** Throws if no file may be so large. */
+  assertFits(bytes: number): void;
+  /** For bytes that have been written already. */
+  charge(bytes: number): Promise<void> | undefined;
+  /** A file's bytes, each charged before it goes on. */
+  metered(file: ByteSource): ByteSource;
+}
+
 /** What it takes to check uploads. */
 export interface InspectOptions {
   /** A fresh path for a temporary file. */
   readonly tempPath: () => string;
+  /** Without it, temporary files have no limit. */
+  readonly scratch?: Scratch;
   /** What an `.r1cs` file is compiled for, and what a `.plka` file must be. */
   readonly system?: SystemName;
   /** Throws to refuse a circuit before its rows arrive. */
@@ -56,6 +68,8 @@ export interface LoadOptions extends InspectOptions {
   readonly findStored: (id: string) => Promise<Circuit | undefined>;
   /** A circom circuit's program, perhaps from a cache. */
   readonly programOf: (circuit: Circuit) => Promise<Program>;
+  /** Runs a compilation when its turn has come. */
+  readonly compiling?: <T>(compile: () => Promise<T>) => Promise<T>;
   /** Stops a compilation. */
   readonly signal?: AbortSignal;
 }

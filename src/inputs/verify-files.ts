@@ -3,8 +3,13 @@ import { missingPart, namedUploads, type Upload, type Uploads } from './upload.j
 
 /** A key takes 2 KiB, and a proof about as much and 32 bytes for each public input. */
 export const VERIFY_FILE_BYTES = 16 * 2 ** 20;
+const PARTS = ['vk', 'proof', 'inputs'] as const;
+/** The most that one request holds. */
+export const VERIFY_BYTES = PARTS.length * VERIFY_FILE_BYTES;
 
-async function readWhole(upload: Upload): Promise<Buffer> {
+type Charge = (bytes: number) => Promise<void> | undefined;
+
+async function readWhole(upload: Upload, charge: Charge): Promise<Buffer> {
   if (upload.name === undefined) {
     throw malformed('This route takes a form with the parts "vk" and "proof". With curl: -F vk=@FILE -F proof=@FILE.');
   }
@@ -18,15 +23,18 @@ async function readWhole(upload: Upload): Promise<Buffer> {
         'Check that it is the right file.';
       throw new PlonkdError('too-large', 'too-large', message, { limit: VERIFY_FILE_BYTES });
     }
+    await charge(chunk.length);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
 }
 
-export async function readVerifyFiles(uploads: Uploads): Promise<{ vk: Buffer; proof: Buffer; inputs?: Buffer }> {
+export async function readVerifyFiles(
+  uploads: Uploads,
+  charge: Charge,
+): Promise<{ vk: Buffer; proof: Buffer; inputs?: Buffer }> {
   const files: { vk?: Buffer; proof?: Buffer; inputs?: Buffer } = {};
-  for await (const [name, upload] of namedUploads(uploads, ['vk', 'proof', 'inputs']))
-    files[name] = await readWhole(upload);
+  for await (const [name, upload] of namedUploads(uploads, PARTS)) files[name] = await readWhole(upload, charge);
   const { vk, proof, inputs } = files;
   if (!vk || !proof) throw missingPart(vk ? 'proof' : 'vk');
   return { vk, proof, inputs };

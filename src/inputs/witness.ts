@@ -6,8 +6,9 @@ import { GIVEN_BYTES, SCALAR_BYTES, valueCounts } from '../formats/plka/layout.j
 import { readPlka } from '../formats/plka/reader.js';
 import { sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
 import { malformed, PlonkdError } from '../util/errors.js';
-import { readChunks, writeChunks } from '../util/files.js';
-import type { CircuitManifest } from './types.js';
+import { readChunks } from '../util/files.js';
+import { writeTemporary } from './temporary.js';
+import type { CircuitManifest, InspectOptions } from './types.js';
 import { assertSectionFits, inSection, peek, type Upload } from './upload.js';
 import type { SectionTag } from '../formats/types.js';
 
@@ -32,8 +33,7 @@ export interface ReceivedWitness<Sink> {
   free(): void;
 }
 
-export interface WitnessTarget<Sink extends ValueSink> {
-  readonly tempPath: () => string;
+export interface WitnessTarget<Sink extends ValueSink> extends Pick<InspectOptions, 'tempPath' | 'scratch'> {
   readonly allocate: OpenSink<Sink>;
 }
 
@@ -168,7 +168,7 @@ async function deferWitness<Sink extends ValueSink>(
     rmSync(path, { force: true });
   };
   try {
-    await writeChunks(path, upload.bytes);
+    await writeTemporary(path, upload.bytes, target);
   } catch (error) {
     free();
     throw error;

@@ -8,10 +8,11 @@ import { caller } from './plugins/caller.js';
 import { cors } from './plugins/cors.js';
 import { uploads } from './plugins/uploads.js';
 import { proofRoutes } from './proofs.js';
+import { resumableRoutes } from './resumable.js';
 
 /** The routes under `/v1`. The hooks of those in `plugins/` apply to all of them, and to no route outside. */
 export const api: FastifyPluginAsync<{ corsOrigins?: readonly string[] }> = async (app, { corsOrigins }) => {
   if (corsOrigins) app.register(cors, { origins: corsOrigins });
   app.register(auth).register(caller).register(uploads).register(admission);
-  app.register(proofRoutes).register(circuitRoutes).register(jobRoutes).register(infoRoutes);
+  app.register(proofRoutes).register(circuitRoutes).register(jobRoutes).register(resumableRoutes).register(infoRoutes);
 };

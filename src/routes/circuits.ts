@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import type { FastifyReply } from 'fastify';
-import { assertSameSrs } from '../service/circuits.js';
-import { generateVerifier, keyToJson, parseAnyKey } from '../systems/any.js';
+import { assertSameSrs } from '../service/circuit-record.js';
+import { encodeKey, generateVerifier, keyToJson, type AnyKey } from '../systems/any.js';
 import { acceptAsJob } from './async.js';
 import { Circuit, CircuitPage, CircuitParams, GivenVariables, SystemParameter } from './schemas/circuits.js';
 import { Binary, fileOrForm, json, PageQuery, srsHeaders, timingHeaders, UploadId } from './schemas/common.js';
@@ -30,12 +30,13 @@ async function* givenJson(variables: Uint32Array): AsyncGenerator<string> {
 }
 
 export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
-  /** In bellman's binary form. It also sets the headers that name the key's SRS. */
-  async function currentKey(tenant: string, id: string, reply: FastifyReply): Promise<Buffer> {
+  /** It also sets the headers that name the key's SRS. */
+  async function currentKey(tenant: string, id: string, reply: FastifyReply): Promise<AnyKey> {
     const record = await app.services.circuits.get(tenant, id);
     assertSameSrs(record, await app.services.fleet.srs());
+    const key = app.services.circuits.key(record);
     setSrsHeaders(reply, record.srs);
-    return Buffer.from(record.key, 'base64');
+    return key;
   }
 
   app.post(
@@ -87,9 +88,13 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
       },
     },
     async ({ tenant, query }) => {
-      const { circuits, next } = await app.services.circuits.list(tenant, query);
+      const { circuits, damaged, next } = await app.services.circuits.list(tenant, query);
       const srs = await app.services.fleet.srs();
-      return { circuits: circuits.map((record) => circuitView(record, app.services.config, srs)), next };
+      return {
+        circuits: circuits.map((record) => circuitView(record, app.services.config, srs)),
+        damaged: damaged.length > 0 ? damaged : undefined,
+        next,
+      };
     },
   );
 
@@ -166,9 +171,9 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
     },
     async ({ tenant, params, query }, reply) => {
       const key = await currentKey(tenant, params.id, reply);
-      if (query.format === 'binary') return key;
+      if (query.format === 'binary') return Buffer.from(encodeKey(key));
       reply.type('application/json');
-      return keyToJson(parseAnyKey(key));
+      return keyToJson(key);
     },
   );
 
@@ -194,14 +199,13 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
       },
     },
     async ({ tenant, params, query: { name } }, reply) =>
-      // @ts-ignore PENDING: its other half is on its way
       generateVerifier(await currentKey(tenant, params.id, reply), { name }),
   );
 
   app.get(
     '/v1/circuits/:id/given',
     {
-      config: { counted: 'request' },
+      config: { counted: true },
       schema: {
         operationId: 'getGivenVariables',
         tags: ['Circuits'],

@@ -10,7 +10,9 @@ import Fastify, {
   type FastifySchemaValidationError,
 } from 'fastify';
 import type { Config } from '../config.js';
+import type { LogStream } from '../service/log-stream.js';
 import type { Metrics } from '../service/metrics.js';
+import { closeWithSocket } from './pipelining.js';
 import { problem, PROBLEM_TYPE, problemOfThrown, sendProblem, type Problem } from './problems.js';
 import { buildSerializer } from './serializer.js';
 import { awaitingContinue, isStillSending, lingeringAnswer } from './upload/body.js';
@@ -20,10 +22,6 @@ declare module 'fastify' {
     /** More fields for the request's log line. */
     logFields: Record<string, unknown>;
   }
-}
-
-export interface LogStream {
-  write(line: string): void;
 }
 
 const PROBES = new Set(['/healthz', '/readyz', '/metrics']);
@@ -45,7 +43,12 @@ function parameterError([{ instancePath, message, params }]: FastifySchemaValida
 /** Node.js could not parse the request, so there is only a socket to answer on. */
 function onClientError(error: Error & { code?: string }, socket: Socket): void {
   const response = (socket as { _httpMessage?: ServerResponse })._httpMessage;
-  if (error.code === 'HPE_INVALID_EOF_STATE' && response && !response.req.complete && response.req.method === 'POST') {
+  if (
+    error.code === 'HPE_INVALID_EOF_STATE' &&
+    response &&
+    !response.req.complete &&
+    /^(POST|PATCH)$/.test(response.req.method!)
+  ) {
     // An upload ended early. Its route can say where, and the socket can still carry that answer.
     return;
   }
@@ -64,7 +67,7 @@ function onClientError(error: Error & { code?: string }, socket: Socket): void {
 
 function noRoute(app: FastifyInstance, request: FastifyRequest, reply: FastifyReply): Problem {
   const url = request.url.split('?')[0];
-  const allowed = ['GET', 'HEAD', 'POST', 'DELETE'].filter((method) => app.findRoute({ method, url }));
+  const allowed = ['GET', 'HEAD', 'POST', 'PATCH', 'DELETE'].filter((method) => app.findRoute({ method, url }));
   if (allowed.length === 0)
     return problem(404, 'not-found', 'This server has no such route. /docs lists those of the API.');
   reply.header('allow', allowed.join(', '));
@@ -86,7 +89,7 @@ function logAnswer(request: FastifyRequest, { raw }: FastifyReply, metrics: Metr
 }
 
 /** A Fastify instance with no routes yet. */
-export function createHttp(config: Config, metrics: Metrics, logStream?: LogStream): FastifyInstance {
+export function createHttp(config: Config, metrics: Metrics, logStream: LogStream): FastifyInstance {
   const app = Fastify({
     logger: { level: config.logLevel, stream: logStream, formatters: { level: (level) => ({ level }) } },
     logController: new LogController({ disableRequestLogging: true, requestIdLogLabel: 'requestId' }),
@@ -119,6 +122,7 @@ export function createHttp(config: Config, metrics: Metrics, logStream?: LogStre
     else response.writeContinue();
     app.server.emit('request', request, response);
   });
+  if (config.http2) app.register(import('./http2.js'), { lingerMs: config.limits.stallMs });
 
   const refuse = (request: FastifyRequest, reply: FastifyReply, answer: Problem): void => {
     request.logFields.code = answer.code;
@@ -130,6 +134,7 @@ export function createHttp(config: Config, metrics: Metrics, logStream?: LogStre
     const started = performance.now();
     request.logFields = {};
     reply.header('x-request-id', request.id);
+    closeWithSocket(request.raw, reply.raw);
     reply.raw.once('close', () => logAnswer(request, reply, metrics, performance.now() - started));
     // Here and not in a not-found handler, before which Fastify would parse the body.
     if (request.is404) refuse(request, reply, noRoute(app, request, reply));

@@ -1,8 +1,7 @@
 import type { FastifyPluginAsync } from 'fastify';
-import { isLoopback } from '../config.js';
 import type { Services } from '../service/services.js';
+import { adminRoutes } from './admin.js';
 import { api } from './api.js';
-import { queueBoard } from './board.js';
 import { docs } from './docs.js';
 import { schemas } from './plugins/schemas.js';
 import { probeRoutes } from './probes.js';
@@ -16,13 +15,10 @@ declare module 'fastify' {
 
 /** Every route that the server's role has. */
 export const routes: FastifyPluginAsync<{ services: Services }> = async (app, { services }) => {
-  const { role, adminKey, apiKeys, host, corsOrigins } = services.config;
+  const { role, corsOrigins } = services.config;
   app.decorate('services', services);
   app.register(schemas).register(probeRoutes);
   if (role === 'worker') return;
   app.register(api, { corsOrigins }).register(docs);
-  if (services.jobService) {
-    const open = apiKeys.length === 0 && isLoopback(host);
-    app.register(queueBoard, { jobs: services.jobService.jobs, adminKey, open });
-  }
+  app.register(adminRoutes, { jobs: services.jobService?.jobs });
 };

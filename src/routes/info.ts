@@ -29,6 +29,8 @@ async function info({ config, fleet }: Services): Promise<Static<typeof Info>> {
       witnessBytes: limits.witnessMemory,
       verifyFileBytes: VERIFY_FILE_BYTES,
       requests: limits.requests,
+      streams: limits.streams,
+      uploadExpirySeconds: limits.uploadExpiryMs / 1000,
       keyRequests: limits.keyRequests,
       keyRequestsPerMinute: limits.keyRequestsPerMinute,
       keyOpenJobs: limits.keyOpenJobs,

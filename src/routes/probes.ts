@@ -2,7 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import type { Jobs } from '../jobs/types.js';
 import type { Snapshot } from '../service/metrics.js';
-import { problemOf, sendProblem } from './problems.js';
+import type { Services } from '../service/services.js';
+import { PlonkdError } from '../util/errors.js';
+import { problem, sendProblem } from './problems.js';
 import { json } from './schemas/common.js';
 import { Health } from './schemas/server.js';
 import { Type } from './schemas/typebox.js';
@@ -13,6 +15,18 @@ const QUEUE_SCRAPE_MS = 2000;
 function queueDepth(jobs: Jobs): Promise<Snapshot['queue']> {
   const down = 'down' as const;
   return Promise.race([jobs.depth().catch(() => down), sleep(QUEUE_SCRAPE_MS, down, { ref: false })]);
+}
+
+/** The store and the queue must each have worked once, so that a rollout with a wrong secret replaces no good pod. */
+async function whyNotReady({ lifecycle, store, jobService }: Services): Promise<PlonkdError | undefined> {
+  if (lifecycle.notReadyReason) return lifecycle.notReadyReason;
+  try {
+    await Promise.all([store.check(), jobService?.jobs.check()]);
+    return undefined;
+  } catch (error) {
+    if (error instanceof PlonkdError) return error;
+    throw error;
+  }
 }
 
 /** These need no key, and answer in every role and while the server starts or stops. */
@@ -39,14 +53,19 @@ export const probeRoutes: FastifyPluginAsyncTypebox = async (app) => {
         tags: ['Server'],
         summary: 'Readiness probe',
         security: [],
-        response: { 200: { description: 'A warm-up proof has passed on each device.', content: json(Health) } },
+        response: {
+          200: {
+            description: 'A warm-up proof has passed on each device, and the store and the queue have answered.',
+            content: json(Health),
+          },
+        },
         errors: [503],
       },
     },
     async (_request, reply) => {
-      const { notReadyReason } = app.services.lifecycle;
+      const reason = await whyNotReady(app.services);
       // Not thrown: a probe's answer is no failure to count or log.
-      return notReadyReason ? sendProblem(reply, problemOf(notReadyReason)) : { status: 'ok' as const };
+      return reason ? sendProblem(reply, problem(503, reason.code, reason.message)) : { status: 'ok' as const };
     },
   );
 
@@ -62,13 +81,15 @@ export const probeRoutes: FastifyPluginAsyncTypebox = async (app) => {
       },
     },
     async (_request, reply) => {
-      const { metrics, lifecycle, admission, witnessMemory, engine, jobService } = app.services;
-      const queue = jobService && (await queueDepth(jobService.jobs));
+      const { metrics, accounts, engine, jobService } = app.services;
+      const [queue, isUnready] = await Promise.all([
+        jobService && queueDepth(jobService.jobs),
+        Promise.race([whyNotReady(app.services), sleep(QUEUE_SCRAPE_MS, true, { ref: false })]),
+      ]);
       reply.type(metrics.contentType);
       return metrics.render({
-        ready: !lifecycle.notReadyReason,
-        inFlight: admission.inFlight,
-        witnessBytes: witnessMemory?.reserved ?? 0,
+        ready: !isUnready,
+        held: accounts.totals,
         engine: engine?.status(),
         queue,
       });

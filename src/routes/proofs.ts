@@ -122,14 +122,13 @@ export const proofRoutes: FastifyPluginAsyncTypebox = async (app) => {
         response: { 200: { description: 'The verdict.', content: json(Verdict) } },
       },
     },
-    async ({ uploads, query }) => {
-      const { vk, proof, inputs } = await readVerifyFiles(uploads);
-      // @ts-ignore PENDING: its other half is on its way
-      const verdict = await app.services.verifier.verifyFiles(vk, proof, inputs);
-      // @ts-ignore PENDING: its other half is on its way
+    async ({ caller, uploads, query }) => {
+      const { accounts, verifier } = app.services;
+      using memory = accounts.verifyMemory(caller);
+      const { vk, proof, inputs } = await readVerifyFiles(uploads, memory.charge);
+      const verdict = await accounts.onThreads(caller, 'verifier', () => verifier.verifyFiles(vk, proof, inputs));
       return verdict.valid && query.calldata
-        ? // @ts-ignore PENDING: its other half is on its way
-          { ...verdict, calldata: proofToCalldata(parseAnyProof(proof, parseAnyKey(vk))) }
+        ? { ...verdict, calldata: proofToCalldata(parseAnyProof(proof, parseAnyKey(vk))) }
         : verdict;
     },
   );

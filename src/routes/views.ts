@@ -5,7 +5,7 @@ import type { Config } from '../config.js';
 import { systemNameOf } from '../formats/plka/layout.js';
 import { parseAnyProof, proofToCalldata, proofToJson } from '../systems/any.js';
 import type { JobStatus } from '../jobs/types.js';
-import type { CircuitRecord } from '../service/circuits.js';
+import type { CircuitRecord } from '../service/circuit-record.js';
 import type { JobParams, JobResult } from '../service/job-runner.js';
 import type { ProofResponse, RequestTimings, SrsIdentity } from '../service/types.js';
 import { problemOf } from './problems.js';
@@ -69,9 +69,7 @@ export function jobView(job: JobStatus, config: Pick<Config, 'zk'>): Static<type
     startedAt: optionalTime(job.startedAt),
     endedAt: optionalTime(job.endedAt),
     expiresAt: optionalTime(job.expiresAt),
-    // @ts-ignore PENDING: its other half is on its way
     deadline: optionalTime(job.deadline),
-    // @ts-ignore PENDING: its other half is on its way
     webhook: job.webhook,
     circuit: circuit && circuitView(circuit, config),
     check,

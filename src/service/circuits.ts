@@ -1,81 +1,59 @@
-import type { SetupResult } from '../engine/types.js';
-import { PlonkdError } from '../util/errors.js';
-import { encodeKey } from '../systems/any.js';
-import { listAll } from '../storage/index.js';
+import { LRUCache } from 'lru-cache';
+import { circuitId, isCircuitId } from '../inputs/circuit-id.js';
+import { CIRCUIT_FILE, type Circuit, type StagedCircuit } from '../inputs/types.js';
+import { checksumOfFile, drain, isDamaged, sealJson, verified } from '../storage/checksum.js';
+import { deleteAll, folders, listAll } from '../storage/index.js';
 import { Turns } from '../storage/turns.js';
 import type { BlobStore } from '../storage/types.js';
-import { isCircuitId } from '../inputs/circuit-id.js';
-import type { Circuit, CircuitManifest, StagedCircuit } from '../inputs/types.js';
+import { parseAnyKey, type AnyKey } from '../systems/any.js';
+import { errorCode } from '../util/disk-errors.js';
+import { PlonkdError } from '../util/errors.js';
+import type { ByteSource } from '../util/types.js';
 import { artifactsUnder } from './artifacts.js';
+import { damagedCircuit, parseRecord, type Checksums, type CircuitRecord } from './circuit-record.js';
 import type { SrsIdentity } from './types.js';
 
-const RECORD_VERSION = 1;
+const DECODED_KEYS = 256;
+const PREFIX = 'circuits/';
 
-/** A stored circuit's JSON record. */
-export interface CircuitRecord extends CircuitManifest, Omit<SetupResult, 'key' | 'timings' | 'warnings'> {
-  readonly version: typeof RECORD_VERSION;
-  /** Absent in a record from before circuits had them. */
-  readonly warnings?: SetupResult['warnings'];
-  /** Milliseconds since the epoch. */
-  readonly createdAt: number;
-  /** The SRS that `key` was made on. */
-  readonly srs: SrsIdentity;
-  /** bellman's binary form, in base64. */
-  readonly key: string;
-}
-
-const recordsOf = (tenant: string): string => `circuits/${tenant}/records/`;
+const recordsOf = (tenant: string): string => `${PREFIX}${tenant}/records/`;
 const recordKey = (tenant: string, id: string): string => `${recordsOf(tenant)}${id}.json`;
-const filesOf = (tenant: string): string => `circuits/${tenant}/files/`;
+const idOfRecord = (key: string): string => key.slice(key.lastIndexOf('/') + 1, -'.json'.length);
+const filesOf = (tenant: string): string => `${PREFIX}${tenant}/files/`;
 const fileKey = (tenant: string, id: string, file: string): string => `${filesOf(tenant)}${id}/${file}`;
 /** Apart from the files, since the tenant's quota does not count them. */
-const artifactsOf = (tenant: string, id: string): string => `circuits/${tenant}/artifacts/${id}/`;
+const artifactsOf = (tenant: string, id: string): string => `${PREFIX}${tenant}/artifacts/${id}/`;
 
 function circuitNotFound(): PlonkdError {
   const message = 'There is no circuit with this id. Upload it to POST /v1/circuits, and use the id in the answer.';
   return new PlonkdError('not-found', 'circuit-not-found', message);
 }
 
-/** A key is good only on the SRS that it was made on. A new one is never made unasked: verifiers may hold the old. */
-export function assertSameSrs(record: CircuitRecord, srs: SrsIdentity | undefined): void {
-  if (!srs || record.srs.fingerprint === srs.fingerprint) return;
-  throw new PlonkdError(
-    'conflict',
-    'srs-mismatch',
-    `The circuit was set up on the SRS ${record.srs.fingerprint}, but the prover has the SRS ${srs.fingerprint}. ` +
-      'Set PLONKD_SRS to the first, or upload the circuit again to get a new key on the second.',
-    { circuitSrs: record.srs.fingerprint, proverSrs: srs.fingerprint },
-  );
-}
-
-/** Undefined for a damaged record, so that the circuit can be uploaded again. */
-function parseRecord(bytes: Buffer): CircuitRecord | undefined {
-  let record: { version?: number } | null;
-  try {
-    record = JSON.parse(bytes.toString()) as { version?: number } | null;
-  } catch {
-    return undefined;
-  }
-  if (record?.version === undefined) return undefined;
-  if (record.version === RECORD_VERSION) return record as CircuitRecord;
-  throw new PlonkdError(
-    'conflict',
-    'stored-version',
-    `A circuit is stored in format ${record.version}, and this plonkd reads format ${RECORD_VERSION}. ` +
-      'Upgrade plonkd, or delete the circuit and upload it again.',
-  );
+function unlessDamaged(error: unknown): undefined {
+  if (!isDamaged(error)) throw error;
+  return undefined;
 }
 
 /** Each tenant's circuits. The record is written last and deleted first, so a circuit exists whole or not at all. */
 export class CircuitStore {
   /** A deletion in the middle of a save would take the files, and leave a record of a circuit that can't be read. */
   readonly #changes = new Turns();
+  /** By their base64. Decoding checks every point, which would cost a small proof a good part of its time. */
+  readonly #keys = new LRUCache<string, AnyKey>({
+    max: DECODED_KEYS,
+    memoMethod: (encoded) => parseAnyKey(Buffer.from(encoded, 'base64')),
+  });
 
   constructor(private readonly blobs: BlobStore) {}
 
+  /** Throws `stored-damaged` if its record is damaged, or says that a file is. */
   async find(tenant: string, id: string): Promise<CircuitRecord | undefined> {
     const bytes = isCircuitId(id) ? await this.blobs.readAll(recordKey(tenant, id)) : undefined;
-    return bytes && parseRecord(bytes);
+    if (!bytes) return undefined;
+    const record = parseRecord(bytes);
+    if (record?.id !== id) throw damagedCircuit('record');
+    if (record.damagedFile) throw damagedCircuit(`file ${record.damagedFile}`);
+    return record;
   }
 
   async get(tenant: string, id: string): Promise<CircuitRecord> {
@@ -84,14 +62,24 @@ export class CircuitStore {
     return record;
   }
 
-  /** The record, if uploading the circuit again would add nothing: its key is for this SRS and no file is lost. */
+  /** The record, if its key is for this SRS and nothing is lost or damaged. It reads every file to tell. */
   async findUsable(tenant: string, id: string, srs: SrsIdentity | undefined): Promise<CircuitRecord | undefined> {
-    const record = await this.find(tenant, id);
+    const record = await this.find(tenant, id).catch(unlessDamaged);
     if (!record || (srs && record.srs.fingerprint !== srs.fingerprint)) return undefined;
-    for (const [file, size] of Object.entries(record.files)) {
-      if ((await this.blobs.stat(fileKey(tenant, id, file)))?.size !== size) return undefined;
+    try {
+      if (!record.checksums) this.key(record);
+    } catch {
+      return undefined;
     }
-    return record;
+    return (await this.#findDamage(tenant, record)) ? undefined : record;
+  }
+
+  key(record: CircuitRecord): AnyKey {
+    try {
+      return this.#keys.memo(record.key);
+    } catch {
+      throw damagedCircuit('key');
+    }
   }
 
   circuit(tenant: string, record: CircuitRecord): Circuit {
@@ -101,32 +89,60 @@ export class CircuitStore {
     return {
       manifest: record,
       artifacts: artifactsUnder(this.blobs, artifactsOf(tenant, id), deleteIfOrphaned),
-      open: (file) => this.blobs.read(fileKey(tenant, id, file)),
+      open: (file) => this.#read(tenant, record, file),
     };
   }
 
-  /** Starts, for each staged file, the part of `save` that needs no key. */
-  prepare(staged: StagedCircuit): Promise<void>[] {
-    return Object.keys(staged.manifest.files).map((file) => this.blobs.prepare(staged.path(file)));
+  /**
+   * Lends the circuit to `work`. A parser may trip on damage before the file's checksum is known, so if `work` fails
+   * with a file half read, that is looked into. Damage goes in the record, where a client sees that it must upload.
+   */
+  async use<T>(tenant: string, record: CircuitRecord, work: (circuit: Circuit) => Promise<T>): Promise<T> {
+    const circuit = this.circuit(tenant, record);
+    let isSuspect = false;
+    async function* watched(file: string): ByteSource {
+      let isChecked = false;
+      try {
+        yield* await circuit.open(file);
+        isChecked = record.checksums !== undefined;
+      } finally {
+        isSuspect ||= !isChecked;
+      }
+    }
+    try {
+      return await work({ ...circuit, open: async (file) => watched(file) });
+    } catch (error) {
+      const wasStopped =
+        error instanceof PlonkdError && ['cancelled', 'unavailable', 'rate-limited'].includes(error.kind);
+      const damagedFile = isSuspect && !wasStopped ? await this.#findDamage(tenant, record) : undefined;
+      if (!damagedFile) throw error;
+      await this.#changes.run(recordKey(tenant, record.id), async () => {
+        // It may have been deleted or mended meanwhile.
+        if ((await this.get(tenant, record.id)).createdAt !== record.createdAt) return;
+        await this.blobs.put(recordKey(tenant, record.id), sealJson({ ...record, damagedFile })).catch(() => {});
+      });
+      throw damagedCircuit(`file ${damagedFile}`);
+    }
+  }
+
+  /** The part of `save` that needs no key. It has ended for every file by the time that it settles. */
+  async prepare(staged: StagedCircuit): Promise<Checksums> {
+    const files = Object.keys(staged.manifest.files);
+    const sums = files.map((file) => checksumOfFile(staged.path(file)));
+    const flushes = files.map((file) => this.blobs.prepare(staged.path(file)));
+    await Promise.allSettled([...sums, ...flushes]);
+    await Promise.all(flushes);
+    return Object.fromEntries((await Promise.all(sums)).map((sum, index) => [files[index], sum]));
   }
 
   /** Takes the staged files, and replaces any earlier record. */
   async save(
     tenant: string,
     staged: StagedCircuit,
-    { key, timings: _timings, ...facts }: SetupResult,
-    { fingerprint, insecure }: SrsIdentity,
+    circuit: CircuitRecord,
   ): Promise<{ circuit: CircuitRecord; created: boolean }> {
     const { id, files } = staged.manifest;
-    const circuit: CircuitRecord = {
-      version: RECORD_VERSION,
-      ...staged.manifest,
-      ...facts,
-      createdAt: Date.now(),
-      srs: { fingerprint, insecure },
-      key: Buffer.from(encodeKey(key)).toString('base64'),
-    };
-    const bytes = Buffer.from(JSON.stringify(circuit));
+    const bytes = sealJson(circuit);
     return this.#changes.run(recordKey(tenant, id), async () => {
       try {
         for (const file of Object.keys(files)) await this.blobs.adopt(fileKey(tenant, id, file), staged.path(file));
@@ -144,12 +160,28 @@ export class CircuitStore {
   async list(
     tenant: string,
     page: { limit: number; after?: string },
-  ): Promise<{ circuits: CircuitRecord[]; next?: string }> {
+  ): Promise<{ circuits: CircuitRecord[]; damaged: string[]; next?: string }> {
     const after = page.after === undefined ? undefined : recordKey(tenant, page.after);
     const { blobs, next } = await this.blobs.list(recordsOf(tenant), { limit: page.limit, after });
-    const ids = blobs.map(({ key }) => key.slice(recordsOf(tenant).length, -'.json'.length));
-    const records = await Promise.all(ids.map((id) => this.find(tenant, id)));
-    return { circuits: records.filter((record) => record !== undefined), next: next && ids.at(-1) };
+    const ids = blobs.map(({ key }) => idOfRecord(key));
+    const found = await Promise.all(
+      ids.map((id) => this.find(tenant, id).catch((error: unknown) => unlessDamaged(error) ?? id)),
+    );
+    return {
+      circuits: found.filter((entry) => typeof entry === 'object'),
+      damaged: found.filter((entry) => typeof entry === 'string'),
+      next: next && ids.at(-1),
+    };
+  }
+
+  async ids(tenant: string): Promise<string[]> {
+    const ids: string[] = [];
+    for await (const { key } of listAll(this.blobs, recordsOf(tenant))) ids.push(idOfRecord(key));
+    return ids;
+  }
+
+  tenants(): Promise<string[]> {
+    return folders(this.blobs, PREFIX);
   }
 
   async delete(tenant: string, id: string): Promise<void> {
@@ -162,6 +194,13 @@ export class CircuitStore {
     });
   }
 
+  /** Gives the ids that the tenant had. */
+  async deleteAll(tenant: string): Promise<string[]> {
+    const ids = await this.ids(tenant);
+    for (const prefix of [recordsOf(tenant), `${PREFIX}${tenant}/`]) await deleteAll(this.blobs, prefix);
+    return ids;
+  }
+
   /** Of all the tenant's circuits but `except`. */
   async storedBytes(tenant: string, except?: string): Promise<number> {
     let total = 0;
@@ -171,10 +210,29 @@ export class CircuitStore {
     return total;
   }
 
+  async #read(tenant: string, { id, files, checksums }: CircuitRecord, file: string): Promise<ByteSource> {
+    const source = await this.blobs.read(fileKey(tenant, id, file));
+    return verified(source, { size: files[file], checksum: checksums?.[file] }, () => damagedCircuit(`file ${file}`));
+  }
+
+  /** The first file that is lost or damaged. Without checksums, a `.plka` circuit's id serves as one. */
+  async #findDamage(tenant: string, record: CircuitRecord): Promise<string | undefined> {
+    for (const file of Object.keys(record.files)) {
+      try {
+        const bytes = await this.#read(tenant, record, file);
+        if (record.checksums || record.circom) await drain(bytes);
+        else if ((await circuitId(bytes)) !== record.id) return CIRCUIT_FILE;
+      } catch (error) {
+        if (isDamaged(error) || ['blob-not-found', 'malformed', 'too-large'].includes(errorCode(error) ?? ''))
+          return file;
+        throw error;
+      }
+    }
+    return undefined;
+  }
+
   async #deleteOrphans(tenant: string, id: string): Promise<void> {
     if (await this.blobs.stat(recordKey(tenant, id))) return;
-    for (const prefix of [fileKey(tenant, id, ''), artifactsOf(tenant, id)]) {
-      for await (const { key } of listAll(this.blobs, prefix)) await this.blobs.delete(key);
-    }
+    for (const prefix of [fileKey(tenant, id, ''), artifactsOf(tenant, id)]) await deleteAll(this.blobs, prefix);
   }
 }

@@ -1,4 +1,5 @@
 import type { Engine, EngineStatus } from '../engine/types.js';
+import { sealJson, unsealJson } from '../storage/checksum.js';
 import type { BlobStore } from '../storage/types.js';
 import type { SrsIdentity } from './types.js';
 
@@ -14,11 +15,11 @@ export class Fleet {
     private readonly engine: Engine | undefined,
   ) {}
 
-  /** Undefined in a cluster where no worker has started yet. */
+  /** Undefined in a cluster where no worker has started yet, or none since its record was damaged. */
   async status(): Promise<ProverStatus | undefined> {
     if (this.engine) return this.engine.status();
     const bytes = await this.blobs.readAll(KEY);
-    const announced = bytes && (JSON.parse(bytes.toString()) as ProverStatus & { version: number });
+    const announced = bytes && (unsealJson(bytes) as (ProverStatus & { version: number }) | undefined);
     return announced?.version === VERSION ? announced : undefined;
   }
 
@@ -28,6 +29,6 @@ export class Fleet {
 
   /** Tells the servers that have no engine about this one. */
   async announce({ backend, devices, srs }: ProverStatus): Promise<void> {
-    await this.blobs.put(KEY, Buffer.from(JSON.stringify({ version: VERSION, backend, devices, srs })));
+    await this.blobs.put(KEY, sealJson({ version: VERSION, backend, devices, srs }));
   }
 }

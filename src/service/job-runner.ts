@@ -2,7 +2,7 @@
 import type { CheckResult } from '../engine/types.js';
 import { PlonkdError } from '../util/errors.js';
 import type { JobProduct, JobRunner, RunningJob } from '../jobs/types.js';
-import type { CircuitRecord } from './circuits.js';
+import type { CircuitRecord } from './circuit-record.js';
 import type { Upload } from '../inputs/upload.js';
 import type { LocalProver } from './local-prover.js';
 import type { Caller, ProofOrder, SrsIdentity } from './types.js';

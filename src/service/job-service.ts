@@ -2,6 +2,8 @@ import type { Engine } from '../engine/types.js';
 import { systemNameOf } from '../formats/plka/layout.js';
 import { PlonkdError } from '../util/errors.js';
 import type { JobKind, Jobs, JobStatus } from '../jobs/types.js';
+import type { BlobStore } from '../storage/types.js';
+import type { Accounts } from './accounts/index.js';
 import type { CircuitStore } from './circuits.js';
 import { inspectCircuit, inspectInputs } from '../inputs/inspect.js';
 import { Spool } from '../inputs/spool.js';
@@ -29,7 +31,8 @@ export interface JobServiceParts {
   readonly jobs: Jobs;
   readonly circuits: CircuitStore;
   readonly quota: Quota;
-  readonly tempPath: () => string;
+  readonly accounts: Accounts;
+  readonly blobs: Pick<BlobStore, 'tempPath' | 'local'>;
   /** Absent in the `api` role, which leaves it to a worker to say what fits. */
   readonly engine?: Pick<Engine, 'assertFits'>;
 }
@@ -53,7 +56,6 @@ export class JobService {
   }
 
   async submit(caller: Caller, order: JobOrder, uploads: Uploads): Promise<Submitted> {
-    // @ts-ignore PENDING: its other half is on its way
     if (order.webhook !== undefined) this.jobs.assertWebhook(order.webhook);
     if (!(await this.#isReplay(caller, order))) await this.parts.quota.check(caller.tenant, { jobs: 1, bytes: 0 });
     return this.receive(caller, order, uploads, (_circuitId, submit) => submit());
@@ -66,11 +68,22 @@ export class JobService {
     uploads: Uploads,
     decide: (circuitId: string, submit: () => Promise<Submitted>) => Promise<T>,
   ): Promise<T> {
-    const spool = new Spool(this.parts.tempPath);
+    const { accounts, blobs, engine } = this.parts;
+    using scratch = await accounts.scratch(caller, { toStore: true });
+    const options: InspectOptions = {
+      tempPath: () => blobs.tempPath(),
+      scratch,
+      system: order.system,
+      checkHeader: (header) => engine?.assertFits(header, { zk: order.zk }),
+    };
+    const spool = new Spool({ ...options, durable: blobs.local });
     try {
       const copied = spool.copying(uploads, order.circuitId === undefined ? 'circuit' : 'witness');
-      const params = await this.#inspect(caller, order, copied);
-      return await decide(params.circuitId, () => this.#enqueue(caller, order, params, spool));
+      const params = await this.#inspect(caller, order, copied, options);
+      // The store takes the files over, and `decide` may go on to wait for the job.
+      const submit = (): Promise<Submitted> =>
+        this.#enqueue(caller, order, params, spool).finally(scratch[Symbol.dispose]);
+      return await decide(params.circuitId, submit);
     } finally {
       await spool.discard();
     }
@@ -86,13 +99,15 @@ export class JobService {
     return { proof, srs, zk, circuitId: (job.params as JobParams).circuitId, timings: job.timings };
   }
 
-  async #inspect({ tenant }: Caller, { kind, circuitId, system, zk }: JobOrder, uploads: Uploads): Promise<JobParams> {
-    const { circuits, tempPath, engine } = this.parts;
-    const checkHeader: InspectOptions['checkHeader'] = (header) => engine?.assertFits(header, { zk });
-    const options = { tempPath, system, checkHeader };
-    const stored = circuitId === undefined ? undefined : await circuits.get(tenant, circuitId);
+  async #inspect(
+    { tenant }: Caller,
+    { kind, circuitId, zk }: JobOrder,
+    uploads: Uploads,
+    options: InspectOptions,
+  ): Promise<JobParams> {
+    const stored = circuitId === undefined ? undefined : await this.parts.circuits.get(tenant, circuitId);
     if (kind === 'given') return { version: 2, circuitId: stored!.id };
-    if (stored && zk) checkHeader(stored.header);
+    if (stored && zk) options.checkHeader(stored.header);
     const { circuit, isIrregular } =
       kind === 'register'
         ? { circuit: await inspectCircuit(uploads, options), isIrregular: false }
@@ -120,7 +135,6 @@ export class JobService {
         priority,
         idempotencyKey,
         requestId,
-        // @ts-ignore PENDING: its other half is on its way
         webhook,
         deadline,
       });

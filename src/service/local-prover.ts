@@ -1,12 +1,14 @@
-import { LRUCache } from 'lru-cache';
 import { COMPILER_VERSION } from '../circom/compile.js';
 import type { CheckResult, Engine } from '../engine/types.js';
 import { withCircuit } from '../inputs/load.js';
 import { check, prove, setup, sourceOf, type KeyedCircuit, type OperationContext } from '../inputs/operations.js';
-import type { Circuit, StagedCircuit } from '../inputs/types.js';
+import type { Circuit, Scratch, StagedCircuit } from '../inputs/types.js';
 import type { Uploads } from '../inputs/upload.js';
-import { encodeProof, parseAnyKey, type AnyKey } from '../systems/any.js';
-import { assertSameSrs, type CircuitStore } from './circuits.js';
+import { isDamaged } from '../storage/checksum.js';
+import { encodeProof } from '../systems/any.js';
+import type { Accounts } from './accounts/index.js';
+import { assertSameSrs, newRecord, type CircuitRecord } from './circuit-record.js';
+import type { CircuitStore } from './circuits.js';
 import { Programs } from './programs.js';
 import type { Quota } from './quota.js';
 import type {
@@ -19,15 +21,14 @@ import type {
   RequestTimings,
   SrsIdentity,
 } from './types.js';
-import type { WitnessMemory } from './witness-memory.js';
-
-const DECODED_KEYS = 256;
+import type { Usage } from './usage.js';
 
 export interface LocalProverParts {
   readonly engine: Engine;
   readonly circuits: CircuitStore;
-  readonly witnessMemory: WitnessMemory;
+  readonly accounts: Accounts;
   readonly quota: Quota;
+  readonly usage: Usage;
   /** Whether every proof is blinded, whatever its order says. */
   readonly alwaysZk: boolean;
   readonly tempPath: () => string;
@@ -42,19 +43,27 @@ export interface Registration extends CircuitOrder {
   readonly shared?: boolean;
 }
 
+interface ContextOptions extends ProofOrder {
+  readonly scratch?: Scratch;
+  /** Whether a stored circuit can stand for an uploaded `.r1cs` file. */
+  readonly reuses?: (record: CircuitRecord) => boolean;
+}
+
 /** The id of an `.r1cs` file says nothing of the compiler, and each version may make other rows of it. */
 const versioned = (id: string, compiler?: number): string => (compiler ? `${id}.${compiler}` : id);
+
+/**
+ * Whether an upload leaves the stored circuit as it is. One without checksums may hide damage, so it is set up again,
+ * unless that would give other rows, and so another key than its verifiers have.
+ */
+const needsNoSetup = ({ checksums, circom }: CircuitRecord): boolean =>
+  checksums !== undefined || (circom !== undefined && circom.compiler !== COMPILER_VERSION);
 
 /** Does requests and jobs on this process's devices. */
 export class LocalProver implements Prover {
   readonly #srs: SrsIdentity;
   /** Circuits that every tenant was given, and so may share the warm copy of. */
   readonly #shared = new Set<string>();
-  /** By their base64. Decoding checks every point, which would cost a small proof a good part of its time. */
-  readonly #keys = new LRUCache<string, AnyKey>({
-    max: DECODED_KEYS,
-    memoMethod: (encoded) => parseAnyKey(Buffer.from(encoded, 'base64')),
-  });
   readonly #programs = new Programs();
 
   constructor(private readonly parts: LocalProverParts) {
@@ -62,53 +71,70 @@ export class LocalProver implements Prover {
     this.#srs = { fingerprint, insecure };
   }
 
-  register(caller: Caller, uploads: Uploads, { system, paidBytes = 0, shared }: Registration): Promise<Registered> {
+  async register(
+    caller: Caller,
+    uploads: Uploads,
+    { system, paidBytes = 0, shared }: Registration,
+  ): Promise<Registered> {
+    const { accounts, circuits, quota } = this.parts;
     const started = performance.now();
-    return withCircuit(uploads, this.#context(caller, { system }).load, async (staged) => {
+    using scratch = await accounts.scratch(caller, { toStore: paidBytes === 0 });
+    const { load } = this.#context(caller, { system, scratch, reuses: needsNoSetup });
+    return await withCircuit(uploads, load, async (staged) => {
       const upload = performance.now() - started;
       const { id, files } = staged.manifest;
       if (shared) this.#shared.add(id);
-      const known = await this.parts.circuits.findUsable(caller.tenant, id, this.#srs);
-      if (known) return { circuit: known, created: false, timings: { upload } };
+      const known = await circuits.findUsable(caller.tenant, id, this.#srs);
+      if (known && needsNoSetup(known)) return { circuit: known, created: false, timings: { upload } };
+      // Nothing checked the file that its warm copy was read from.
+      if (known) this.forget(caller.tenant, id);
 
       // An `.r1cs` file may compile to more than was paid for.
       const bytes = Object.values(files).reduce((sum, size) => sum + size) - paidBytes;
-      const setUp = (): Promise<Registered> => this.#setUp(caller, staged);
-      const registered = await (bytes > 0
-        ? this.parts.quota.within(caller.tenant, { jobs: 0, bytes, replaces: id }, setUp)
+      const setUp = (): Promise<Registered> => this.#setUp(caller, staged, known?.createdAt);
+      const registered = await (bytes > 0 && !known
+        ? quota.within(caller.tenant, { jobs: 0, bytes, replaces: id }, setUp)
         : setUp());
       return { ...registered, timings: { upload, ...registered.timings } };
     });
   }
 
   async prove(caller: Caller, uploads: Uploads, { circuitId, system, ...order }: ProofOrder): Promise<ProofResponse> {
+    const { engine, accounts, usage, onTimings } = this.parts;
     const zk = order.zk || this.parts.alwaysZk;
     const started = performance.now();
-    const stored = circuitId === undefined ? undefined : await this.#stored(caller.tenant, circuitId);
-    if (stored) this.parts.engine.assertFits(stored.manifest.header, { zk });
-    const lookupMs = performance.now() - started;
-    const proved = await prove(this.#context(caller, { system, zk }), uploads, stored);
-    const timings = { upload: lookupMs + proved.loadMs, ...proved.timings };
-    this.parts.onTimings(timings);
-    return { proof: encodeProof(proved.proof), circuitId: proved.circuitId, zk, srs: this.#srs, timings };
+    using scratch = circuitId === undefined ? await accounts.scratch(caller) : undefined;
+    const context = this.#context(caller, { system, zk, scratch });
+    const run = async (stored?: KeyedCircuit): Promise<ProofResponse> => {
+      if (stored) engine.assertFits(stored.manifest.header, { zk });
+      using _loading = stored && this.#startLoading(context, stored);
+      const lookupMs = performance.now() - started;
+      const proved = await prove(context, uploads, stored);
+      const timings = { upload: lookupMs + proved.loadMs, ...proved.timings };
+      onTimings(timings);
+      usage.add(caller.tenant, { proofs: 1 });
+      return { proof: encodeProof(proved.proof), circuitId: proved.circuitId, zk, srs: this.#srs, timings };
+    };
+    return await (circuitId === undefined ? run() : this.#withStored(caller, circuitId, run));
   }
 
-  async check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult> {
-    return check(this.#context(caller), uploads, await this.#stored(caller.tenant, circuitId));
+  check(caller: Caller, uploads: Uploads, circuitId: string): Promise<CheckResult> {
+    return this.#withStored(caller, circuitId, (stored) => check(this.#context(caller), uploads, stored));
   }
 
-  async given(caller: Caller, circuitId: string): Promise<Uint32Array> {
+  given(caller: Caller, circuitId: string): Promise<Uint32Array> {
     const context = this.#context(caller);
-    // @ts-ignore PENDING: its other half is on its way
-    return context.engine.given(sourceOf(context, await this.#stored(caller.tenant, circuitId)), context.run);
+    return this.#withStored(caller, circuitId, (stored) =>
+      context.engine.given(sourceOf(context, stored), context.run),
+    );
   }
 
   /** Brings a stored circuit onto a device. */
   async warm(caller: Caller, circuitId: string): Promise<void> {
-    await setup(this.#context(caller), await this.#stored(caller.tenant, circuitId));
+    await this.#withStored(caller, circuitId, (stored) => setup(this.#context(caller), stored));
   }
 
-  /** Frees the memory of a circuit that the tenant has deleted. */
+  /** Frees the memory of a circuit that the tenant has deleted, or that is damaged. */
   forget(tenant: string, circuitId: string): void {
     for (let compiler = 0; compiler <= COMPILER_VERSION; compiler++) {
       const id = versioned(`${tenant}/${circuitId}`, compiler);
@@ -117,41 +143,61 @@ export class LocalProver implements Prover {
     }
   }
 
-  async #setUp(caller: Caller, staged: StagedCircuit): Promise<Registered> {
-    const settingUp = setup(this.#context(caller), staged);
-    // The files are flushed to the store while the device works.
-    const preparing = this.parts.circuits.prepare(staged);
-    await Promise.allSettled([settingUp, ...preparing]);
-    const [result] = await Promise.all([settingUp, ...preparing]);
-    this.parts.onTimings(result.timings);
-    return { ...(await this.parts.circuits.save(caller.tenant, staged, result, this.#srs)), timings: result.timings };
+  async #setUp(caller: Caller, staged: StagedCircuit, createdAt = Date.now()): Promise<Registered> {
+    const { circuits, onTimings } = this.parts;
+    // The files are summed and flushed to the store while the device works.
+    const steps = [setup(this.#context(caller), staged), circuits.prepare(staged)] as const;
+    await Promise.allSettled(steps);
+    const [result, checksums] = await Promise.all(steps);
+    onTimings(result.timings);
+    const record = newRecord({ ...staged.manifest, checksums, createdAt }, result, this.#srs);
+    return { ...(await circuits.save(caller.tenant, staged, record)), timings: result.timings };
   }
 
-  async #stored(tenant: string, circuitId: string): Promise<KeyedCircuit> {
-    const record = await this.parts.circuits.get(tenant, circuitId);
-    assertSameSrs(record, this.#srs);
-    return { ...this.parts.circuits.circuit(tenant, record), key: this.#keys.memo(record.key) };
+  async #withStored<T>({ tenant }: Caller, circuitId: string, work: (stored: KeyedCircuit) => Promise<T>): Promise<T> {
+    const { circuits } = this.parts;
+    try {
+      const record = await circuits.get(tenant, circuitId);
+      assertSameSrs(record, this.#srs);
+      return await circuits.use(tenant, record, (circuit) =>
+        work({ ...circuit, key: circuits.key(record), facts: record }),
+      );
+    } catch (error) {
+      if (isDamaged(error)) this.forget(tenant, circuitId);
+      throw error;
+    }
   }
 
-  #context(caller: Caller, { system, zk }: ProofOrder = {}): OperationContext {
-    const { engine, circuits, witnessMemory, tempPath } = this.parts;
+  /** Reads a circuit that is not warm while its witness arrives. If that fails, so does the proof, which says why. */
+  #startLoading(context: OperationContext, circuit: KeyedCircuit): Disposable {
+    const ended = new AbortController();
+    const { tenant, onDeviceTime } = context.run;
+    context.engine.load(sourceOf(context, circuit), { tenant, onDeviceTime, signal: ended.signal }).catch(() => {});
+    return { [Symbol.dispose]: () => ended.abort() };
+  }
+
+  #context(caller: Caller, { system, zk, scratch, reuses = () => true }: ContextOptions = {}): OperationContext {
+    const { engine, circuits, accounts, usage, tempPath } = this.parts;
     const { tenant, signal, waitMs, onStage } = caller;
     // Each tenant has its own warm copy. Otherwise a quick setup would tell one what another has uploaded.
     const cacheId = ({ manifest: { id, circom } }: Circuit): string =>
       versioned(this.#shared.has(id) ? id : `${tenant}/${id}`, circom?.compiler);
+    const onDeviceTime = (ms: number): void => usage.add(tenant, { deviceSeconds: ms / 1000 });
     return {
       engine,
       cacheId,
-      run: { signal, waitMs, onStage, tenant, zk },
+      run: { signal, waitMs, onStage, tenant, onDeviceTime, zk },
       load: {
         tempPath,
+        scratch,
         signal,
         system,
         checkHeader: (header) => engine.assertFits(header, { zk }),
-        allocate: (bytes, kind) => witnessMemory.allocate(bytes, caller, kind),
+        allocate: async (bytes, kind) => accounts.witness(caller, engine, bytes, kind),
+        compiling: (compile) => accounts.onThreads(caller, 'compiler', compile),
         findStored: async (id) => {
           const record = await circuits.findUsable(tenant, id, this.#srs);
-          return record && circuits.circuit(tenant, record);
+          return record && reuses(record) ? circuits.circuit(tenant, record) : undefined;
         },
         programOf: (circuit) => this.#programs.get(cacheId(circuit), circuit),
       },

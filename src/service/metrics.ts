@@ -1,6 +1,7 @@
 import { collectDefaultMetrics, Counter, exponentialBuckets, Gauge, Histogram, Registry } from 'prom-client';
 import type { EngineStatus, Timings } from '../engine/types.js';
 import type { JobStatus, QueueDepth } from '../jobs/types.js';
+import type { Accounts } from './accounts/index.js';
 
 /** From 1 ms to about 9 minutes. */
 const SECONDS = exponentialBuckets(0.001, 2, 20);
@@ -8,8 +9,7 @@ const SECONDS = exponentialBuckets(0.001, 2, 20);
 /** The state of the server at one scrape. */
 export interface Snapshot {
   readonly ready: boolean;
-  readonly inFlight: number;
-  readonly witnessBytes: number;
+  readonly held: Accounts['totals'];
   readonly engine?: EngineStatus;
   /** Absent when the queue is off. */
   readonly queue?: QueueDepth | 'down';
@@ -18,7 +18,7 @@ export interface Snapshot {
 type Sample = readonly [labels: Record<string, string | number>, value: number];
 
 /** A registry of its own for each scrape, so that a figure which is unknown is absent and never a stale one or 0. */
-function registryOf({ ready, inFlight, witnessBytes, engine, queue }: Snapshot): Registry {
+function registryOf({ ready, held, engine, queue }: Snapshot): Registry {
   const registry = new Registry();
   const add = (name: string, help: string, value: number | readonly Sample[]): void => {
     const samples: readonly Sample[] = typeof value === 'number' ? [[{}, value]] : value;
@@ -28,8 +28,10 @@ function registryOf({ ready, inFlight, witnessBytes, engine, queue }: Snapshot):
   };
 
   add('ready', '1 while the server is ready.', Number(ready));
-  add('requests_in_flight', 'Requests that are uploading, waiting or proving.', inFlight);
-  add('witness_bytes', 'Host memory reserved for witnesses.', witnessBytes);
+  add('requests_in_flight', 'Requests that are uploading, waiting or proving.', held.requests);
+  add('streams_open', 'Event streams and waits for a job.', held.streams);
+  add('witness_bytes', 'Host memory that witnesses hold.', held.witnessBytes);
+  add('scratch_bytes', 'Disk that uploads in progress hold.', held.scratchBytes);
   if (queue) add('queue_up', '1 if the queue answered this scrape.', Number(queue !== 'down'));
   if (queue && queue !== 'down') {
     add('queue_open_jobs', 'Waiting, prioritized, delayed and active jobs.', queue.queued + queue.running);
@@ -64,6 +66,7 @@ export class Metrics {
   readonly #failures = this.#counter('failures_total', 'Error answers and failed jobs.', ['code']);
   readonly #jobs = this.#counter('jobs_ended_total', 'Jobs that this worker ended.', ['kind', 'state']);
   readonly #requests = this.#counter('http_requests_total', 'HTTP answers.', ['method', 'route', 'status']);
+  readonly #droppedLines = this.#counter('log_lines_dropped_total', 'Lines that standard output did not take.', []);
   readonly #stageSeconds = this.#histogram('stage_seconds', 'Time by stage of setups and proofs.', 'stage');
   readonly #requestSeconds = this.#histogram('http_request_seconds', 'Time to answer a request.', 'route');
 
@@ -82,6 +85,10 @@ export class Metrics {
 
   failed(code: string): void {
     this.#failures.inc({ code });
+  }
+
+  droppedLine(): void {
+    this.#droppedLines.inc();
   }
 
   jobEnded({ kind, state, error }: JobStatus): void {

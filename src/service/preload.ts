@@ -11,8 +11,11 @@ async function warmStored(prover: LocalProver, callers: readonly Caller[], id: s
       await prover.warm(caller, id);
       warmed++;
     } catch (error) {
-      // A tenant may delete its circuit, or change its SRS, and must not thereby keep a server from starting.
-      if (!(error instanceof PlonkdError && ['circuit-not-found', 'srs-mismatch'].includes(error.code))) throw error;
+      // A circuit that is deleted, stale or damaged must not keep a server from starting.
+      if (!(
+        error instanceof PlonkdError && ['circuit-not-found', 'srs-mismatch', 'stored-damaged'].includes(error.code)
+      ))
+        throw error;
     }
   }
   if (warmed > 0) log.info({ circuitId: id }, 'preloaded');

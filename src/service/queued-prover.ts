@@ -26,7 +26,7 @@ export class QueuedProver implements Prover {
     return jobService.receive(caller, { kind: 'register', ...order }, uploads, async (circuitId, submit) => {
       const upload = performance.now() - started;
       const known = await circuits.findUsable(caller.tenant, circuitId, await fleet.srs());
-      if (known) return { circuit: known, created: false, timings: { upload } };
+      if (known?.checksums) return { circuit: known, created: false, timings: { upload } };
       return this.#await(caller, await submit(), async (job) => {
         const { circuit, created } = resultOf(job);
         return { circuit: circuit!, created: created!, timings: { ...job.timings, upload } };

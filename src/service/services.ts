@@ -1,12 +1,8 @@
-import { assertSrsAllowed, type Config } from '../config.js';
-import type { Engine } from '../engine/types.js';
+import type { Config } from '../config.js';
 import { openJobs } from '../jobs/index.js';
 import { VerifierPool } from '../systems/verifier-pool.js';
-import { openStore } from '../storage/index.js';
-import type { BlobStore } from '../storage/types.js';
 import { Access } from './access.js';
-import { Admission } from './admission.js';
-import { artifactsUnder } from './artifacts.js';
+import { Accounts } from './accounts/index.js';
 import { CircuitStore } from './circuits.js';
 import { Fleet } from './fleet.js';
 import { JobService } from './job-service.js';
@@ -15,92 +11,85 @@ import { LocalProver } from './local-prover.js';
 import type { Metrics } from './metrics.js';
 import { QueuedProver } from './queued-prover.js';
 import { Quota } from './quota.js';
+import type { Resources } from './resources.js';
+import { ResumableUploads, uploadedBytes } from './resumable.js';
 import type { Log, Prover } from './types.js';
-import { WitnessMemory } from './witness-memory.js';
+import { Usage } from './usage.js';
 
 /** Everything behind the routes. */
-export interface Services {
+export interface Services extends Resources {
   readonly config: Config;
   readonly metrics: Metrics;
   readonly lifecycle: Lifecycle;
   readonly access: Access;
-  readonly admission: Admission;
+  readonly accounts: Accounts;
+  readonly quota: Quota;
+  readonly usage: Usage;
   readonly circuits: CircuitStore;
+  readonly resumable: ResumableUploads;
   readonly fleet: Fleet;
   readonly verifier: VerifierPool;
   /** For synchronous requests. */
   readonly prover: Prover;
   /** Absent when the queue is off. */
   readonly jobService?: JobService;
-  /** These three are absent in the `api` role. */
-  readonly engine?: Engine;
+  /** Absent in the `api` role. */
   readonly local?: LocalProver;
-  readonly witnessMemory?: WitnessMemory;
   close(): Promise<void>;
 }
 
-export interface ServiceHooks {
-  readonly log: Log;
-  readonly metrics: Metrics;
-  readonly onBroken: (error: Error) => void;
-}
-
-async function openOwnEngine(config: Config, store: BlobStore, { log, onBroken }: ServiceHooks): Promise<Engine> {
-  // Loaded here, so that the `api` role never touches native code.
-  const { openEngine } = await import('../engine/index.js');
-  const engineLog = { info: (line: string) => log.info({}, line), warn: (line: string) => log.warn({}, line) };
-  return openEngine({ ...config.engine, artifacts: artifactsUnder(store, 'artifacts/'), log: engineLog, onBroken });
-}
-
-function assemble(config: Config, hooks: ServiceHooks, store: BlobStore, engine: Engine | undefined): Services {
+/** The services close the store and the engine. */
+export function createServices(config: Config, { store, engine }: Resources, log: Log, metrics: Metrics): Services {
   const { limits, dataDir, queue } = config;
-  const { log, metrics } = hooks;
-  const tempPath = (): string => store.tempPath();
   const jobs = queue && openJobs({ ...queue, store, dataDir, log });
+  const access = new Access(config.apiKeys, config.tenants, limits.keyRequestsPerMinute);
+  const accounts = new Accounts(config);
+  const usage = new Usage(store, log);
   const circuits = new CircuitStore(store);
   const fleet = new Fleet(store, engine);
-  const quota = new Quota(limits, circuits, jobs);
+  const quota = new Quota({
+    limits,
+    circuits,
+    jobs,
+    uploadedBytes: (tenant) => uploadedBytes(store, tenant),
+    sharedDisk: store.local && access.tenants.length > 1 ? () => accounts.disk() : undefined,
+  });
   const verifier = new VerifierPool();
-  const jobService = jobs && new JobService({ jobs, circuits, quota, tempPath, engine });
-  const witnessMemory = engine && new WitnessMemory(limits.witnessMemory, (kind) => engine.createWitness(kind));
-  const onTimings = metrics.ran.bind(metrics);
+  const jobService = jobs && new JobService({ jobs, circuits, quota, accounts, blobs: store, engine });
   const local =
     engine &&
-    witnessMemory &&
-    new LocalProver({ engine, circuits, witnessMemory, quota, tempPath, onTimings, alwaysZk: config.zk === 'always' });
+    new LocalProver({
+      engine,
+      circuits,
+      accounts,
+      quota,
+      usage,
+      alwaysZk: config.zk === 'always',
+      tempPath: () => store.tempPath(),
+      onTimings: (timings) => metrics.ran(timings),
+    });
   return {
     config,
     metrics,
+    store,
+    engine,
     lifecycle: new Lifecycle(),
-    access: new Access(config.apiKeys, limits.keyRequestsPerMinute),
-    admission: new Admission(limits),
+    access,
+    accounts,
+    quota,
+    usage,
     circuits,
+    resumable: new ResumableUploads(store, accounts, quota, limits.uploadExpiryMs),
     fleet,
     verifier,
     // The settings allow no `api` role without a queue.
     prover: local ?? new QueuedProver({ jobService: jobService!, circuits, fleet, waitMs: limits.jobWaitMs, log }),
     jobService,
-    engine,
     local,
-    witnessMemory,
     async close() {
-      const results = await Promise.allSettled([jobs?.close(), verifier.close(), engine?.close()]);
+      const results = await Promise.allSettled([jobs?.close(), verifier.close(), engine?.close(), usage.close()]);
       await store.close();
       for (const result of results) if (result.status === 'rejected') throw result.reason;
     },
   };
-}
-
-export async function openServices(config: Config, hooks: ServiceHooks): Promise<Services> {
-  const store = await openStore({ dataDir: config.dataDir, s3Url: config.s3Url });
-  let engine: Engine | undefined;
-  try {
-    engine = config.role === 'api' ? undefined : await openOwnEngine(config, store, hooks);
-    // A file may hold the development SRS too.
-    assertSrsAllowed(config, engine?.status().srs.insecure ?? false);
-    return assemble(config, hooks, store, engine);
-  } catch (error) {
-    await Promise.allSettled([engine?.close(), store.close()]);
-    throw error;
-  }
 }

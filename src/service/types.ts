@@ -1,6 +1,6 @@
 import type { CheckResult, RunOptions, Timings } from '../engine/types.js';
 import type { SystemName } from '../formats/types.js';
-import type { CircuitRecord } from './circuits.js';
+import type { CircuitRecord } from './circuit-record.js';
 import type { Uploads } from '../inputs/upload.js';
 
 export interface Log {
@@ -13,6 +13,8 @@ export interface Log {
 export interface Caller extends RunOptions {
   readonly tenant: string;
   readonly requestId?: string;
+  /** Only for a request, whose client may be slow on purpose. */
+  readonly upload?: { readonly isArriving: boolean; abort(reason: Error): void };
   /** Of the job, where the work goes through the queue. */
   readonly priority?: number;
 }

@@ -124,7 +124,7 @@ t.test('a refusal comes from the first bytes that show it', async (t) => {
 
 t.test('a spool keeps what was checked, for the owner alone', async (t) => {
   const { tempPath, checkHeader, held } = testOptions();
-  const spool = new Spool(tempPath);
+  const spool = new Spool({ tempPath });
   const uploads = spool.copying([upload(witness, 'witness'), upload(circuit, 'circuit')], 'circuit');
   await inspectInputs(uploads, { tempPath, checkHeader });
   t.equal(held().files.length, 2);

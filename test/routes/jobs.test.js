@@ -135,9 +135,9 @@ t.test("no route shows one key what is another's", async (t) => {
     (route.path.startsWith('/v1/jobs') ? [done, open] : [path]).map((url) => url.split('/').at(-1));
   const { paths } = parse((await dee.request('GET', '/openapi.yaml')).text);
   const routes = Object.keys(paths)
-    .filter((path) => path.includes('{id}'))
+    .filter((path) => /^\/v1\/(circuits|jobs)\/\{id\}/.test(path))
     .flatMap((path) => Object.keys(paths[path]).map((method) => ({ method: method.toUpperCase(), path })));
-  t.equal(routes.length, 10);
+  t.equal(routes.length, 11);
   for (const route of routes) {
     for (const headers of route.method === 'POST' ? [{}, ASYNC] : [{}]) {
       const ask = async (id) => {

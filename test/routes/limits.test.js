@@ -81,8 +81,8 @@ t.test('the waits for witness memory and for the device are bounded', async (t) 
   const { circuit, witness } = withSpareVariables(1000);
   const server = await startServer(t, { PLONKD_WITNESS_MEMORY: '40KiB', PLONKD_DEVICE_WAIT: '50ms' });
   const [large, small] = [await register(server, circuit), await register(server, full.circuit)];
-  const holder = await startUpload(server.url, `${large}/proofs`, witness, 100);
-  await until(() => server.metric('plonkd_witness_bytes'));
+  const holder = await startUpload(server.url, `${large}/proofs`, witness, 20_000);
+  await until(async () => (await server.metric('plonkd_witness_bytes')) > 19_000);
   isProblem(t, await server.post(`${large}/proofs`, witness), 503, 'busy', { detail: /witnesses/ });
   t.same((await server.post(`${small}/proofs`, full.witness)).bytes, full.proof, 'an upload does not hold the device');
   t.same((await holder.finish()).bytes, full.proof);

@@ -1,4 +1,6 @@
 // Synchronous requests to a server with no engine.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import t from 'tap';
 import { filesUnder, form, startServer, tempDir, until } from '../support/server.js';
@@ -41,12 +43,16 @@ t.test('the api role waits on a job', needs('valkey-server'), async (t) => {
   const proved = await api.post(`${path}/proofs`, full.witness);
   t.same(proved.bytes, full.proof);
   t.match(proved.headers, { 'server-timing': /upload;dur=.*prove;dur=/, 'plonkd-insecure': /insecure/ });
+  const { variables } = (await api.get(`${path}/given`)).json;
+  t.ok(variables.length > 0);
   t.same((await api.post('/v1/prove', form({ circuit: full.circuit, witness: full.witness2 }))).bytes, full.proof2);
   const { failures } = (await api.post(`${path}/check`, wrongWitness)).json;
   isProblem(t, await api.post(`${path}/proofs`, wrongWitness), 422, 'unsatisfied', failures[0]);
   t.equal((await api.get('/v1/jobs')).json.jobs.length, 1, 'the jobs of synchronous requests are gone');
   t.match((await api.get('/v1/info')).json, { backend: 'cpu', srs: { insecure: true } });
 
+  const local = await startServer(t, { PLONKD_DATA_DIR: cluster.PLONKD_DATA_DIR });
+  t.same((await local.get(`${path}/given`)).json, { variables });
   t.equal(await worker.metric('plonkd_proofs_total'), 3);
   isProblem(t, await worker.get('/v1/circuits'), 404, 'not-found');
   await worker.close();
@@ -65,4 +71,23 @@ t.test('the api role waits on a job', needs('valkey-server'), async (t) => {
   t.same(stored(), before);
   t.same([await api.metric('plonkd_queue_up'), await api.metric('plonkd_queue_open_jobs')], [0, undefined]);
   await api.close();
+});
+
+t.test('a server is not ready until its queue and its store have worked', needs('valkey-server'), async (t) => {
+  const valkey = await startValkey(t);
+  const wrongPassword = valkey.url.replace('//', '//nobody:wrong@');
+  const locked = await startServer(t, { PLONKD_ROLE: 'api', PLONKD_REDIS_URL: wrongPassword });
+  isProblem(t, await locked.get('/readyz'), 503, 'queue-unavailable', { detail: /password/i });
+
+  const s3 = createServer((request, response) => {
+    request.resume();
+    response.writeHead(403).end('<Error><Code>AccessDenied</Code></Error>');
+  });
+  await once(s3.listen(0, '127.0.0.1'), 'listening');
+  t.teardown(() => s3.close().closeAllConnections());
+  const bucket = `http://id:secret@127.0.0.1:${s3.address().port}/bucket?region=local`;
+  const denied = await startServer(t, { PLONKD_ROLE: 'api', PLONKD_REDIS_URL: valkey.url, PLONKD_S3_URL: bucket });
+  isProblem(t, await denied.get('/readyz'), 503, 'storage-unavailable', { detail: /AccessDenied/ });
+  t.same([(await denied.get('/healthz')).status, await denied.metric('plonkd_ready')], [200, 0]);
+  await Promise.all([locked.close(), denied.close()]);
 });

@@ -8,6 +8,7 @@ import { edited, fileOf, sectionsOf } from '../support/plka.js';
 import { filesUnder, form, tempDir } from '../support/server.js';
 
 export const ASYNC = { prefer: 'respond-async' };
+export const TUS = { 'tus-resumable': '1.0.0' };
 
 export function vector(name) {
   const file = (base) => vectorFile(name, base);
@@ -51,6 +52,12 @@ export async function register(api, circuit) {
   return answer.headers.location;
 }
 
+/** Sends a file as a resumable upload of one part, and gives its id. */
+export async function tusUpload(api, bytes) {
+  const headers = { ...TUS, 'upload-length': bytes.length, 'content-type': 'application/offset+octet-stream' };
+  return (await api.post('/v1/uploads', bytes, headers)).headers.location.split('/').at(-1);
+}
+
 /** Takes the device of a server in this process, so that its proofs wait. Gives the function that lets go. */
 export const holdDevice = ({ engine }) => engine.devices[0].acquire();
 
@@ -74,7 +81,7 @@ export function isProblem(t, answer, status, code, more = {}) {
 export const tempFiles = ({ dataDir }) => filesUnder(join(dataDir, 'tmp')).filter((path) => /\/\d+$/.test(path));
 
 /** A request on a socket of its own, whose body the test writes. `answer` is the first that is not a 100. */
-export async function openRequest(url, path, headers) {
+export async function openRequest(url, path, headers, method = 'POST') {
   const { hostname, port } = new URL(url);
   const socket = connect({ host: hostname, port, allowHalfOpen: true });
   await once(socket, 'connect');
@@ -105,7 +112,7 @@ export async function openRequest(url, path, headers) {
   request.write = (bytes) =>
     new Promise((resolve, reject) => socket.write(bytes, (error) => (error ? reject(error) : resolve())));
   const lines = Object.entries({ host: hostname, ...headers }).map(([name, value]) => `${name}: ${value}\r\n`);
-  await request.write(`POST ${path} HTTP/1.1\r\n${lines.join('')}\r\n`);
+  await request.write(`${method} ${path} HTTP/1.1\r\n${lines.join('')}\r\n`);
   return request;
 }
 

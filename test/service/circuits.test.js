@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { decodeKey } from '../../dist/systems/plonk/keys.js';
+import { newRecord } from '../../dist/service/circuit-record.js';
 import { CircuitStore } from '../../dist/service/circuits.js';
 import { standaloneLoadOptions, withCircuit } from '../../dist/inputs/load.js';
 import { fileUpload } from '../../dist/inputs/inflate.js';
@@ -26,7 +27,7 @@ t.test('a deletion in the middle of a save leaves no record without its files', 
       await Promise.race([deletion.catch(() => {}), sleep(100)]);
       return create(...args);
     });
-    await circuits.save('ann', staged, setup, srs);
+    await circuits.save('ann', staged, newRecord({ ...staged.manifest, createdAt: 1 }, setup, srs));
     await t.resolves(deletion);
     t.equal(await circuits.find('ann', id), undefined);
     t.equal(await circuits.storedBytes('ann'), 0);

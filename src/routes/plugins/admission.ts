@@ -2,25 +2,26 @@ import fp from 'fastify-plugin';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** The limit that the route counts against. One that takes an upload always counts as a request. */
-    counted?: 'request';
+    /** The route counts as a request in progress, as does any that takes an upload. */
+    counted?: boolean;
   }
 }
 
 /**
- * Makes each handler wait for the warm-up, and counts those that take an upload against the limits on requests in
- * progress. It wraps the handler, as no hook could: a request counts until its work ends, even if its client has left.
+ * Counts the handlers that work against the limits on requests in progress. It wraps the handler, as no hook could: a
+ * request counts until its work ends, even if its client has left.
  */
 export const admission = fp(async (app) => {
   app.addHook('onRoute', (route) => {
     const { handler, schema, config } = route;
     route.handler = function (request, reply) {
-      const { services } = app;
+      const { lifecycle, accounts, config: settings } = app.services;
       const handle = async (): Promise<unknown> => {
-        await services.lifecycle.untilReady(services.config.limits.deviceWaitMs);
+        // A request may run beside the warm-up proof, but must not miss a circuit that is about to be preloaded.
+        if (settings.preload.length > 0) await lifecycle.untilReady(settings.limits.deviceWaitMs);
         return handler.call(this, request, reply);
       };
-      return schema?.upload || config?.counted ? services.admission.run(request.tenant, handle) : handle();
+      return schema?.upload || config?.counted ? accounts.request(request.tenant, handle) : handle();
     };
   });
 });

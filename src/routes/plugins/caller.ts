@@ -1,14 +1,15 @@
 import fp from 'fastify-plugin';
 import type { Caller } from '../../service/types.js';
 import { PlonkdError } from '../../util/errors.js';
+import type { Release } from '../../util/semaphore.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
     /** Its signal fires when the client leaves, or when a shutdown stops waiting for the request. */
-    caller: Caller & { readonly signal: AbortSignal };
+    caller: Caller & { readonly signal: AbortSignal; readonly upload: { isArriving: boolean } };
   }
   interface FastifyContextConfig {
-    /** The route only waits on a job, so a shutdown ends it at once. */
+    /** The route only waits on a job. So it counts as a stream, and a shutdown ends it at once. */
     longPoll?: boolean;
   }
 }
@@ -16,25 +17,33 @@ declare module 'fastify' {
 /** Sets `request.caller`, and counts the request as open until its response closes. */
 export const caller = fp(async (app) => {
   app.decorateRequest('caller');
-  app.addHook<{ Querystring: { priority?: number } }>('preHandler', async (request, { raw: response }) => {
-    const { lifecycle, config } = app.services;
-    // Not `request.signal`, which fires on healthy requests too.
-    const abort = new AbortController();
-    const untrack = lifecycle.track(abort, request.routeOptions.config.longPoll ?? false);
-    const onClose = (): void => {
-      if (!response.writableFinished)
-        abort.abort(new PlonkdError('cancelled', 'client-left', 'The client disconnected.'));
-      untrack();
-    };
-    if (response.closed) onClose();
-    else response.once('close', onClose);
+  app.addHook<{ Querystring: { priority?: number; wait?: number } }>(
+    'preHandler',
+    async (request, { raw: response }) => {
+      const { lifecycle, accounts, config } = app.services;
+      // Not `request.signal`, which fires on healthy requests too.
+      const abort = new AbortController();
+      const { longPoll = false } = request.routeOptions.config;
+      const untrack = lifecycle.track(abort, longPoll);
+      let endStream: Release | undefined;
+      const onClose = (): void => {
+        if (!response.writableEnded)
+          abort.abort(new PlonkdError('cancelled', 'client-left', 'The client disconnected.'));
+        untrack();
+        endStream?.();
+      };
+      if (response.destroyed || request.socket.destroyed) onClose();
+      else response.once('close', onClose);
+      if (longPoll && request.query.wait !== 0 && !abort.signal.aborted) endStream = accounts.stream(request.tenant);
 
-    request.caller = {
-      tenant: request.tenant,
-      requestId: request.id,
-      signal: abort.signal,
-      waitMs: config.limits.deviceWaitMs,
-      priority: request.query.priority,
-    };
-  });
+      request.caller = {
+        tenant: request.tenant,
+        requestId: request.id,
+        signal: abort.signal,
+        waitMs: config.limits.deviceWaitMs,
+        upload: { isArriving: false, abort: (reason) => abort.abort(reason) },
+        priority: request.query.priority,
+      };
+    },
+  );
 });

@@ -21,7 +21,7 @@ export const uploads = fp(
     await acceptUploads(app);
     app.decorateRequest('uploads');
     app.addHook('preHandler', async (request, reply) => {
-      request.uploads = uploadsOf(request, reply, app.services.config.limits, request.caller.signal);
+      request.uploads = uploadsOf(request, reply);
     });
   },
   { decorators: { request: ['caller'] } },

@@ -11,7 +11,7 @@ import {
 import { Gate, Problem } from './common.js';
 import { Job, JobPage, Stage, Timings } from './jobs.js';
 import { Calldata, CheckResult, KeyJson, ProofJson, RowFailure, Verdict } from './proofs.js';
-import { Device, Health, Info, Limits, ServerSrs } from './server.js';
+import { Device, Health, Info, Limits, ServerSrs, Tenant, TenantList } from './server.js';
 
 /** Every schema with an `$id`. They are the OpenAPI document's components, and so the SDKs' types. */
 export const SHARED_SCHEMAS = [
@@ -39,5 +39,7 @@ export const SHARED_SCHEMAS = [
   ServerSrs,
   Limits,
   Info,
+  Tenant,
+  TenantList,
   Health,
 ];

@@ -32,6 +32,8 @@ export const Limits = Type.Object(
     variables: Count(),
     coefficients: Count(),
     requests: Count('In progress at once.'),
+    streams: Type.Optional(Count('Event streams and waits for a job, at once.')),
+    uploadExpirySeconds: Type.Optional(Type.Number({ description: 'How long a resumable upload is kept.' })),
     keyRequests: Count(),
     keyRequestsPerMinute: Type.Optional(Count()),
     keyOpenJobs: Count(),
@@ -39,7 +41,7 @@ export const Limits = Type.Object(
   },
   {
     $id: 'Limits',
-    description: 'Those that start with `key` apply to each API key, and are absent where there is none.',
+    description: 'Those that start with `key` apply to each tenant, and are absent where there is none.',
   },
 );
 
@@ -60,6 +62,26 @@ export const Info = Type.Object(
     $id: 'Info',
     description: 'In the `api` role, `backend`, `devices` and `srs` are those of the worker that started last, if any.',
   },
+);
+
+export const Tenant = Type.Object(
+  {
+    id: Type.String({ description: 'What its data is stored under, and the `tenant` of the log.' }),
+    name: Type.Optional(Type.String({ description: 'Its name in `PLONKD_TENANTS`.' })),
+    keys: Count('How many keys it has. With none, its data can be claimed or deleted.'),
+    proofs: Count('Made so far.'),
+    deviceSeconds: Type.Number({ minimum: 0, description: 'How long its requests and jobs have held a device.' }),
+    damagedRecords: Type.Optional(Count('Records of usage that the two sums above leave out.')),
+    circuits: Count(),
+    openJobs: Count(),
+    storedBytes: Bytes('Its circuits, its resumable uploads and the inputs of its open jobs.'),
+  },
+  { $id: 'Tenant', description: 'What a tenant holds and has used.' },
+);
+
+export const TenantList = Type.Object(
+  { tenants: Type.Array(Ref(Tenant)) },
+  { $id: 'TenantList', description: 'Tenants in order of id.' },
 );
 
 export const Health = Type.Object(

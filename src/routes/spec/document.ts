@@ -50,7 +50,12 @@ export function swaggerOptions(): FastifyDynamicSwaggerOptions {
         { name: 'Proofs', description: 'Prove, check and verify.' },
         { name: 'Circuits', description: 'Set a circuit up once, so that each proof uploads only a witness.' },
         { name: 'Jobs', description: 'Work that was asked for with `Prefer: respond-async`.' },
+        {
+          name: 'Uploads',
+          description: 'Send a large file in parts, by the tus protocol 1.0.0, and name it in any route.',
+        },
         { name: 'Server', description: 'What the server is and how it is doing.' },
+        { name: 'Admin', description: 'Tenants, with the admin key.' },
       ],
       components: {
         securitySchemes: {
@@ -59,6 +64,7 @@ export function swaggerOptions(): FastifyDynamicSwaggerOptions {
             scheme: 'bearer',
             description: "One of the server's API keys. Not needed if it has none.",
           },
+          adminKey: { type: 'http', scheme: 'bearer', description: '`PLONKD_ADMIN_KEY`.' },
           apiKeyHeader: {
             type: 'apiKey',
             in: 'header',

@@ -2,7 +2,7 @@
 import type { FastifySchema } from 'fastify';
 import { problem, PROBLEM_TYPE } from '../problems.js';
 
-type ErrorStatus = 400 | 401 | 404 | 408 | 409 | 410 | 413 | 415 | 422 | 429 | 500 | 503 | 507;
+type ErrorStatus = 400 | 401 | 403 | 404 | 408 | 409 | 410 | 412 | 413 | 415 | 422 | 429 | 500 | 503 | 507;
 
 declare module 'fastify' {
   interface FastifySchema {
@@ -28,9 +28,10 @@ const ERRORS: Record<ErrorStatus, readonly [name: string, description: string, h
     'No API key, or a wrong one: `unauthorized`.',
     { 'WWW-Authenticate': { description: '`Bearer`.', required: true, schema: { type: 'string' } } },
   ],
+  403: ['Forbidden', 'The server has no admin key: `forbidden`.'],
   404: [
     'NotFound',
-    'This key has nothing of that id: `circuit-not-found`, `job-not-found`, `upload-not-found`, `no-proof`, `queue-off`.',
+    'This tenant has nothing of that id: `circuit-not-found`, `job-not-found`, `upload-not-found`, `tenant-not-found`, `no-proof`, `queue-off`.',
   ],
   408: ['Timeout', 'The upload was too slow: `upload-stalled`, `upload-timeout`.'],
   409: [
@@ -39,6 +40,7 @@ const ERRORS: Record<ErrorStatus, readonly [name: string, description: string, h
     retryAfter(false),
   ],
   410: ['Gone', 'The resumable upload has expired: `upload-expired`.'],
+  412: ['NotTus', 'The request lacks the header Tus-Resumable: `invalid-request`.'],
   413: ['TooLarge', 'Past a size limit: `too-large`, `quota-exceeded`.'],
   415: ['UnsupportedEncoding', 'This server cannot inflate the upload: `unsupported-encoding`.'],
   422: [
@@ -47,7 +49,7 @@ const ERRORS: Record<ErrorStatus, readonly [name: string, description: string, h
   ],
   429: [
     'TooManyRequests',
-    "Past this key's limits: `rate-limited`, `too-many-requests`, `too-many-streams`, `over-share`, `too-many-jobs`.",
+    "Past this tenant's limits: `rate-limited`, `too-many-requests`, `too-many-streams`, `over-share`, `too-many-jobs`, `too-many-uploads`.",
     retryAfter(true),
   ],
   500: ['InternalError', "The server's own fault: `internal`, `proof-invalid`, `srs-invalid`."],

@@ -2,6 +2,7 @@ import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { stringify } from 'yaml';
+import { adminRoutes } from '../admin.js';
 import { api } from '../api.js';
 import { schemas } from '../plugins/schemas.js';
 import { probeRoutes } from '../probes.js';
@@ -20,7 +21,7 @@ export async function createDocsSite(): Promise<FastifyInstance> {
     reply.code(statusCode).send(message),
   );
   await site.register(swagger, swaggerOptions());
-  site.register(schemas).register(api).register(probeRoutes);
+  site.register(schemas).register(api).register(probeRoutes).register(adminRoutes);
   site.register(swaggerUi, {
     routePrefix: '/docs',
     theme: { title: 'plonkd API' },

@@ -4,9 +4,15 @@ import { PassThrough, type Readable } from 'node:stream';
 import { PlonkdError } from '../../util/errors.js';
 import { CutShort, uploadTooLarge } from '../../inputs/upload.js';
 import type { Limits } from '../../config.js';
+import { bypassParser } from './direct.js';
 
 /** Read ahead of the consumer: enough that a steady upload never pauses its socket. */
-const QUEUE_CHUNKS = 64;
+const QUEUE_BYTES = 4 << 20;
+/** What a chunk costs beside its bytes, so that tiny ones don't pile up. */
+const CHUNK_OVERHEAD = 4096;
+/** A body bypasses the HTTP parser once this much has arrived, if enough is left to be worth a new connection. */
+const BYPASS_AFTER_BYTES = 4 << 20;
+const BYPASS_LEAST_BYTES = 16 << 20;
 /** After an early answer, a client that is silent this long has stopped sending. */
 const LINGER_SILENCE_MS = 5000;
 
@@ -30,7 +36,9 @@ export async function* readBody(
   signal: AbortSignal,
 ): AsyncGenerator<Buffer> {
   const queue: Buffer[] = [];
+  let queued = 0;
   let received = 0;
+  let mayBypass = request.httpVersionMajor === 1;
   /** What follows the queue's last chunk. */
   let outcome: 'end' | PlonkdError | undefined;
   let wake: (() => void) | undefined;
@@ -43,7 +51,9 @@ export async function* readBody(
   const onData = (chunk: Buffer): void => {
     received += chunk.length;
     if (received > uploadBytes) finish(uploadTooLarge('The request', uploadBytes));
-    if (outcome || queue.push(chunk) >= QUEUE_CHUNKS) request.pause();
+    if (!outcome) queue.push(chunk);
+    queued += chunk.length + CHUNK_OVERHEAD;
+    if (outcome || queued >= QUEUE_BYTES) request.pause();
     // One wake for all that this turn of the event loop reads.
     if (queue.length === 1) setImmediate(nudge);
   };
@@ -57,7 +67,8 @@ export async function* readBody(
   request.on('data', onData).on('end', onEnd);
   signal.addEventListener('abort', nudge);
   const onSocketEnd = (): void => {
-    if (request.complete) return;
+    // In HTTP/2 the socket stands for the stream, whose end is the body's.
+    if (request.complete || request.httpVersionMajor > 1) return;
     // Node.js still holds whatever arrived while the request was paused.
     while (!outcome && request.read() !== null);
     finish(new CutShort('The request'));
@@ -70,11 +81,19 @@ export async function* readBody(
       signal.throwIfAborted();
       const chunk = queue.shift();
       if (chunk) {
+        queued -= chunk.length + CHUNK_OVERHEAD;
+        // The next bytes are read while the consumer has these.
+        if (!outcome && queued < QUEUE_BYTES) request.resume();
         yield chunk;
         continue;
       }
       if (outcome === 'end') return;
       if (outcome) throw outcome;
+      if (mayBypass && received >= BYPASS_AFTER_BYTES) {
+        mayBypass = false;
+        const rest = Number(request.headers['content-length']) - received - request.readableLength;
+        if (rest >= BYPASS_LEAST_BYTES) bypassParser(request, response, rest);
+      }
       stall.refresh();
       request.resume();
       await new Promise<void>((resolve) => (wake = resolve));
@@ -89,8 +108,13 @@ export async function* readBody(
   }
 }
 
-export function isStillSending({ complete, headers }: IncomingMessage): boolean {
-  return !complete && (headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0);
+/** In HTTP/2 an early answer leaves the connection unharmed, so this is false there. */
+export function isStillSending({ complete, headers, httpVersionMajor }: IncomingMessage): boolean {
+  return (
+    httpVersionMajor === 1 &&
+    !complete &&
+    (headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0)
+  );
 }
 
 /**

@@ -41,6 +41,8 @@ from .server_srs import ServerSrs
 from .srs import Srs
 from .stage import Stage
 from .system import System
+from .tenant import Tenant
+from .tenant_list import TenantList
 from .timings import Timings
 from .verdict import Verdict
 from .verify_body import VerifyBody
@@ -87,6 +89,8 @@ __all__ = (
     "Srs",
     "Stage",
     "System",
+    "Tenant",
+    "TenantList",
     "Timings",
     "Verdict",
     "VerifyBody",

@@ -30,7 +30,7 @@ class Info:
         role (InfoRole):
         queue (InfoQueue):
         devices (list[Device]):
-        limits (Limits): Those that start with `key` apply to each API key, and are absent where there is none.
+        limits (Limits): Those that start with `key` apply to each tenant, and are absent where there is none.
         warnings (list[str]):
         zk (InfoZk | Unset): Which proofs are blinded.
         encodings (list[str] | Unset): The compressions that an upload may have.

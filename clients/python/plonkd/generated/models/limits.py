@@ -13,7 +13,7 @@ T = TypeVar("T", bound="Limits")
 
 @_attrs_define
 class Limits:
-    """Those that start with `key` apply to each API key, and are absent where there is none.
+    """Those that start with `key` apply to each tenant, and are absent where there is none.
 
     Attributes:
         max_log_n (int):
@@ -28,6 +28,8 @@ class Limits:
         requests (int): In progress at once.
         key_requests (int):
         key_open_jobs (int):
+        streams (int | Unset): Event streams and waits for a job, at once.
+        upload_expiry_seconds (float | Unset): How long a resumable upload is kept.
         key_requests_per_minute (int | Unset):
         key_stored_bytes (int | Unset):
     """
@@ -44,6 +46,8 @@ class Limits:
     requests: int
     key_requests: int
     key_open_jobs: int
+    streams: int | Unset = UNSET
+    upload_expiry_seconds: float | Unset = UNSET
     key_requests_per_minute: int | Unset = UNSET
     key_stored_bytes: int | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
@@ -73,6 +77,10 @@ class Limits:
 
         key_open_jobs = self.key_open_jobs
 
+        streams = self.streams
+
+        upload_expiry_seconds = self.upload_expiry_seconds
+
         key_requests_per_minute = self.key_requests_per_minute
 
         key_stored_bytes = self.key_stored_bytes
@@ -95,6 +103,10 @@ class Limits:
                 "keyOpenJobs": key_open_jobs,
             }
         )
+        if streams is not UNSET:
+            field_dict["streams"] = streams
+        if upload_expiry_seconds is not UNSET:
+            field_dict["uploadExpirySeconds"] = upload_expiry_seconds
         if key_requests_per_minute is not UNSET:
             field_dict["keyRequestsPerMinute"] = key_requests_per_minute
         if key_stored_bytes is not UNSET:
@@ -129,6 +141,10 @@ class Limits:
 
         key_open_jobs = d.pop("keyOpenJobs")
 
+        streams = d.pop("streams", UNSET)
+
+        upload_expiry_seconds = d.pop("uploadExpirySeconds", UNSET)
+
         key_requests_per_minute = d.pop("keyRequestsPerMinute", UNSET)
 
         key_stored_bytes = d.pop("keyStoredBytes", UNSET)
@@ -146,6 +162,8 @@ class Limits:
             requests=requests,
             key_requests=key_requests,
             key_open_jobs=key_open_jobs,
+            streams=streams,
+            upload_expiry_seconds=upload_expiry_seconds,
             key_requests_per_minute=key_requests_per_minute,
             key_stored_bytes=key_stored_bytes,
         )

@@ -1,0 +1,49 @@
+import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
+import type { Jobs } from '../jobs/types.js';
+import { deleteTenantData, reportTenants } from '../service/tenants.js';
+import { queueBoard } from './board.js';
+import { adminAuth } from './plugins/admin-auth.js';
+import { IdParams, json } from './schemas/common.js';
+import { TenantList } from './schemas/server.js';
+import { Type } from './schemas/typebox.js';
+
+const forAdmins = { tags: ['Admin'], security: [{ adminKey: [] }], errors: [403] } as const;
+
+/** The routes under `/admin`. `jobs` is absent when the queue is off. */
+export const adminRoutes: FastifyPluginAsyncTypebox<{ jobs?: Jobs }> = async (app, { jobs }) => {
+  app.register(adminAuth);
+  if (jobs) app.register(queueBoard, { jobs });
+
+  app.get(
+    '/admin/tenants',
+    {
+      schema: {
+        ...forAdmins,
+        operationId: 'listTenants',
+        summary: "List each tenant's usage",
+        description: "In a cluster, the other processes' proofs and device time are up to a minute behind.",
+        response: { 200: { description: 'Every tenant that has a key, data or usage.', content: json(TenantList) } },
+      },
+    },
+    async () => ({ tenants: await reportTenants(app.services) }),
+  );
+
+  app.delete(
+    '/admin/tenants/:id',
+    {
+      schema: {
+        ...forAdmins,
+        operationId: 'deleteTenantData',
+        summary: "Delete a tenant's jobs, circuits and uploads",
+        description: 'Its keys still work, and its usage is kept.',
+        params: IdParams("The tenant's name or id.", 'acme'),
+        response: { 204: Type.Unsafe<void>({ type: 'null', description: 'They are gone.' }) },
+      },
+    },
+    async (request, reply) => {
+      await deleteTenantData(app.services, request.params.id);
+      request.logFields.tenant = request.params.id;
+      return reply.code(204).send();
+    },
+  );
+};

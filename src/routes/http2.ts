@@ -1,0 +1,61 @@
+// Cleartext HTTP/2 beside HTTP/1 on one port, since probes and most clients speak only the latter.
+import { createServer, type Http2ServerRequest, type Http2ServerResponse } from 'node:http2';
+import type { Socket } from 'node:net';
+import fp from 'fastify-plugin';
+
+/** How HTTP/2's connection preface starts, and no HTTP/1 method does. */
+const PREFACE = Buffer.from('PRI ');
+/** With the default windows of 64 KiB, an upload would move that much for each round trip. */
+const STREAM_WINDOW_BYTES = 4 << 20;
+const SESSION_WINDOW_BYTES = 32 << 20;
+
+/** `lingerMs` is how long the rest of a refused upload is thrown away before its stream is reset. */
+export default fp<{ lingerMs: number }>(async (app, { lingerMs }) => {
+  const http1 = app.server;
+  const http2 = createServer({
+    // In megabytes.
+    maxSessionMemory: 256,
+    settings: { initialWindowSize: STREAM_WINDOW_BYTES, maxFrameSize: 1 << 20, maxConcurrentStreams: 1024 },
+  });
+  http2.on('session', (session) => session.setLocalWindowSize(SESSION_WINDOW_BYTES));
+  for (const event of ['request', 'checkContinue']) {
+    http2.on(event, (request: Http2ServerRequest, response: Http2ServerResponse) => {
+      const { stream } = request;
+      stream.once('finish', () => {
+        const timer = setTimeout(() => stream.close(), lingerMs).unref();
+        stream.once('close', () => clearTimeout(timer));
+        request.resume();
+      });
+      http1.emit(event, request, response);
+    });
+  }
+
+  const [serveHttp1] = http1.listeners('connection') as ((socket: Socket) => void)[];
+  const sockets = new Set<Socket>();
+  http1.off('connection', serveHttp1).on('connection', (socket: Socket) => {
+    sockets.add(socket);
+    const drop = (): void => void socket.destroy();
+    const timer = setTimeout(drop, http1.headersTimeout);
+    socket.on('error', drop).once('close', () => {
+      clearTimeout(timer);
+      sockets.delete(socket);
+    });
+    let head = Buffer.alloc(0);
+    const choose = (chunk: Buffer): void => {
+      head = Buffer.concat([head, chunk]);
+      if (head.length < PREFACE.length) return;
+      clearTimeout(timer);
+      socket.off('data', choose).off('end', drop).off('error', drop).pause().unshift(head);
+      if (PREFACE.equals(head.subarray(0, PREFACE.length))) {
+        // Otherwise a session would outlive a client that has closed its side.
+        socket.allowHalfOpen = false;
+        http2.emit('connection', socket);
+      } else {
+        serveHttp1.call(http1, socket);
+        socket.resume();
+      }
+    };
+    socket.on('data', choose).on('end', drop);
+  });
+  app.addHook('preClose', async () => sockets.forEach((socket) => socket.destroy()));
+});

@@ -1,0 +1,57 @@
+// The store and the engine. They are slow to open, so they start before the rest of the server has loaded.
+import { assertSrsAllowed, type Config } from '../config.js';
+import type { Engine } from '../engine/types.js';
+import { openStore } from '../storage/index.js';
+import type { BlobStore } from '../storage/types.js';
+import { artifactsUnder } from './artifacts.js';
+import type { Log } from './types.js';
+
+export interface Resources {
+  readonly store: BlobStore;
+  /** Absent in the `api` role. */
+  readonly engine?: Engine;
+}
+
+export interface Opening {
+  readonly resources: Promise<Resources>;
+  /** Resolves if a device fails in a way that only a new process can cure. */
+  readonly broken: Promise<Error>;
+  /** Lines wait until they have a log to go to. */
+  readonly logTo: (log: Log) => void;
+}
+
+/** Resolves once the engine's code has loaded, and what remains is mostly to wait for the devices. */
+export async function startOpening(config: Config): Promise<Opening> {
+  // Loaded here, so that the `api` role never touches native code.
+  const native = config.role === 'api' ? undefined : await import('../engine/index.js');
+  let onBroken!: (error: Error) => void;
+  const broken = new Promise<Error>((resolve) => (onBroken = resolve));
+  let logTo!: (log: Log) => void;
+  const target = new Promise<Log>((resolve) => (logTo = resolve));
+  const later = (level: keyof Log) => (fields: object, message: string) =>
+    void target.then((log) => log[level](fields, message));
+  const log: Log = { info: later('info'), warn: later('warn'), error: later('error') };
+  const store = await openStore({ dataDir: config.dataDir, s3Url: config.s3Url, log });
+
+  async function open(): Promise<Resources> {
+    let engine: Engine | undefined;
+    try {
+      engine = await native?.openEngine({
+        ...config.engine,
+        artifacts: artifactsUnder(store, 'artifacts/'),
+        log: { info: (line) => log.info({}, line), warn: (line) => log.warn({}, line) },
+        onBroken,
+      });
+      // A file may hold the development SRS too.
+      assertSrsAllowed(config, engine?.status().srs.insecure ?? false);
+      return { store, engine };
+    } catch (error) {
+      await Promise.allSettled([engine?.close(), store.close()]);
+      throw error;
+    }
+  }
+  const resources = open();
+  // Its failure may come before anything waits for it.
+  resources.catch(() => {});
+  return { resources, broken, logTo };
+}
