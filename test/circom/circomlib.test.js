@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import t from 'tap';
+import { writePartialWitness } from '../../dist/formats/plka/writer.js';
 import { decodeProof, proofToCalldata } from '../../dist/systems/plonk/proofs.js';
 import { buildCircuit, eddsaInput, makePtau, needsSlowTools, snarkjs, snarkjsRows } from '../support/circom.js';
 import { deployVerifier } from '../support/evm.js';
@@ -10,16 +11,30 @@ import { form, startServer } from '../support/server.js';
 const bitsOf = (bytes) => [...bytes].flatMap((byte) => [7, 6, 5, 4, 3, 2, 1, 0].map((bit) => (byte >> bit) & 1));
 const message = Buffer.from('thirty-two bytes make one block.');
 
-/** `known` are the public values from a source other than circom; `share` bounds our rows, as a part of snarkjs's. */
+/**
+ * `known` are the public values from a source other than circom; `share` bounds our rows, as a part of snarkjs's.
+ * `given` is how many variables a partial witness holds.
+ */
 const CIRCUITS = {
   poseidon: {
     input: { secret: 1, salt: 2 },
     // The first word of the reference implementation's test vector for (0, 1, 2).
     known: [0x115cc0f5e7d690413df64c6b9662e9cf2a3617f2743245519e19607a4417189an, 2],
     share: 1,
+    given: 2,
   },
-  eddsa: { input: eddsaInput, known: ['enabled', 'Ax', 'Ay', 'M'].map((name) => eddsaInput[name]), share: 1 },
-  sha256: { input: { in: bitsOf(message) }, known: bitsOf(createHash('sha256').update(message).digest()), share: 0.7 },
+  eddsa: {
+    input: eddsaInput,
+    known: ['enabled', 'Ax', 'Ay', 'M'].map((name) => eddsaInput[name]),
+    share: 1,
+    given: 2575,
+  },
+  sha256: {
+    input: { in: bitsOf(message) },
+    known: bitsOf(createHash('sha256').update(message).digest()),
+    share: 0.7,
+    given: 256,
+  },
 };
 
 /** What snarkjs puts in public.json: as many values after the constant as it counts outputs and public inputs. */
@@ -34,7 +49,7 @@ t.test('circomlib', needsSlowTools, async (t) => {
   const server = await startServer(t, {
     PLONKD_SRS: process.env.PLONKD_TEST_PTAU ?? (await makePtau(16, { plonkOnly: true })),
   });
-  for (const [name, { input, known, share }] of Object.entries(CIRCUITS)) {
+  for (const [name, { input, known, share, given }] of Object.entries(CIRCUITS)) {
     await t.test(name, async (t) => {
       const files = await buildCircuit(name, input);
       const { id, rows } = (await server.post('/v1/circuits', readFileSync(files.r1cs))).json;
@@ -45,6 +60,12 @@ t.test('circomlib', needsSlowTools, async (t) => {
       const proof = (await server.post(`${at}/proofs`, readFileSync(files.wtns))).bytes;
       const vk = (await server.get(`${at}/vk`)).bytes;
       t.same((await server.post('/v1/verify', form({ vk, proof }))).json, { valid: true });
+
+      const { variables } = (await server.get(`${at}/given`)).json;
+      t.equal(variables.length, given);
+      const wires = JSON.parse(readFileSync(files.json));
+      const partial = Buffer.concat([...writePartialWitness(variables.map((wire) => [wire, BigInt(wires[wire])]))]);
+      t.same((await server.post(`${at}/proofs`, partial)).bytes, proof, 'a partial witness gives the same proof');
 
       const calldata = proofToCalldata(decodeProof(proof));
       const inputs = calldata.inputs.map(BigInt);

@@ -12,7 +12,7 @@ constexpr u32 PRODUCT_BITS = 300;
 std::optional<Range> times(const Range& a, const Range& b) {
   if (std::max(a.low.bits(), a.high.bits()) + std::max(b.low.bits(), b.high.bits()) > PRODUCT_BITS) return {};
   auto [low, high] = std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
-  return Range{low, high};
+  return Range{low, high, a.choiceBits + b.choiceBits};
 }
 
 // The roots of a·x² + b·x + c, if they are neighbours.
@@ -58,7 +58,8 @@ Bounds::Bounds(Gates& gates, Cancellation cancellation)
       narrowings[variable]++;
       for (u32 other : gates.rowsOf(variable)) {
         if (other >= next) break;
-        if (other != index) again.add(other);
+        // A row seldom gains from its own results, unless one is a constant.
+        if (other != index || isConstant(variable)) again.add(other);
       }
     }
   }
@@ -74,7 +75,9 @@ void Bounds::boundByTables() {
         Integer value = Integer::nearestZero(circuit.tableRows.at<Fr>(3 * i + column));
         range = range ? Range{std::min(range->low, value), std::max(range->high, value)} : Range{value, value};
       }
-      if (range) columns[table][column] = narrowed(0, *range);
+      if (!range) continue;
+      range->choiceBits = ceilLog2(circuit.tableStarts[table] - circuit.tableStarts[table - 1]);
+      columns[table][column] = narrowed(0, *range);
     }
   }
   for (u32 row = 0; row < circuit.rows; row++) {
@@ -96,10 +99,11 @@ u32 Bounds::narrowed(u32 number, const Range& range) {
     const Range& old = ranges[number];
     // If they reach r apart, the two may mean different integers.
     if (std::max(old.high, range.high) - std::min(old.low, range.low) < Integer::r()) {
-      best = {std::max(old.low, range.low), std::min(old.high, range.high)};
+      best = {std::max(old.low, range.low), std::min(old.high, range.high), lesser(old.choiceBits, range.choiceBits)};
     }
     if (best.high < best.low || best.span() >= old.span()) return number;
   }
+  best.choiceBits = lesser<u64>(best.choiceBits, best.span().bits());
   number = ranges.add(best);
   if (number == constants.size()) constants.push_back(best.low == best.high);
   return number;
@@ -115,13 +119,14 @@ Bounds::Outcome Bounds::infer(u32 index) {
   };
 
   Polynomial polynomial = withConstants(gates.polynomial(index));
-  std::optional<Range> total = of(polynomial);
+  std::optional<Range> total;
+  if (std::optional<Polynomial> exact = overIntegers(polynomial, index)) total = of(polynomial = *exact);
   for (const Term& term : polynomial) {
     if (term.x && term.x == term.y) {
       std::optional<Range> roots = rootsOf(polynomial, term.x, gates.inverseIn(index, term.coefficient));
       outcome.isDigit = roots.has_value();
       narrow(term.x, roots);
-    } else if (term.isLinear() && total && total->isWithinR()) {
+    } else if (term.isLinear() && total) {
       // The row holds over the integers, so the term is minus the others.
       Range own = *of(term), range{own.high - total->high, own.low - total->low};
       Integer weight = signedValue(term.coefficient);
@@ -139,7 +144,7 @@ Bounds::Outcome Bounds::infer(u32 index) {
 
 std::optional<Range> Bounds::of(const Term& term) const {
   Integer coefficient = signedValue(term.coefficient);
-  std::optional<Range> range = Range{coefficient, coefficient};
+  std::optional<Range> range = Range{coefficient, coefficient, 0};
   for (u32 factor : {term.x, term.y}) {
     if (factor && range) range = numbers[factor] ? times(*range, (*this)[factor]) : std::nullopt;
   }
@@ -147,25 +152,44 @@ std::optional<Range> Bounds::of(const Term& term) const {
 }
 
 std::optional<Range> Bounds::of(const Polynomial& polynomial) const {
-  Range total{0, 0};
+  Range total{0, 0, 0};
   for (const Term& term : polynomial) {
     std::optional<Range> range = of(term);
     if (!range) return {};
-    total = {total.low + range->low, total.high + range->high};
+    total = {total.low + range->low, total.high + range->high, total.choiceBits + range->choiceBits};
   }
   return total;
 }
 
-bool Bounds::isExact(const Polynomial& polynomial) const {
-  std::optional<Range> range = of(polynomial);
-  return range && range->isWithinR();
+std::optional<Polynomial> Bounds::overIntegers(const Polynomial& polynomial, u32 row) const {
+  auto isExact = [&](const Polynomial& multiple) {
+    std::optional<Range> range = of(multiple);
+    return range && range->isWithinR();
+  };
+  bool hasUnitWeight = false;
+  for (const Term& term : polynomial) {
+    if ((term.x && !numbers[term.x]) || (term.y && !numbers[term.y])) return {};
+    hasUnitWeight |= term.x && (term.coefficient == Fr::one() || term.coefficient == -Fr::one());
+  }
+  if (hasUnitWeight && isExact(polynomial)) return polynomial;
+  // The row may have been multiplied by anything. Its lightest weight gives the smallest multiple.
+  std::optional<Polynomial> best;
+  auto size = [&](const Polynomial& multiple) { return of(multiple)->span(); };
+  if (isExact(polynomial)) best = polynomial;
+  for (const Term& term : polynomial) {
+    if (!term.x) continue;
+    Polynomial multiple = polynomial * gates.inverseIn(row, term.coefficient);
+    if (isExact(multiple) && (!best || size(multiple) < size(*best))) best = multiple;
+  }
+  return best;
 }
 
 Polynomial Bounds::withConstants(const Polynomial& polynomial) const {
   Polynomial result;
   for (Term term : polynomial) {
     for (u32* factor : {&term.x, &term.y}) {
-      if (isConstant(*factor)) term.coefficient = term.coefficient * coefficientOf((*this)[std::exchange(*factor, 0)].low);
+      if (isConstant(*factor))
+        term.coefficient = term.coefficient * coefficientOf((*this)[std::exchange(*factor, 0)].low);
     }
     result.add(term.coefficient, term.x, term.y);
   }

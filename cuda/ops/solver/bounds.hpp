@@ -7,8 +7,11 @@ namespace plonkd::solver {
 // The value is, modulo r, an integer from `low` to `high`. A variable's are less than r apart.
 struct Range {
   Integer low, high;
+  // It takes at most 2^choiceBits values. A third of a bit, say, has two that are far apart.
+  u64 choiceBits = 256;
 
   Integer span() const { return high - low; }
+  bool isSparse() const { return choiceBits < span().bits(); }
   bool isWithinR() const { return -Integer::r() < low && high < Integer::r(); }
 };
 
@@ -24,8 +27,8 @@ class Bounds {
   bool isDigit(u32 variable) const { return digits[variable]; }
 
   std::optional<Range> of(const Polynomial& polynomial) const;
-  // Whether a polynomial that is 0 modulo r is 0 as an integer too.
-  bool isExact(const Polynomial& polynomial) const;
+  // A multiple of a row's polynomial that cannot wrap around r, and so is 0 as an integer too.
+  std::optional<Polynomial> overIntegers(const Polynomial& polynomial, u32 row) const;
   // With the values of the variables that can have only one.
   Polynomial withConstants(const Polynomial& polynomial) const;
 

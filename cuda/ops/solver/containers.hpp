@@ -53,7 +53,8 @@ class Pool {
     }
     for (u64 i = hashOf(words, count * sizeof(T) / 4);; i++) {
       Run& slot = slots[i & (slots.size() - 1)];
-      if (slot.start == NONE || (slot.count == count && !memcmp(&items[slot.start], run, count * sizeof(T)))) return slot;
+      if (slot.start == NONE || (slot.count == count && !memcmp(&items[slot.start], run, count * sizeof(T))))
+        return slot;
     }
   }
   std::vector<u32> scratch;

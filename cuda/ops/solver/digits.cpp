@@ -1,15 +1,12 @@
-// The rule for digits: Σ wᵢ·xᵢ is known, and the bounds keep the lighter terms below each next weight. That covers bits,
-// limbs, carries, and a quotient and remainder by a constant.
-#include <unordered_set>
-
+// The rule for digits: Σ wᵢ·xᵢ is known, and the bounds keep the lighter terms below each next weight. That covers
+// bits, limbs, carries, and a quotient and remainder by a constant.
 #include "planner.hpp"
 
 namespace plonkd::solver {
 namespace {
 
-// Each digit at least doubles the weight.
-constexpr u32 MOST_DIGITS = 256;
-constexpr u32 MOST_ROWS = 1024;
+// A wider ratio of two weights may be a fraction that only looks like an integer.
+constexpr u32 RATIO_BITS = 220;
 
 struct Place {
   u32 variable;
@@ -34,7 +31,7 @@ std::optional<std::vector<Place>> placesOf(const std::vector<Term>& terms, const
   u32 negated = 0;
   for (const auto& [variable, weight, isNegated] : places) {
     if (reach >= weight) return {};
-    hasGaps |= reach + 1 != weight;
+    hasGaps |= reach + 1 != weight || bounds[variable].isSparse();
     negated += isNegated;
     Integer span = bounds[variable].span();
     reach = weight.bits() + span.bits() > 256 ? Integer::r() : reach + weight * span;
@@ -52,17 +49,27 @@ Fr commonScale(const std::vector<Term>& terms) {
   invertAll(inverses.data(), inverses.size());
   auto ratio = [&](u32 i, u32 j) { return signedValue(terms[i].coefficient * inverses[j]).magnitude(); };
   u32 lightest = 0;
-  // A ratio near r can mislead, and a second round mends that.
+  // A ratio near r could be either way round, so a second round takes it in two steps.
   for (u32 k = 0; k < 2 * terms.size(); k++) {
     u32 i = k % terms.size();
-    if (ratio(lightest, i).bits() < 250 && ratio(lightest, i) < ratio(i, lightest)) lightest = i;
+    if (ratio(lightest, i).bits() <= RATIO_BITS && ratio(lightest, i) < ratio(i, lightest)) lightest = i;
   }
   return inverses[lightest];
 }
 
-bool haveSameSize(const Fr& a, const Fr& b) { return a == b || a == -b; }
-
 }  // namespace
+
+// Whether one weight is a multiple of the other, and the lighter term can reach it.
+bool Planner::overlap(const Term& a, const Term& b) const {
+  Fr inverses[] = {a.coefficient, b.coefficient};
+  invertAll(inverses, 2);
+  auto fits = [&](u32 variable, const Fr& ratio) {
+    return bounds[variable].span() < signedValue(ratio).magnitude() && signedValue(ratio).bits() <= RATIO_BITS;
+  };
+  Fr up = b.coefficient * inverses[0], down = a.coefficient * inverses[1];
+  bool isPlain = signedValue(up).bits() <= RATIO_BITS || signedValue(down).bits() <= RATIO_BITS;
+  return isPlain && !fits(a.x, up) && !fits(b.x, down);
+}
 
 // Every unknown is linear, and has bounds.
 std::optional<Step> Planner::digitsOf(const Polynomial& polynomial) {
@@ -97,59 +104,6 @@ std::optional<Step> Planner::digitsOf(const Polynomial& polynomial) {
     digits.push_back({weight.scalar(), base.scalar(), weight == Integer::powerOfTwo(shift) ? shift : NONE, isNegated});
   }
   return steps.digits(std::move(outputs), digits, value);
-}
-
-// Adds up rows so as to cancel the variables that only carry a partial sum from one to the next.
-bool Planner::trySumOfRows(u32 first) {
-  struct Carry {
-    u32 variable, row;
-    Fr coefficient;
-  };
-  std::vector<Carry> carries;
-  std::unordered_set<u32> visited;
-  Polynomial unknown, sum;
-
-  auto isLinear = [&](const Polynomial& polynomial) {
-    return std::all_of(polynomial.begin(), polynomial.end(), [&](const Term& term) { return !term.y || isKnown(term); });
-  };
-  auto addDigit = [&](u32 variable, const Fr& coefficient) {
-    if (!bounds.numberOf(variable) || unknown.size() == MOST_DIGITS) return false;
-    if (!unknown.empty() && unknown.back().x != variable && haveSameSize(unknown.back().coefficient, coefficient)) return false;
-    unknown.add(coefficient, variable);
-    return true;
-  };
-  auto addRow = [&](u32 row, const Polynomial& polynomial) {
-    for (const Term& term : polynomial) {
-      if (term.isConstant()) {
-        sum.add(term.coefficient);
-      } else if (isKnown(term)) {
-        sum.push_back(term);
-      } else if (Slice<u32> rows = gates.rowsOf(term.x); rows.count == 2 && !bounds.isDigit(term.x)) {
-        carries.push_back({term.x, rows[rows[0] == row], term.coefficient});
-      } else if (!addDigit(term.x, term.coefficient)) {
-        return false;
-      }
-    }
-    return visited.insert(row).second && visited.size() <= MOST_ROWS;
-  };
-
-  Polynomial polynomial = read(first);
-  if (!isLinear(polynomial) || !addRow(first, polynomial)) return false;
-  for (u32 i = 0; i < carries.size(); i++) {
-    const Carry carry = carries[i];
-    auto [factor, rest] = read(carry.row).splitAt(carry.variable);
-    bool cancels = factor.size() == 1 && factor.isConstant() && isLinear(rest);
-    if (cancels ? !addRow(carry.row, rest * -(carry.coefficient * gates.inverseIn(carry.row, factor.coefficient())))
-                : !addDigit(carry.variable, carry.coefficient)) {
-      return false;
-    }
-  }
-  if (unknown.empty()) return false;
-  effort -= unknown.size();
-  sum.insert(sum.end(), unknown.begin(), unknown.end());
-  std::optional<Step> step = digitsOf(sum);
-  if (step) take(*step);
-  return step.has_value();
 }
 
 }  // namespace plonkd::solver

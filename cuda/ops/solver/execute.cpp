@@ -15,7 +15,9 @@ SHARED Fr reduced(const u64* wide) {
   u64 quotient = u128(wide[4] << 4 | wide[3] >> 60) * RECIPROCAL_OF_R >> 65;
   Fr multiple, rest;
   u128 running = 0;
-  UNROLL for (int i = 0; i < 4; i++) multiple.limb[i] = running = (running >> 64) + u128(quotient) * Fr::modulus().limb[i];
+  UNROLL for (int i = 0; i < 4; i++) {
+    multiple.limb[i] = running = (running >> 64) + u128(quotient) * Fr::modulus().limb[i];
+  }
   Limbs64::subtract(rest.limb, wide, multiple.limb);
   return rest - Fr::modulus();
 }
@@ -97,7 +99,8 @@ void solve(const Congruences& system, Operands outputs, Operands inputs) {
   Integer factors[] = {1, Integer::nearestZero(*inputs[0]) % modulus, Integer::nearestZero(*inputs[1]) % modulus};
   for (int i = 0; i < 2; i++) {
     for (int j = 0; j < 2; j++) {
-      for (int k = 0; k < 3; k++) matrix[i][j] = (matrix[i][j] + Integer(system.matrix[i][j][k]) * factors[k]) % modulus;
+      for (int k = 0; k < 3; k++)
+        matrix[i][j] = (matrix[i][j] + Integer(system.matrix[i][j][k]) * factors[k]) % modulus;
     }
   }
   Integer scale = (matrix[0][0] * matrix[1][1] - matrix[0][1] * matrix[1][0]).inverseModulo(modulus);

@@ -27,7 +27,8 @@ Gates::Gates(const Circuit& circuit, Cancellation cancellation) : circuit(circui
 
 void Gates::readRow(u32 index) {
   auto cell = [&](u32 column, u32 row) {
-    u32 variable = column < circuit.width && row < circuit.rows ? circuit.wires.at<u32>(u64(column) * circuit.rows + row) : 0;
+    u32 variable =
+        column < circuit.width && row < circuit.rows ? circuit.wires.at<u32>(u64(column) * circuit.rows + row) : 0;
     require(variable <= circuit.variables, "a row names a variable that the circuit lacks");
     return variable;
   };
@@ -97,7 +98,8 @@ Fr Gates::inverseIn(u32 row, const Fr& value) {
     if (coefficients[index] != value) continue;
     std::vector<Fr>& block = inverses[index / INVERSES_PER_BLOCK];
     if (block.empty()) {
-      u64 first = index - index % INVERSES_PER_BLOCK, end = lesser<u64>(first + INVERSES_PER_BLOCK, coefficients.size());
+      u64 first = index - index % INVERSES_PER_BLOCK,
+          end = lesser<u64>(first + INVERSES_PER_BLOCK, coefficients.size());
       block.assign(coefficients.begin() + first, coefficients.begin() + end);
       invertAll(block.data(), block.size());
     }

@@ -50,7 +50,9 @@ class Gates {
   const Row& operator[](u32 row) const { return rows[row]; }
   const Shape& shapeOf(u32 row) const { return shapes[rows[row].shape]; }
   // Those whose gates read it, ascending. A public input's own row is not among them.
-  Slice<u32> rowsOf(u32 variable) const { return {uses.data() + starts[variable], starts[variable + 1] - starts[variable]}; }
+  Slice<u32> rowsOf(u32 variable) const {
+    return {uses.data() + starts[variable], starts[variable + 1] - starts[variable]};
+  }
   bool isInCell(u32 variable) const { return inCell[variable]; }
   bool isPublic(u32 variable) const { return variable <= circuit.inputs; }
 

@@ -10,7 +10,7 @@ namespace {
 
 // A gadget's rows are among the first that its variables are in.
 constexpr u32 ROWS_PER_VARIABLE = 16, ROWS_PER_DEFINITION = 4;
-constexpr u32 MOST_VISITS = 256;
+constexpr u32 MOST_VISITS = 256, MOST_DEPTH = 4, EXTRA_EFFORT_PER_VISIT = 3;
 
 // Σ [i][j]·xᵢ·aⱼ modulo m, where x₁ and x₂ are the unknowns, a₁ and a₂ are known, and x₀ = a₀ = 1.
 using Residue = std::array<std::array<Integer, 3>, 3>;
@@ -56,10 +56,11 @@ class InverseSearch {
     return define(variable, residue);
   }
 
-  // A variable such as m·q, or a sum of the known symbols, has a row that gives its residue outright.
-  const Residue* residueOf(u32 variable, u32 from, bool mayLook) {
+  // A variable such as m·q, or a sum of the known symbols, has a row that gives its residue, perhaps through carries.
+  const Residue* residueOf(u32 variable, u32 from, u32 depth) {
+    bool mayLook = !depth || (depth < MOST_DEPTH && planner.isCarry(variable));
     for (u32 row : planner.gates.rowsOf(variable).first(mayLook ? ROWS_PER_DEFINITION : 0)) {
-      if (row != from && !residues.count(variable)) visit(row, variable);
+      if (row != from && !residues.count(variable)) visit(row, variable, depth + 1);
     }
     auto found = residues.find(variable);
     return found == residues.end() ? nullptr : &found->second;
@@ -68,7 +69,7 @@ class InverseSearch {
   bool addProduct(Residue& sum, const Term& term, const Integer& coefficient, u32 row) {
     if (planner.known[term.x] == planner.known[term.y]) return false;
     auto factorOf = [&](u32 variable) {
-      const Residue* residue = residueOf(variable, row, true);
+      const Residue* residue = residueOf(variable, row, 0);
       return residue ? residue : newSymbol(variable);
     };
     const Residue* x = factorOf(planner.known[term.x] ? term.y : term.x);
@@ -84,10 +85,12 @@ class InverseSearch {
   }
 
   // Takes from the row a congruence, or the residue of its one variable that has none: of `wanted`, if that is not 0.
-  void visit(u32 row, u32 wanted) {
+  void visit(u32 row, u32 wanted = 0, u32 depth = 0) {
     if (used.count(row)) return;
-    Polynomial polynomial = planner.read(row);
-    if (!planner.bounds.isExact(polynomial)) return;
+    std::optional<Polynomial> exact = planner.bounds.overIntegers(planner.read(row), row);
+    planner.effort -= EXTRA_EFFORT_PER_VISIT;
+    if (!exact) return;
+    Polynomial& polynomial = *exact;
     Residue sum{};
     u32 missing = 0;
     Integer weight;
@@ -100,7 +103,7 @@ class InverseSearch {
         sum[0][0] = (sum[0][0] + coefficient) % modulus;
       } else if (term.y) {
         if (wanted || !addProduct(sum, term, coefficient, row)) return;
-      } else if (const Residue* residue = residueOf(term.x, row, !wanted)) {
+      } else if (const Residue* residue = term.x == wanted ? nullptr : residueOf(term.x, row, depth)) {
         addTimes(sum, *residue, coefficient);
       } else if (missing || (wanted && term.x != wanted)) {
         return;
@@ -127,7 +130,8 @@ class InverseSearch {
     std::vector<std::array<Integer, 2>> columns;
     for (u32 j = 0; j < 3; j++) {
       if (p[1][j] == 0 && p[2][j] == 0 && q[1][j] == 0 && q[2][j] == 0) continue;
-      columns.push_back({(q[2][j] * p[0][0] - p[2][j] * q[0][0]) % modulus, (p[1][j] * q[0][0] - q[1][j] * p[0][0]) % modulus});
+      columns.push_back(
+          {(q[2][j] * p[0][0] - p[2][j] * q[0][0]) % modulus, (p[1][j] * q[0][0] - q[1][j] * p[0][0]) % modulus});
     }
     if (columns.size() == 1) return isUnit(columns[0][0]) || isUnit(columns[0][1]);
     return columns.size() == 2 && isUnit(columns[0][0] * columns[1][1] - columns[0][1] * columns[1][0]);
@@ -182,7 +186,7 @@ class InverseSearch {
 
   void run() {
     for (u32 visits = 0, tried = 0; visits < MOST_VISITS && !pending.empty(); visits++) {
-      visit(pending.extract(pending.begin()).value(), 0);
+      visit(pending.extract(pending.begin()).value());
       for (; tried < congruences.size(); tried++) {
         planner.effort -= tried;
         if (trySolving(tried)) return;

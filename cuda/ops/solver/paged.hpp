@@ -27,7 +27,9 @@ class Paged {
   }
 
   static u64 pageCount(const u64* description) { return ceilDiv(description[0], PAGE_BYTES); }
-  static plonkd_page* pageOf(const u64* description, u64 i) { return reinterpret_cast<plonkd_page*>(description[1 + i]); }
+  static plonkd_page* pageOf(const u64* description, u64 i) {
+    return reinterpret_cast<plonkd_page*>(description[1 + i]);
+  }
   // The description that follows this one.
   static const u64* after(const u64* description) { return description + 1 + pageCount(description); }
 

@@ -15,7 +15,8 @@ std::vector<u32> likelyArguments(const Gates& gates) {
     Polynomial factor = gates.polynomial(rows[0]).splitAt(input).factor;
     if (rows.count > 1 || factor.empty() || !factor.isConstant()) arguments.push_back(input);
   }
-  std::stable_sort(arguments.begin(), arguments.end(), [&](u32 a, u32 b) { return gates.rowsOf(a)[0] < gates.rowsOf(b)[0]; });
+  std::stable_sort(arguments.begin(), arguments.end(),
+                   [&](u32 a, u32 b) { return gates.rowsOf(a)[0] < gates.rowsOf(b)[0]; });
   return arguments;
 }
 
@@ -29,7 +30,10 @@ Steps planSteps(const Circuit& circuit, Cancellation cancellation) {
   std::vector<u32> arguments = likelyArguments(gates);
   if (arguments.empty()) return asResults;
   Steps asArguments = Planner(gates, bounds, cancellation).plan(arguments);
-  return std::move(asArguments.given.size() < asResults.given.size() ? asArguments : asResults);
+  auto burden = [](const std::vector<u32>& given) {
+    return std::pair(given.size(), given.empty() ? 0 : *std::max_element(given.begin(), given.end()));
+  };
+  return std::move(burden(asArguments.given) < burden(asResults.given) ? asArguments : asResults);
 }
 
 Planner::Planner(Gates& gates, const Bounds& bounds, Cancellation cancellation)
@@ -65,6 +69,7 @@ Steps Planner::plan(const std::vector<u32>& first) && {
 void Planner::give(u32 variable) {
   if (known[variable]) return;
   steps.given.push_back(variable);
+  cutSumsAt(variable);
   learn(variable);
   propagate();
 }
@@ -89,7 +94,11 @@ void Planner::learn(u32 variable) {
 
 void Planner::take(u32 form, const u32* operands) {
   steps.add(form, operands);
-  for (u32 i = 0; i < steps.form(form).outputs; i++) learn(operands[i]);
+  for (u32 i = 0; i < steps.form(form).outputs; i++) {
+    // A sum takes only a row with nothing else unknown off the end of a longer one.
+    if (steps.form(form).operation != SUM) cutSumsAt(operands[i]);
+    learn(operands[i]);
+  }
 }
 
 u32 Planner::unknownSlots(u32 row) const {

@@ -1,7 +1,9 @@
 // Turns a circuit into steps. A rule finds a variable only where the known ones leave it one value, or one canonical
 // value. When no rule applies, the first unknown variable is given. docs/solving.md describes the rules.
 #pragma once
+#include <memory>
 #include <set>
+#include <unordered_map>
 
 #include "bounds.hpp"
 #include "steps.hpp"
@@ -24,6 +26,7 @@ class Planner {
     u8 slots[16];
   };
   friend class InverseSearch;
+  friend class SumOfRows;
 
   // planner.cpp
   void give(u32 variable);
@@ -46,7 +49,12 @@ class Planner {
 
   // digits.cpp
   std::optional<Step> digitsOf(const Polynomial& polynomial);
-  bool trySumOfRows(u32 row);
+  bool overlap(const Term& a, const Term& b) const;
+
+  // sums.cpp
+  void trySumOfRows(u32 row);
+  bool isCarry(u32 variable) const;
+  void cutSumsAt(u32 variable);
 
   // quotients.cpp
   bool tryQuotient(u32 row, const Polynomial& polynomial, u32 unknown);
@@ -70,6 +78,8 @@ class Planner {
   i64 effort;
   Memo<2 + SLOTS, Recipe> recipes;
   const u32 powersForm;
+  // Two variables that keep a sum from being digits until one of them is known. All the sum's rows share the pair.
+  std::unordered_map<u32, std::shared_ptr<std::pair<u32, u32>>> obstacles;
   // Variables with a modulus that they are known to have an inverse for.
   std::set<std::pair<u32, Integer>> units;
   // By table, set of key columns and column.

@@ -22,6 +22,8 @@ inline Fr coefficientOf(const Integer& value) { return value.scalar().toMontgome
 
 inline Fr inverseOf(const Fr& value) { return value == Fr::one() || value == -Fr::one() ? value : value.inverse(); }
 
+inline bool haveSameSize(const Fr& a, const Fr& b) { return a == b || a == -b; }
+
 // By one inversion. A zero stays zero.
 inline void invertAll(Fr* values, u64 count) {
   std::vector<Fr> before(count);

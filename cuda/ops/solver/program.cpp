@@ -89,7 +89,6 @@ void Program::open() {
   for (const Digit& digit : digits) requireIntact(!digit.weight.isZero());
   for (const Form& form : forms) {
     checkForm(*this, form);
-    requireIntact(u64(form.outputs) + form.inputs <= patterns.count);
     mostOperands = std::max(mostOperands, form.outputs + form.inputs);
   }
 

@@ -29,9 +29,9 @@ struct Sum {
 
 enum Operation : u32 {
   SUM,
-  QUOTIENT,         // of the two sums, or 0 if the second is 0
-  ZERO_TEST,        // scalars[data] if the sum is 0, else the scalar after it
-  POWERS,           // x², x⁴ and x⁵
+  QUOTIENT,   // of the two sums, or 0 if the second is 0
+  ZERO_TEST,  // scalars[data] if the sum is 0, else the scalar after it
+  POWERS,     // x², x⁴ and x⁵
   FIFTH_ROOT,
   LOOKUP,           // of two keys in map `data`, or 0 if they are not there
   DIGITS,           // of the sum, by `digits` from `data` on, the heaviest first

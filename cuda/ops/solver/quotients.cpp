@@ -42,7 +42,8 @@ bool Planner::isNeverZero(const Polynomial& polynomial) {
 // This row is tested·inverse + k·flag + c = 0, which fixes the flag if `tested` is 0. Another must fix it otherwise.
 bool Planner::tryZeroTest(u32 row, const Polynomial& polynomial, u32 inverse) {
   auto [tested, rest] = polynomial.splitAt(inverse);
-  if (tested.isConstant() || !std::all_of(tested.begin(), tested.end(), [&](const Term& term) { return isKnown(term); })) {
+  if (tested.isConstant() ||
+      !std::all_of(tested.begin(), tested.end(), [&](const Term& term) { return isKnown(term); })) {
     return false;
   }
   if (rest.size() > 1u + !rest.coefficient().isZero()) rest = bounds.withConstants(rest);
@@ -53,7 +54,8 @@ bool Planner::tryZeroTest(u32 row, const Polynomial& polynomial, u32 inverse) {
   if (!otherwise) return false;
 
   bool findsFlag = !known[flag.x];
-  if (findsFlag) take(steps.zeroTest(flag.x, tested, -rest.coefficient() * gates.inverseIn(row, flag.coefficient), *otherwise));
+  if (findsFlag)
+    take(steps.zeroTest(flag.x, tested, -rest.coefficient() * gates.inverseIn(row, flag.coefficient), *otherwise));
   if (isSpare(inverse, row, flag.x)) take(steps.quotient(inverse, rest * -Fr::one(), tested));
   return findsFlag || known[inverse];
 }
@@ -77,7 +79,8 @@ std::optional<Fr> Planner::flagWhenNonzero(u32 testRow, u32 flag, const Polynomi
         std::optional<Fr> ratio = rest.ratioTo(factor);
         if (!ratio) ratio = bounds.withConstants(rest).ratioTo(factor);
         if (ratio) return alias.offset - alias.scale * *ratio;
-      } else if (factor.isConstant() && rest.size() == 1u + !rest.coefficient().isZero() && aliases.size() < MOST_ALIASES) {
+      } else if (factor.isConstant() && rest.size() == 1u + !rest.coefficient().isZero() &&
+                 aliases.size() < MOST_ALIASES) {
         const Term& other = rest[rest[0].isConstant()];
         if (!other.isLinear()) continue;
         Fr scale = -alias.scale * gates.inverseIn(row, factor.coefficient());

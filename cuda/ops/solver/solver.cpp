@@ -36,7 +36,8 @@ class PartialWitness {
 
   Fr value(u64 entry) const {
     auto word = [&](u64 i) { return u64(entries.at<u32>(WORDS * entry + 1 + i)); };
-    return Fr::raw({{word(0) | word(1) << 32, word(2) | word(3) << 32, word(4) | word(5) << 32, word(6) | word(7) << 32}});
+    return Fr::raw(
+        {{word(0) | word(1) << 32, word(2) | word(3) << 32, word(4) | word(5) << 32, word(6) | word(7) << 32}});
   }
 };
 
@@ -110,8 +111,12 @@ int plonkd_program_open(plonkd_program* program, char* text) {
 }
 
 void plonkd_program_describe(plonkd_program* program, uint64_t facts[6]) {
-  const u64 all[] = {program->variables(),    program->footprint(), reinterpret_cast<u64>(program->bytes.data()),
-                     program->bytes.size(), reinterpret_cast<u64>(program->given.data), program->given.count};
+  const u64 all[] = {program->variables(),
+                     program->footprint(),
+                     reinterpret_cast<u64>(program->bytes.data()),
+                     program->bytes.size(),
+                     reinterpret_cast<u64>(program->given.data),
+                     program->given.count};
   std::copy(std::begin(all), std::end(all), facts);
 }
 
@@ -119,8 +124,8 @@ int plonkd_program_run(plonkd_program* program, const uint64_t* values, const ui
   return attempt([&] { program->run(committed(values), {cancelled}); }).report(text);
 }
 
-int plonkd_program_check(plonkd_program* program, const uint64_t* partial, uint32_t fault[3],
-                         const uint8_t* cancelled, char* text) {
+int plonkd_program_check(plonkd_program* program, const uint64_t* partial, uint32_t fault[3], const uint8_t* cancelled,
+                         char* text) {
   auto check = [&] {
     Fault found = checkPartial(*program, PartialWitness(partial), {cancelled});
     std::copy(found.begin(), found.end(), fault);
@@ -128,15 +133,16 @@ int plonkd_program_check(plonkd_program* program, const uint64_t* partial, uint3
   return attempt(check).report(text);
 }
 
-int plonkd_program_solve(plonkd_program* program, const uint64_t* partial, const uint64_t* values,
-                         uint64_t inputs, uint32_t fault[3], const uint8_t* cancelled, char* text) {
+int plonkd_program_solve(plonkd_program* program, const uint64_t* partial, const uint64_t* values, uint64_t inputs,
+                         uint32_t fault[3], const uint8_t* cancelled, char* text) {
   auto solve = [&] {
     PartialWitness sent(partial);
     Paged witness = committed(values);
     require(witness.bytes == program->variables() * sizeof(Fr) && inputs <= program->variables(),
             "the witness has the wrong size for the plan");
     for (u64 entry = 0, found = 0; entry < sent.count && found < program->given.count; entry++) {
-      if (sent.variable(entry) == program->given[found]) witness.at<Fr>(program->given[found++] - 1) = sent.value(entry);
+      if (sent.variable(entry) == program->given[found])
+        witness.at<Fr>(program->given[found++] - 1) = sent.value(entry);
     }
     program->run(witness, {cancelled});
     for (u32 entry = 0; entry < sent.count && sent.variable(entry) - 1 < inputs; entry++) {

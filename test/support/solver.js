@@ -1,0 +1,44 @@
+// The solver by itself, on files' bytes.
+import { HostCircuit } from '../../dist/circuit/host-circuit.js';
+import { HostBuffer } from '../../dist/gpu/host-buffer.js';
+import { NativeLibrary } from '../../dist/gpu/library.js';
+import { PagePool } from '../../dist/gpu/page-pool.js';
+import { SolverPlan } from '../../dist/solver/index.js';
+import { inPieces, sectionsOf } from './plka.js';
+import { u32 } from './r1cs.js';
+
+export const pool = new PagePool(await NativeLibrary.load('cpu'), 0);
+
+export const payloadOf = (file) => sectionsOf(Buffer.from(file))[0][1];
+
+export async function withCircuit(file, use) {
+  const circuit = await HostCircuit.read('circuit', inPieces(file), pool);
+  try {
+    return await use(circuit);
+  } finally {
+    circuit.free();
+  }
+}
+
+export const planOf = (file, signal) => withCircuit(file, (circuit) => SolverPlan.make(circuit, signal));
+
+/** The `GIVN` payload with these variables of a `VALS` payload. */
+export const entriesOf = (values, variables) =>
+  Buffer.concat(
+    [...variables].flatMap((variable) => [u32(variable), values.subarray(32 * variable - 32, 32 * variable)]),
+  );
+
+/** From a `GIVN` payload to a `VALS` payload. */
+export async function solve(plan, entries, signal) {
+  const [partial, whole] = [await HostBuffer.from(pool, entries), new HostBuffer(pool)];
+  try {
+    await plan.solve(partial, whole, signal);
+    return Buffer.from(await whole.toBytes());
+  } finally {
+    partial.free();
+    whole.free();
+  }
+}
+
+/** Whether the plan gives a `VALS` payload back from its given variables. */
+export const reproduces = async (plan, values) => values.equals(await solve(plan, entriesOf(values, plan.given)));
