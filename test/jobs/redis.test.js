@@ -74,6 +74,7 @@ t.test('on Valkey', { ...needs('valkey-server', 'openssl'), timeout: 300_000 }, 
     const dataDir = temporaryDirectory();
     const redisUrl = `${valkey.url}/3`;
     const queue = new Queue('jobs', { connection: clientOf(t, redisUrl), prefix: '{plonkd}' });
+    t.teardown(() => queue.on('error', () => {}).close());
     const store = await openStore({ dataDir });
     t.teardown(() => store.close());
     const sent = [];
