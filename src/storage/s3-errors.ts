@@ -19,7 +19,7 @@ function cureOf(reason: string): string {
   if (reason !== 'CredentialsProviderError') {
     return 'Try again; if it lasts, check the store, PLONKD_S3_URL and its credentials.';
   }
-  return "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give the instance or the pod a role.";
+  return 'Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give the instance or the pod a role.';
 }
 
 export function s3Error(error: unknown): PlonkdError {

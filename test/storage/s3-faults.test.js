@@ -57,7 +57,7 @@ t.test('they are found where uploads are listed only by their whole key', async 
   const intercept = ({ query }) => query.uploadId && [403, 'AccessDenied'];
   const s3 = await startS3Stub(t, { wholeKeysOnly: true, intercept });
   const store = await open(t, { s3Url: `${s3.url}/prefix` });
-  await t.rejects(store.put('any/key', pieces(Buffer.alloc(9 * MiB), MiB)), { kind: 'unavailable' });
+  await t.rejects(store.put('any/key', pieces(Buffer.alloc(9 * MiB), MiB)), /AccessDenied/);
   s3.faults.intercept = undefined;
   await store.abortUploads(3_600_000);
   t.equal(s3.uploads.size, 1);

@@ -1,4 +1,5 @@
 // As much of S3 as the store uses, in memory on loopback, with the faults of real stores to choose from.
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
@@ -52,6 +53,10 @@ export async function startS3Stub(t, faults = {}) {
     const answer = (fields) => response.end(xml({ Result: fields }));
     const refuse = (status, Code) => response.writeHead(status).end(xml({ Error: { Code } }));
     requests.push({ method, key, query, headers });
+    const sha256 = createHash('sha256')
+      .update(bytes ?? '')
+      .digest('hex');
+    if (headers['x-amz-content-sha256'] !== sha256) return refuse(400, 'XAmzContentSHA256Mismatch');
     const refusal = await faults.intercept?.(requests.at(-1));
     if (refusal) return refuse(...refusal);
 
