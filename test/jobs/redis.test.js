@@ -12,6 +12,7 @@ import t from 'tap';
 import { newJobId } from '../../dist/jobs/records.js';
 import { openStore } from '../../dist/storage/index.js';
 import { openNode } from '../support/jobs.js';
+import { startServer } from '../support/server.js';
 import { needs, startValkey, temporaryDirectory, until } from '../support/services.js';
 
 const portOf = (url) => Number(new URL(url).port);
@@ -60,14 +61,15 @@ t.test('on Valkey', { ...needs('valkey-server', 'openssl'), timeout: 300_000 }, 
     t.same(await redis.keys('*'), [], 'and database 0 is left alone');
   });
 
-  await t.test('a wrong password fails the check until it has worked once', async (t) => {
+  await t.test('a wrong password fails /readyz until it has worked once', async (t) => {
     await redis.acl('SETUSER', 'plonkd', 'on', '>old', '~*', '&*', '+@all');
-    const node = await nodeOn(t, `${valkey.url.replace('//', '//plonkd:new@')}/2`);
-    await t.rejects(node.jobs.check(), { kind: 'unavailable', message: /WRONGPASS/ });
+    const PLONKD_REDIS_URL = `${valkey.url.replace('//', '//plonkd:new@')}/2`;
+    const api = await startServer(t, { PLONKD_ROLE: 'api', PLONKD_REDIS_URL });
+    t.match(await api.get('/readyz'), { status: 503, json: { detail: /WRONGPASS/ } });
     await redis.acl('SETUSER', 'plonkd', '>new');
-    await node.jobs.check();
+    await until('it is ready', async () => (await api.get('/readyz')).status === 200, 20_000);
     await redis.acl('DELUSER', 'plonkd');
-    await t.resolves(node.jobs.check());
+    t.match(await api.get('/readyz'), { status: 200 });
   });
 
   await t.test('jobs that 0.1.0 has queued run, and take turns', async (t) => {

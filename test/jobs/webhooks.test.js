@@ -4,7 +4,9 @@ import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import t from 'tap';
 import { allowedUrl } from '../../dist/jobs/webhooks/allowed.js';
+import { vectorFile } from '../support/fixtures.js';
 import { keysUnder, openNode } from '../support/jobs.js';
+import { startServer } from '../support/server.js';
 import { launch, needs, startValkey, temporaryDirectory, until } from '../support/services.js';
 
 const secrets = ['old', 'new'].map((seed) => `whsec_${Buffer.alloc(32, seed).toString('base64')}`);
@@ -82,6 +84,20 @@ t.test('delivery', { ...needs('valkey-server'), timeout: 300_000 }, async (t) =>
     const [first, second] = at('flaky').map(({ headers }) => headers);
     t.equal(second['webhook-id'], first['webhook-id']);
     t.ok(second['webhook-timestamp'] - first['webhook-timestamp'] >= 2, 'after a pause');
+  });
+
+  await t.test('a request names its webhook', async (t) => {
+    const env = { PLONKD_WEBHOOK_PREFIXES: `${origin}/in`, PLONKD_WEBHOOK_SECRET: secrets.join() };
+    const server = await startServer(t, { ...env, PLONKD_REDIS_URL: `${plain.redisUrl}/1` });
+    const submit = (webhook) => {
+      const query = new URLSearchParams({ webhook, deadline: '600' });
+      return server.post(`/v1/prove?${query}`, vectorFile('main-only', 'assembly.plka'), { prefer: 'respond-async' });
+    };
+    t.match(await submit(`${origin}/out`), { status: 422, json: { code: refused.code } });
+    const { json } = await submit(to('http').webhook);
+    const { data } = verified(await until('it arrives', () => at('http')[0]));
+    t.match(data, { id: json.id, state: 'succeeded' });
+    t.same((await server.get(`/v1/jobs/${data.id}/proof`)).bytes, vectorFile('main-only', 'proof.bin'));
   });
 
   await t.test("it survives kill -9 between the job's end and its delivery, and a restart after that", async (t) => {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { keysUnder } from '../support/jobs.js';
 import { startS3Stub } from '../support/s3-stub.js';
+import { launchServer, startServer } from '../support/server.js';
 import { temporaryDirectory, until } from '../support/services.js';
 import { digest, MiB, open, pieces } from './contract.js';
 
@@ -32,6 +33,15 @@ t.test('a denied bucket fails the check until it has worked once', async (t) => 
   s3.faults.intercept = () => [403, 'AccessDenied'];
   await t.resolves(store.check());
   await t.rejects(store.stat('key'), /HTTP 403/);
+});
+
+t.test('a server is not ready on a denied bucket, and exits on an unfit one', async (t) => {
+  const s3 = await startS3Stub(t, { ignoresCondition: true, intercept: () => [403, 'AccessDenied'] });
+  const server = await startServer(t, { PLONKD_S3_URL: s3.url });
+  t.match(await server.get('/readyz'), { status: 503, json: { detail: /AccessDenied/ } });
+  await server.close();
+  s3.faults.intercept = undefined;
+  t.match(await launchServer(t, { PLONKD_S3_URL: s3.url }).exited, { code: 1, stderr: /If-None-Match/ });
 });
 
 t.test('an empty page does not end a listing', async (t) => {
@@ -99,7 +109,8 @@ t.test('the region and the credentials', async (t) => {
   t.teardown(() => void Object.assign(process.env, saved));
   const config = join(temporaryDirectory(), 'config');
   writeFileSync(config, '[default]\nregion = eu-north-1\n[profile bare]\noutput = json\n');
-  for (const name of Object.keys(process.env)) if (/^AWS_(?!SDK_JS|EC2_METADATA_DISABLED)/.test(name)) delete process.env[name];
+  for (const name of Object.keys(process.env))
+    if (/^AWS_(?!SDK_JS|EC2_METADATA_DISABLED)/.test(name)) delete process.env[name];
   // Should the SDK look for a metadata service after all, it finds the stub.
   const AWS_EC2_METADATA_SERVICE_ENDPOINT = new URL(s3.url).origin;
   const files = { AWS_CONFIG_FILE: config, AWS_SHARED_CREDENTIALS_FILE: `${config}.none` };
