@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { benchColdStart } from './cold-start.js';
 import { benchKernels } from './kernels.js';
 import { benchProofs, soak } from './proofs.js';
+import { benchTenants } from './tenants.js';
 import { openWorkload } from './workloads.js';
 import { withWorkspace } from './workspace.js';
 
@@ -26,6 +27,7 @@ The server takes the PLONKD_ settings of the environment. A workload is one of t
   --kernels    instead, time one MSM and one NTT of each size
   --start      instead, time a start with a .key file of each size
   --soak N     instead, make N proofs of all the workloads in turn, and print the server's memory
+  --tenants    instead, time one tenant's small proofs while another proves the workload and asks for too much
   --generate   only write the benchmark's files`;
 
 const [flag, count] = [{ type: 'boolean' }, { type: 'string' }] as const;
@@ -43,6 +45,7 @@ const { values, positionals } = parseArgs({
     cold: flag,
     kernels: flag,
     start: flag,
+    tenants: flag,
     generate: flag,
     help: flag,
   },
@@ -79,5 +82,6 @@ if (values.help) {
     partial: values.whole ? false : values.partial,
   };
   if (soakProofs) await soak(workloads, soakProofs, clients ?? 8);
+  else if (values.tenants) for (const workload of workloads) await benchTenants(workload, runs);
   else if (!values.generate) for (const workload of workloads) await benchProofs(workload, options);
 }

@@ -91,7 +91,7 @@ export class LocalProver implements Prover {
 
       // An `.r1cs` file may compile to more than was paid for.
       const bytes = Object.values(files).reduce((sum, size) => sum + size) - paidBytes;
-      const setUp = (): Promise<Registered> => this.#setUp(caller, staged, known?.createdAt);
+      const setUp = (): Promise<Registered> => this.#setUp(caller, staged, known);
       const registered = await (bytes > 0 && !known
         ? quota.within(caller.tenant, { jobs: 0, bytes, replaces: id }, setUp)
         : setUp());
@@ -143,14 +143,16 @@ export class LocalProver implements Prover {
     }
   }
 
-  async #setUp(caller: Caller, staged: StagedCircuit, createdAt = Date.now()): Promise<Registered> {
+  async #setUp(caller: Caller, staged: StagedCircuit, known?: CircuitRecord): Promise<Registered> {
     const { circuits, onTimings } = this.parts;
     // The files are summed and flushed to the store while the device works.
     const steps = [setup(this.#context(caller), staged), circuits.prepare(staged)] as const;
     await Promise.allSettled(steps);
     const [result, checksums] = await Promise.all(steps);
     onTimings(result.timings);
-    const record = newRecord({ ...staged.manifest, checksums, createdAt }, result, this.#srs);
+    // A circuit that was only set up again keeps its description.
+    const { createdAt, memory } = known ?? { createdAt: Date.now(), memory: result.memory };
+    const record = newRecord({ ...staged.manifest, checksums, createdAt }, { ...result, memory }, this.#srs);
     return { ...(await circuits.save(caller.tenant, staged, record)), timings: result.timings };
   }
 

@@ -1,14 +1,16 @@
 import Fastify from 'fastify';
 import t from 'tap';
-import { queueBoard } from '../../dist/routes/board.js';
+import { adminRoutes } from '../../dist/routes/admin.js';
+import { schemas } from '../../dist/routes/plugins/schemas.js';
 
 const PATHS = ['/admin/queues', '/admin/queues/', '/admin/queues/api/queues', '/admin/queues/static/js/main.js'];
 const basic = (pair) => `Basic ${Buffer.from(pair).toString('base64')}`;
 
 /** Gives the statuses that a request gets on the board's paths. No socket is involved. */
-function guard(options) {
+function guard({ adminKey, open }) {
   const jobs = { board: async (url) => ({ status: 200, headers: {}, body: Buffer.from(url) }) };
-  const app = Fastify().register(queueBoard, { jobs, ...options });
+  const app = Fastify().decorate('services', { access: { isOpen: open }, config: { adminKey, host: '127.0.0.1' } });
+  app.register(schemas).register(adminRoutes, { jobs });
   const statuses = async (request) => {
     const answers = await Promise.all(PATHS.map((url) => app.inject({ url, ...request })));
     return [...new Set(answers.map(({ statusCode }) => statusCode))];
