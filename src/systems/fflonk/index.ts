@@ -5,7 +5,7 @@ import { prove } from './prove.js';
 import { makeKey } from './setup.js';
 import { holdBases } from './woven.js';
 
-/** ZKsync's FFLONK: three wires, one gate, and a proof that costs half of PLONK's gas to verify. */
+/** ZKsync's FFLONK: three wires, one gate, and a proof that costs less gas to verify than PLONK's. */
 export const fflonk: ProofSystem = {
   blinds: false,
   srsPoints: ({ logN }) => WOVEN_CHUNKS * 2 ** logN,

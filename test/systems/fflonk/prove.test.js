@@ -30,8 +30,7 @@ t.setTimeout(300_000);
 
 t.test("the benchmark circuit gives the crate's keys and proofs", async (t) => {
   const engine = await testEngine(t);
-  for (const logN of [5, 10]) await givesReference(t, engine, logN);
-  await givesReference(t, engine, 14, process.env.CI ? [1n, 2n] : [1n]);
+  for (const logN of process.env.CI ? [5, 10, 14] : [5, 10]) await givesReference(t, engine, logN);
   t.equal(await engine.leakedBytes(), 0);
 });
 
