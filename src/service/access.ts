@@ -44,15 +44,17 @@ export class Access {
     return this.#keys.find(({ name }) => name === nameOrId)?.id ?? nameOrId;
   }
 
-  /** `X-Api-Key` comes first, since a platform that needs it has put its own token in `Authorization`. */
+  /** Either header may have the key, since a platform may have put a token of its own in the other. */
   authenticate(headers: IncomingHttpHeaders): string {
     if (this.isOpen) return ANONYMOUS;
-    const key = headers['x-api-key']?.toString() || /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+    const bearer = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+    const keys = [headers['x-api-key']?.toString(), bearer].filter((key): key is string => Boolean(key));
     // Digests are all of one length, and every one is compared, so the time says nothing of the keys.
-    const digest = digestOf(key ?? '');
-    const [match] = this.#keys.filter((known) => timingSafeEqual(known.digest, digest));
+    const [match] = keys
+      .map(digestOf)
+      .flatMap((digest) => this.#keys.filter((known) => timingSafeEqual(known.digest, digest)));
     if (match) return match.id;
-    const cause = key ? 'This API key is not one that the server knows' : 'The request has no API key';
+    const cause = keys.length > 0 ? 'This API key is not one that the server knows' : 'The request has no API key';
     const message = `${cause}. Send "Authorization: Bearer KEY" or "X-Api-Key: KEY", with a key from PLONKD_API_KEYS or PLONKD_TENANTS.`;
     throw new PlonkdError('unauthorized', 'unauthorized', message);
   }

@@ -84,7 +84,7 @@ t.test('damage gives the right bytes or an error that names it, and an upload me
       }
     }
   }
-  t.same([...harmed].sort(), Object.keys(right).sort(), 'each kind of answer met damage');
+  t.same(harmed, new Set(Object.keys(right)), 'each kind of answer met damage');
 });
 
 t.test('a circuit that was stored without checksums is still told damaged by its id, and then shows it', async (t) => {

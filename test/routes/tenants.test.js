@@ -150,6 +150,7 @@ t.test('a tenant outlives its keys, and an admin sees and deletes its data', asy
     (await next.post(route, full.witness, { 'x-api-key': 'new', authorization: "Bearer the platform's" })).bytes,
     full.proof,
   );
+  t.equal((await next.as('new').get('/v1/info', { 'x-api-key': "the platform's" })).status, 200);
   isProblem(t, await next.as('ben').get('/v1/info'), 401, 'unauthorized');
   isProblem(t, await next.as('third').post(route, full.witness), 404, 'circuit-not-found');
   const after = (await report())[benId];

@@ -12,7 +12,7 @@ function holder(budget, tenant, claim, { isArriving = true } = {}) {
   const upload = { isArriving, abort: (reason) => controller.abort(reason) };
   const holding = budget.open({ tenant, signal: controller.signal, upload }, claim);
   const free = holding[Symbol.dispose];
-  controller.signal.addEventListener('abort', () => setImmediate(free));
+  controller.signal.addEventListener('abort', () => setImmediate(() => free()));
   return { charge: holding.charge, free, signal: controller.signal };
 }
 
