@@ -15,16 +15,18 @@ export interface Derivation {
 }
 
 /** A derivation is translated when it is first used, and its program lasts as long as it does. */
-const programs = new WeakMap<Derivation, Promise<NativeProgram>>();
+const programs = new WeakMap<Derivation, Map<NativeLibrary, Promise<NativeProgram>>>();
 const collected = new FinalizationRegistry<NativeProgram>((program) => program.free());
 
 export async function deriveVariables(values: HostBuffer, derivation: Derivation, signal?: AbortSignal): Promise<void> {
   const known = Math.floor(values.byteLength / WORD_BYTES);
-  if (!programs.has(derivation)) programs.set(derivation, translate(values.pool.library, derivation, known));
-  const program = await programs.get(derivation)!;
+  const { library } = values.pool;
+  const made = programs.get(derivation) ?? new Map<NativeLibrary, Promise<NativeProgram>>();
+  if (!made.has(library)) programs.set(derivation, made.set(library, translate(library, derivation, known)));
+  const program = await made.get(library)!;
   await values.grow(derivation.ends.length * WORD_BYTES);
   await program.use((handle) =>
-    cancellable(signal, (cancelled) => native.run(program.library, handle, describeBuffers(values), cancelled)),
+    cancellable(signal, (cancelled) => native.run(library, handle, describeBuffers(values), cancelled)),
   );
 }
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { compileFile } from '../../dist/circom/compile-file.js';
+import { sealJson, unsealJson } from '../../dist/storage/checksum.js';
 import { makePtau, snarkjs } from '../support/circom.js';
 import { vectorFile } from '../support/fixtures.js';
 import {
@@ -51,7 +52,10 @@ t.test('every way in gives the same proof', async (t) => {
   t.equal((await server.post('/v1/circuits', gzipSync(small.r1cs))).status, 200);
 
   const vk = (await server.get(`${at}/vk`)).bytes;
-  t.same((await server.post('/v1/verify', form({ vk, proof: unstored.bytes }))).json, { valid: true });
+  t.same((await server.post('/v1/verify', form({ vk, proof: unstored.bytes }))).json, {
+    valid: true,
+    inputs: small.publicValues.map(String),
+  });
   const job = await asJob('/v1/prove', form({ witness: small.json, circuit: small.r1cs }));
   const proofs = [
     await server.post(`${at}/proofs`, small.wtns),
@@ -148,7 +152,7 @@ t.test('a stored circuit keeps its key when the compiler would now make other ro
       filesUnder(earlier.dataDir).find((file) => file.endsWith(pattern)),
     );
   const [record, files] = [stored(`${id}.json`), join(stored(`${id}/circuit.plka`), '..')];
-  writeFileSync(record, readFileSync(record, 'utf8').replace(id, sha256(r1cs)));
+  writeFileSync(record, sealJson({ ...unsealJson(readFileSync(record)), id: sha256(r1cs) }));
   for (const path of [record, files]) renameSync(path, path.replace(id, sha256(r1cs)));
 
   const upgraded = await startServer(t, { PLONKD_SRS: ptau, PLONKD_DATA_DIR: earlier.dataDir });

@@ -84,7 +84,9 @@ async function readLayout(file: RandomAccess): Promise<Layout> {
   };
   const hasAllSignals = field.rest.readBigUInt64LE(16) === BigInt(header.wires);
   const mainSignals = header.outputs + header.publicInputs + field.rest.readUInt32LE(12);
-  if (hasAllSignals && header.wires > 0 && mainSignals === header.wires) throw oneWireTooFew(header.wires);
+  if (hasAllSignals && header.wires > 0 && mainSignals === header.wires) {
+    throw oneWireTooFew(`has ${mainSignals} inputs and outputs in only ${header.wires} wires`);
+  }
   if (1 + header.outputs + header.publicInputs > header.wires) {
     throw damaged(R1CS, `claims ${header.outputs + header.publicInputs} public signals in ${header.wires} wires`);
   }
@@ -103,9 +105,9 @@ async function readLayout(file: RandomAccess): Promise<Layout> {
   return { header, section, terms, hasAllSignals };
 }
 
-function oneWireTooFew(wires: number): PlonkdError {
+function oneWireTooFew(what: string): PlonkdError {
   return malformed(
-    `The .r1cs file declares ${wires} wires and uses ${wires + 1}. circom 2.0.3 at --O0 counts one wire too few, as it ` +
+    `The .r1cs file ${what}. circom 2.0.3 at --O0 counts one wire too few, as it ` +
       'leaves out the constant 1. Compile the circuit again with a later circom, or without --O0.',
   );
 }
@@ -156,8 +158,10 @@ class ConstraintParser {
 
   #term(words: Uint32Array, at: number): void {
     const { header, scalars, termWires, termCoefficients } = this.r1cs;
-    if (words[at] === header.wires && this.hasAllSignals) throw oneWireTooFew(header.wires);
-    if (words[at] >= header.wires) throw this.#damaged(`wire ${words[at]}, of ${header.wires} wires,`);
+    if (words[at] >= header.wires) {
+      const what = this.#has(`wire ${words[at]}, of ${header.wires} wires,`);
+      throw words[at] === header.wires && this.hasAllSignals ? oneWireTooFew(what) : damaged(R1CS, what);
+    }
     const limbs = this.#limbs;
     for (let i = 0; i < 8; i++) limbs[i] = words[at + 1 + i];
     const known = scalars.size;
@@ -168,7 +172,11 @@ class ConstraintParser {
   }
 
   #damaged(what: string): PlonkdError {
-    return damaged(R1CS, `has ${what} in constraint ${Math.floor((this.#combinations - 1) / 3)}`);
+    return damaged(R1CS, this.#has(what));
+  }
+
+  #has(what: string): string {
+    return `has ${what} in constraint ${Math.floor((this.#combinations - 1) / 3)}`;
   }
 }
 
