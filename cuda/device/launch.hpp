@@ -32,8 +32,6 @@ __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS) eachElement(u32 coun
 }
 
 class Launcher {
-  static constexpr u32 POINT_THREADS = 128, POINT_BLOCKS = 4;
-
   template <u32 THREADS, u32 RESIDENT_BLOCKS, class Work>
   void launch(u64 count, const Work& work) {
     if (count == 0) return;
@@ -42,6 +40,8 @@ class Launcher {
   }
 
  public:
+  static constexpr u32 POINT_THREADS = 128, POINT_BLOCKS = 4;
+
   cudaStream_t stream = nullptr;
   int multiprocessors = 0, mostSharedBytes = 0, generation = 0;
 

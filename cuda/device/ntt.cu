@@ -1,7 +1,10 @@
 // A pass runs up to nine levels on a patch of 1,024 elements in shared memory.
 #include <cuda_pipeline.h>
 
-#include "ops/poly/ntt.hpp"
+#include <algorithm>
+
+#include "tensor.hpp"
+#include "tensor_ntt.hpp"
 
 namespace plonkd {
 namespace {
@@ -124,10 +127,32 @@ void runPasses(Launcher& run, Fr* out, const Fr* source, NttShape shape, const T
   }
 }
 
+bool suitsTensorCores(u32 logSize) { return logSize >= tensor::LEAST_LOG_SIZE && logSize <= tensor::MOST_LOG_SIZE; }
+
+bool onTensorCores(const Launcher& run, NttShape shape) {
+  return usesTensorCores(run) && suitsTensorCores(shape.upperLevels + shape.lowerLevels);
+}
+
 }  // namespace
 
+NttShape nttShape(const Launcher& run, u32 logSize) {
+  return onTensorCores(run, NttShape(logSize)) ? tensor::nttShape(logSize) : NttShape(logSize);
+}
+
+// A plan does not depend on the card, so there is room for either kind.
+u64 nttTableBytes(u32 logSize) {
+  NttShape plain(logSize), other = tensor::nttShape(logSize);
+  u64 ofOther = suitsTensorCores(logSize) ? other.entries() * sizeof(Twiddle) + tensor::matrixBytes(other) : 0;
+  return std::max<u64>(plain.entries() * sizeof(Twiddle), ofOther);
+}
+
+void finishTables(Launcher& run, Twiddle* tables, NttShape shape) {
+  if (onTensorCores(run, shape)) tensor::makeMatrices(run, tables, shape);
+}
+
 void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse) {
-  if (inverse) runPasses<true>(run, out, source, shape, tables);
+  if (onTensorCores(run, shape)) tensor::transform(run, out, source, shape, tables, inverse);
+  else if (inverse) runPasses<true>(run, out, source, shape, tables);
   else runPasses<false>(run, out, source, shape, tables);
 }
 

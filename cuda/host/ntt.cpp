@@ -42,6 +42,10 @@ void transformIn(Launcher& run, Fr* data, NttShape shape, const Twiddle* tables)
 
 }  // namespace
 
+NttShape nttShape(const Launcher&, u32 logSize) { return NttShape(logSize); }
+u64 nttTableBytes(u32 logSize) { return NttShape(logSize).entries() * sizeof(Twiddle); }
+void finishTables(Launcher&, Twiddle*, NttShape) {}
+
 void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse) {
   if (out != source) run.forEach(u64(1) << (shape.upperLevels + shape.lowerLevels), [=](u32 i) { out[i] = source[i]; });
   if (inverse) transformIn<true>(run, out, shape, tables);

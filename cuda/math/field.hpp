@@ -139,15 +139,19 @@ struct alignas(16) Field {
   };
   SHARED Prepared prepared() const { return {*this * raw({{0, 0, 1}}), *this}; }
 
-  SHARED Field operator*(const Prepared& factor) const {
+  SHARED Field operator*(const Prepared& factor) const { return timesUnreduced(factor).reducedOnce().reducedOnce(); }
+
+  // Takes any stored integer, and gives one below 2.2 times the modulus.
+  SHARED Field timesUnreduced(const Prepared& factor) const {
     typename Limbs::Accumulator sum;
     UNROLL for (int round = 0; round < COUNT / 2; round++) {
       sum.addRow(round, factor.forLowHalf.limb, limb[round]);
       sum.addRow(round, factor.forHighHalf.limb, limb[COUNT / 2 + round]);
       reduce(sum, round, COUNT / 2);
     }
-    // The sum can reach 2.2 times the modulus.
-    return finish(sum, COUNT / 2).reducedOnce();
+    Field result;
+    sum.finish(result.limb, COUNT / 2);
+    return result;
   }
 
   SHARED Field power(u64 exponent) const {
@@ -178,7 +182,7 @@ struct alignas(16) Field {
     return taken;
   }
 
- private:
+  // For a stored integer below twice the modulus.
   SHARED Field reducedOnce() const {
     Field less;
     Word borrowed = Limbs::subtract(less.limb, limb, modulus().limb);
@@ -191,6 +195,7 @@ struct alignas(16) Field {
     return less;
   }
 
+ private:
   // Folding is cheaper, but it adds a row to the next round and leaves a larger sum. The last two rounds shrink that.
   SHARED static void reduce(typename Limbs::Accumulator& sum, int round, int foldingWithin) {
     if (round + 2 < foldingWithin) sum.fold(round, raw(Prime::inverseOfWord(WORD_BITS)).limb);

@@ -1,9 +1,6 @@
 // Pippenger's bucket method with signed digits.
-//
-// The sorted entries are cut into equal segments, one for each thread, wherever the buckets' ends fall. So the time
-// depends on how many digits are not zero, and not on how they are spread.
 #include "include/curve.h"
-#include "bucket_sums.hpp"
+#include "ops/curve/segments.hpp"
 #include "ops/sort.hpp"
 #include "runtime/view.hpp"
 
@@ -13,7 +10,7 @@ namespace plonkd {
 
 // One more than a scalar has, for the last digit's carry.
 constexpr u32 SIGNED_SCALAR_BITS = 255;
-constexpr u32 MOST_SEGMENTS = 1 << 19, LEAST_SEGMENT = 8, TREE_FAN_BITS = 2;
+constexpr u32 MOST_SEGMENTS = 1 << 19, TREE_FAN_BITS = 2;
 
 struct MsmShape {
   u32 count, windowBits, copies, windows, sets, setsPerPass;
@@ -34,7 +31,6 @@ struct MsmScratch {
   u32 *digits, *entries, *starts;
   u8* sort;
   Point* buckets;
-  // A segment that starts inside a bucket leaves that bucket's part as a spill, and names the bucket.
   // Level l of the tree after the spills sums aligned runs of 4^l of them that share a bucket.
   Point* spills;
   u32* spillBuckets;
@@ -74,42 +70,6 @@ void splitIntoDigits(Launcher& run, const Fr* scalars, MsmShape shape, u32* digi
         if (++setInPass == shape.setsPerPass) setInPass = 0;
       }
     }
-  });
-}
-
-SHARED u32 segmentLength(u32 entries, u32 segments) {
-  u32 length = (entries + segments - 1) / segments;
-  return length > LEAST_SEGMENT ? length : LEAST_SEGMENT;
-}
-
-void sumSegments(Launcher& run, const Affine* bases, MsmScratch work, u32 buckets, u32 segments) {
-  run.forEachPoint(segments, [=] ELEMENT(u32 segment) {
-    u32 total = work.starts[buckets], length = segmentLength(total, segments);
-    u32 position = segment * length, end = lesser(total, position + length);
-    work.spillBuckets[segment] = NONE;
-    if (position >= end) return;
-
-    u32 bucket = lastAtMost(work.starts, buckets, position), bucketEnd = work.starts[bucket + 1];
-    Point* target = work.buckets + bucket;
-    if (work.starts[bucket] < position) work.spillBuckets[segment] = bucket, target = work.spills + segment;
-
-    BucketSums sums;
-    u32 entry = work.entries[position];
-    NO_UNROLL while (position < end) {
-      Affine base = bases[entry / 2];
-      bool negative = entry % 2;
-      if (position == bucketEnd) {
-        sums.endRun(target);
-        if (work.starts[++bucket + 1] == position) bucket = lastAtMost(work.starts, buckets, position);
-        bucketEnd = work.starts[bucket + 1];
-        target = work.buckets + bucket;
-      }
-      if (++position < end) entry = work.entries[position];
-      if (negative) base.y = -base.y;
-      sums.add(base);
-    }
-    sums.endRun(target);
-    sums.finish();
   });
 }
 
@@ -166,7 +126,7 @@ void sumByBit(Launcher& run, Point* buckets, u32 sets, u32 bucketBits, Point* su
 
 // Whole waves of threads, so that none runs in a half-empty last wave.
 u32 chooseSegments(const Launcher& run, u64 digits, u32 most) {
-  u64 waves = lesser<u64>(BucketSums::wavesFor(digits / run.lanes()), most / run.lanes());
+  u64 waves = lesser<u64>(segmentWaves(digits / run.lanes()), most / run.lanes());
   return lesser<u64>(most, (waves ? waves : 1) * run.lanes());
 }
 
@@ -202,7 +162,7 @@ void plonkd_msm(plonkd_context* context, uint64_t stream, plonkd_span scalars, p
       const u32* digits = work.digits + u64(first) * shape.digitsPerSet();
       sortIntoBuckets(run, {digits, sets, shape.digitsPerSet(), buckets, work.entries, work.starts, work.sort});
       run.fill(work.buckets, 0, buckets * sizeof(Point));
-      sumSegments(run, points, work, buckets, segments);
+      sumSegments(run, {points, work.entries, work.starts, work.buckets, work.spills, work.spillBuckets, buckets, segments});
       addSpills(run, work, segments);
       sumByBit(run, work.buckets, sets, shape.windowBits - 1, out + first * shape.windowBits);
     }

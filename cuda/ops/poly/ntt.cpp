@@ -29,24 +29,28 @@ void makeTables(Launcher& run, Twiddle* tables, NttShape shape, Fr root, Fr shif
     }
     tables[i] = value.prepared();
   });
+  finishTables(run, tables, shape);
+}
+
+Twiddle* tablesIn(const plonkd_span& span, u32 logSize) {
+  return atLeast<Twiddle>(span, nttTableBytes(logSize) / sizeof(Twiddle));
 }
 
 }  // namespace plonkd
 
-uint64_t plonkd_ntt_table_bytes(uint64_t log_size) { return NttShape(log_size).entries() * sizeof(Twiddle); }
+uint64_t plonkd_ntt_table_bytes(uint64_t log_size) { return nttTableBytes(log_size); }
 
 void plonkd_ntt_tables(plonkd_context* context, plonkd_span tables, uint64_t log_size, plonkd_scalars root,
                        plonkd_scalars shift, plonkd_scalars scale) {
   context->compute([=, omega = scalarAt(root), coset = scalarAt(shift), factor = scalarAt(scale)](Launcher& run) {
-    NttShape shape(log_size);
-    makeTables(run, atLeast<Twiddle>(tables, shape.entries()), shape, omega, coset, factor);
+    makeTables(run, tablesIn(tables, log_size), nttShape(run, log_size), omega, coset, factor);
   });
 }
 
 void plonkd_ntt(plonkd_context* context, plonkd_span out, plonkd_span source, plonkd_span tables, uint64_t inverse) {
   context->compute([=](Launcher& run) {
     auto [column, count] = view<Fr>(out);
-    NttShape shape(exactLog2(count));
-    transform(run, column, atLeast<Fr>(source, count), shape, atLeast<Twiddle>(tables, shape.entries()), inverse);
+    u32 logSize = exactLog2(count);
+    transform(run, column, atLeast<Fr>(source, count), nttShape(run, logSize), tablesIn(tables, logSize), inverse);
   });
 }

@@ -18,10 +18,9 @@ struct NttShape {
   // A tile's twist R^j is the product of two table entries, chosen by the low and by the high bits of its number.
   u32 lowTileBits;
 
-  explicit NttShape(u32 logSize)
-      : lowerLevels(lesser(logSize, MOST_LOWER_LEVELS)),
-        upperLevels(logSize - lowerLevels),
-        lowTileBits(upperLevels / 2) {}
+  explicit NttShape(u32 logSize) : NttShape(logSize, lesser(logSize, MOST_LOWER_LEVELS)) {}
+  NttShape(u32 logSize, u32 lowerLevels)
+      : lowerLevels(lowerLevels), upperLevels(logSize - lowerLevels), lowTileBits(upperLevels / 2) {}
 
   // Where each table starts. Block b of level l has entry 2^l + b.
   SHARED u32 lowerTable() const { return 0; }
@@ -30,10 +29,12 @@ struct NttShape {
   SHARED u32 highTwists() const { return lowTwists() + (1u << (lowTileBits + lowerLevels)); }
   SHARED u32 entries() const { return highTwists() + (1u << (upperLevels - lowTileBits + lowerLevels)); }
 
+  SHARED u32 lowTwist(u32 position) const { return lowTwists() + (position & ((1u << (lowTileBits + lowerLevels)) - 1)); }
+  SHARED u32 highTwist(u32 position) const {
+    return highTwists() + (position >> (lowTileBits + lowerLevels) << lowerLevels | (position & ((1u << lowerLevels) - 1)));
+  }
   SHARED Fr twist(const Twiddle* tables, u32 position, const Fr& value) const {
-    u32 split = lowTileBits + lowerLevels, column = position & ((1u << lowerLevels) - 1);
-    Fr half = value * Twiddle(tables[lowTwists() + (position & ((1u << split) - 1))]);
-    return half * Twiddle(tables[highTwists() + ((position >> split) << lowerLevels | column)]);
+    return value.timesUnreduced(Twiddle(tables[lowTwist(position)])) * Twiddle(tables[highTwist(position)]);
   }
 };
 
@@ -46,7 +47,10 @@ SHARED void butterfly(Fr& low, Fr& high, const Twiddle& twiddle, bool twiddleIsO
   high = INVERSE && !twiddleIsOne ? difference * Twiddle(twiddle) : difference;
 }
 
-// Each back end arranges the butterflies for its own memory.
+// Each back end arranges the butterflies for its own memory, and may follow the shape's tables with more of its own.
+NttShape nttShape(const Launcher& run, u32 logSize);
+u64 nttTableBytes(u32 logSize);
+void finishTables(Launcher& run, Twiddle* tables, NttShape shape);
 void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse);
 
 }  // namespace plonkd

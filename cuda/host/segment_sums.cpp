@@ -1,9 +1,9 @@
-#pragma once
 #include <vector>
 
-#include "math/curve.hpp"
+#include "ops/curve/segments.hpp"
 
 namespace plonkd {
+namespace {
 
 // Sums one task's runs of points by halving them all at once, in affine form. With the inversion shared by a whole
 // round, an addition takes 6 products against 10.
@@ -54,9 +54,6 @@ class BucketSums {
   }
 
  public:
-  // A segment is about what one core's cache holds.
-  static u64 wavesFor(u64 digitsPerLane) { return digitsPerLane / 6144; }
-
   void add(const Affine& point) {
     if (!point.isInfinity()) points.push_back(point);
   }
@@ -76,5 +73,27 @@ class BucketSums {
     }
   }
 };
+
+}  // namespace
+
+// A segment is about what one core's cache holds.
+u64 segmentWaves(u64 digitsPerLane) { return digitsPerLane / 6144; }
+
+void sumSegments(Launcher& run, const Segments& all) {
+  run.forEachPoint(all.count, [&](u32 index) {
+    Segment segment(all, index);
+    if (!segment.target) return;
+    BucketSums sums;
+    for (; segment.position < segment.end; segment.position++) {
+      if (segment.position == segment.bucketEnd) {
+        sums.endRun(segment.target);
+        segment.beginNextRun(all);
+      }
+      sums.add(all.pointOf(all.entries[segment.position]));
+    }
+    sums.endRun(segment.target);
+    sums.finish();
+  });
+}
 
 }  // namespace plonkd

@@ -1,0 +1,162 @@
+// Products in Fq whose Montgomery reduction runs on the tensor cores, which leaves 72 wide multiplications of 128.
+// Results are below 1.001·q, and not always below q. All lanes of a warp must take part.
+#pragma once
+#include "tensor.hpp"
+
+namespace plonkd {
+
+// The matrix of 2^−256, as each lane's entries for its two words in each tile.
+struct ReductionMatrix {
+  u32 entries[WARP][4][2] = {};
+
+  constexpr ReductionMatrix() {
+    constexpr Integer256 q = CoordinatePrime::modulus();
+    Integer256 row{{1}};
+    for (u32 byte = 32; byte-- > 0;) {
+      unsigned __int128 running = 0;
+      u64 sum[5] = {}, multiple = row.word[0] * CoordinatePrime::NEGATED_INVERSE & 0xff;
+      for (u32 i = 0; i < 5; i++, running >>= 64) {
+        if (i < 4) running += (unsigned __int128)q.word[i] * multiple + row.word[i];
+        sum[i] = u64(running);
+      }
+      for (u32 i = 0; i < 4; i++) row.word[i] = sum[i] >> 8 | sum[i + 1] << 56;
+      for (u32 lane = byte / 4 % 4; lane < WARP; lane += 4) {
+        for (u32 tile = 0; tile < 4; tile++) {
+          u32 column = matrixColumn(lane, tile);
+          entries[lane][tile][byte / 16] |= u32(row.word[column / 8] >> column % 8 * 8 & 0xff) << byte % 4 * 8;
+        }
+      }
+    }
+  }
+};
+
+class TensorField {
+  using F = Field<CoordinatePrime, Limbs32>;
+
+  u32 entries[4][2];
+  // Shared addresses: of this lane's place in the first plane, and of the row that it names when the warp loads 16.
+  u32 own, named;
+
+ public:
+  // Values pass between a lane each and quarters here: two planes on their way in, and three on their way back.
+  struct Exchange {
+    uint4 planes[5][WARP];
+  };
+  static constexpr u32 PLANE = WARP * sizeof(uint4);
+
+  __device__ TensorField(const ReductionMatrix& matrix, Exchange& exchange) {
+    u32 lane = threadIdx.x % WARP;
+    memcpy(entries, matrix.entries[lane], sizeof entries);
+    own = __cvta_generic_to_shared(&exchange.planes[0][lane]);
+    named = __cvta_generic_to_shared(&exchange.planes[lane / 16][lane % 16]);
+  }
+
+  // An integer of 16 limbs.
+  struct Wide {
+    F low, high;
+
+    // Adds an element to what this will be reduced to. The high half must stay below 2^256.
+    __device__ Wide plus(const F& term) const {
+      Wide sum = *this;
+      Limbs32::add(sum.high.limb, high.limb, term.limb);
+      return sum;
+    }
+  };
+
+  // Σ a[t]·b[t], where all the factors together are below 2^256. Products at even and at odd limbs are summed apart, in
+  // chains that each take one from every second limb. The shortest chains go first, and end in the products of a top limb.
+  // Those are small, so no chain leaves a carry.
+  template <int TERMS>
+  __device__ static Wide dot(const F (&a)[TERMS], const F (&b)[TERMS]) {
+    u32 sums[2][17] = {};
+    UNROLL for (int layer = 7; layer >= 0; layer--) {
+      UNROLL for (int turn = 0; turn < 2 * TERMS; turn++) {
+        CarryChain chain;
+        UNROLL for (int at = turn % 2; at < 15; at += 2) {
+          int least = at > 7 ? at - 7 : 0, most = at < 7 ? at : 7, rank = most - least - layer;
+          int i = rank % 2 ? most - rank / 2 : least + rank / 2;
+          u32* sum = sums[at % 2] + at;
+          if (rank >= 0) chain.multiplyAdd(sum[0], sum[1], a[turn / 2].limb[i], b[turn / 2].limb[at - i]);
+        }
+      }
+    }
+    return joined(sums);
+  }
+
+  __device__ static Wide product(const F& a, const F& b) { return dot<1>({a}, {b}); }
+
+  // For a below 2^255. Limb i meets itself and twice the limbs above it.
+  __device__ static Wide square(const F& a) {
+    u32 sums[2][17] = {};
+    UNROLL for (int layer = 3; layer >= 0; layer--) {
+      UNROLL for (int parity = 0; parity < 2; parity++) {
+        CarryChain chain;
+        UNROLL for (int at = parity; at < 15; at += 2) {
+          int i = (at > 7 ? at - 7 : 0) + layer, j = at - i;
+          if (i > j) continue;
+          u32 other = j == i ? a.limb[j] : __funnelshift_l(j == i + 1 ? 0 : a.limb[j - 1], a.limb[j], 1);
+          chain.multiplyAdd(sums[parity][at], sums[parity][at + 1], a.limb[i], other);
+        }
+      }
+    }
+    return joined(sums);
+  }
+
+  // wide·2^−256, or its opposite.
+  template <bool NEGATED = false>
+  __device__ F reduce(const Wide& wide) const {
+    Quarter parts[4];
+    shrink(wide.low, parts);
+    u32 above;
+    F low = joinQuarters<F>(parts, above);
+    // In units of 2^240, and short by less than two.
+    u32 top = __funnelshift_r(low.limb[7], above, 16) + (wide.high.limb[7] >> 16);
+    u32 times = NEGATED ? timesModulusFits<240>(top + 3) + 1 : timesModulusFits<240>(top);
+    F result = lessModulus<CoordinatePrime>(low, wide.high, times);
+    if (NEGATED) Limbs32::subtract(result.limb, F::zero().limb, result.limb);
+    return result;
+  }
+
+ private:
+  __device__ static Wide joined(const u32 (&sums)[2][17]) {
+    Wide wide;
+    CarryChain chain;
+    wide.low.limb[0] = sums[0][0];
+    UNROLL for (int i = 1; i < 16; i++) (i < 8 ? wide.low : wide.high).limb[i % 8] = chain.add(sums[0][i], sums[1][i]);
+    return wide;
+  }
+
+  // The quarters of value·2^−256, below 2^13·q.
+  __device__ void shrink(const F& value, Quarter (&parts)[4]) const {
+    UNROLL for (u32 half = 0; half < 2; half++) {
+      const u32* limb = value.limb + 4 * half;
+      asm volatile("st.shared.v4.u32 [%0], {%1,%2,%3,%4};" ::"r"(own + half * PLANE), "r"(limb[0]), "r"(limb[1]),
+                   "r"(limb[2]), "r"(limb[3]));
+    }
+    __syncwarp();
+    Quarters rows[2];
+    UNROLL for (u32 half = 0; half < 2; half++) {
+      uint4 words;
+      asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
+                   : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+                   : "r"(named + half * PLANE / 2));
+      ByteSums sums;
+      UNROLL for (u32 tile = 0; tile < 4; tile++) sums.add(tile, words, entries[tile][0], entries[tile][1]);
+      rows[half] = sums.total();
+    }
+    u32 Quarter::*const words[] = {&Quarter::low, &Quarter::high, &Quarter::top};
+    UNROLL for (u32 k = 0; k < 3; k++) {
+      asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(own + (2 + k) * PLANE),
+                   "r"(rows[0].upper.*words[k]), "r"(rows[0].lower.*words[k]), "r"(rows[1].upper.*words[k]),
+                   "r"(rows[1].lower.*words[k]));
+    }
+    __syncwarp();
+    UNROLL for (u32 k = 0; k < 3; k++) {
+      asm volatile("ld.shared.v4.u32 {%0,%1,%2,%3}, [%4];"
+                   : "=r"(parts[0].*words[k]), "=r"(parts[1].*words[k]), "=r"(parts[2].*words[k]), "=r"(parts[3].*words[k])
+                   : "r"(own + (2 + k) * PLANE));
+    }
+  }
+};
+
+}  // namespace plonkd

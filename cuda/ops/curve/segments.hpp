@@ -1,0 +1,58 @@
+// An MSM's sorted entries are cut into equal segments, one for each thread, wherever the buckets' ends fall. So the time
+// depends on how many digits are not zero, and not on how they are spread.
+#pragma once
+#include "launch.hpp"
+#include "math/curve.hpp"
+
+namespace plonkd {
+
+constexpr u32 LEAST_SEGMENT = 8;
+
+struct Segments {
+  const Affine* bases;
+  const u32 *entries, *starts;
+  Point* buckets;
+  // A segment that starts inside a bucket leaves that bucket's part as a spill, and names the bucket.
+  Point* spills;
+  u32* spillBuckets;
+  u32 bucketCount, count;
+
+  SHARED Affine pointOf(u32 entry) const {
+    Affine base = bases[entry / 2];
+    if (entry % 2) base.y = -base.y;
+    return base;
+  }
+};
+
+// Walks one segment. A run is its entries of one bucket.
+struct Segment {
+  u32 position = 0, end = 0, bucket = 0, bucketEnd = 0;
+  // Where the sum of the present run goes. Null if the segment is empty.
+  Point* target = nullptr;
+
+  SHARED Segment(const Segments& all, u32 index) {
+    if (index >= all.count) return;
+    u32 total = all.starts[all.bucketCount], length = (total + all.count - 1) / all.count;
+    if (length < LEAST_SEGMENT) length = LEAST_SEGMENT;
+    position = index * length, end = lesser(total, position + length);
+    all.spillBuckets[index] = NONE;
+    if (position >= end) return;
+    bucket = lastAtMost(all.starts, all.bucketCount, position), bucketEnd = all.starts[bucket + 1];
+    target = all.buckets + bucket;
+    if (all.starts[bucket] < position) all.spillBuckets[index] = bucket, target = all.spills + index;
+  }
+
+  SHARED void beginNextRun(const Segments& all) {
+    if (all.starts[++bucket + 1] == position) bucket = lastAtMost(all.starts, all.bucketCount, position);
+    bucketEnd = all.starts[bucket + 1];
+    target = all.buckets + bucket;
+  }
+};
+
+// Each back end has its own best way to add.
+void sumSegments(Launcher& run, const Segments& all);
+
+// How many segments each of the launcher's lanes should get.
+u64 segmentWaves(u64 digitsPerLane);
+
+}  // namespace plonkd
