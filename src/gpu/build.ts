@@ -83,16 +83,23 @@ async function usableFlags(tools: Toolchain): Promise<(flag: string) => boolean>
   return (flag) => !flag.includes(',code=sm_') || known.some((target) => flag.endsWith(`=${target}`));
 }
 
+/** The text of every source and header, by its path in `cuda`. */
+async function readSources(): Promise<Map<string, string>> {
+  const names = (await readdir(SOURCES, { recursive: true })).filter((name) => /\.(cpp|cu|hpp|h)$/.test(name)).sort();
+  const texts = await Promise.all(names.map((name) => readFile(join(SOURCES, name), 'utf8')));
+  return new Map(names.map((name, i) => [name, texts[i]]));
+}
+
 /** Hashes a source file with the project's headers that it includes, and with how it is compiled. */
-async function fingerprint(source: string, tools: Toolchain): Promise<string> {
+function fingerprint(source: string, tools: Toolchain, texts: ReadonlyMap<string, string>): string {
   const hash = createHash('sha256').update(flagsFor(source, tools).join(' '));
   const files = new Set([source]);
   for (const file of files) {
-    const text = await readFile(join(SOURCES, file), 'utf8');
+    const text = texts.get(file) ?? '';
     hash.update(text);
     for (const [, name] of text.matchAll(/^#include "(.+)"/gm)) {
       const places = [join(file, '..', name), name, join(tools.folder, name)];
-      files.add(places.find((place) => existsSync(join(SOURCES, place))) ?? name);
+      files.add(places.find((place) => texts.has(place)) ?? name);
     }
   }
   return hash.digest('hex').slice(0, 16);
@@ -133,14 +140,10 @@ export async function buildLibrary(backend: Backend): Promise<string> {
   }
 
   const tools = toolchain(backend);
-  const units: { source: string; object: string }[] = [];
-  for (const folder of ['ops', tools.folder, 'runtime']) {
-    const names = await readdir(join(SOURCES, folder), { recursive: true });
-    for (const name of names.filter((file) => /\.(cpp|cu)$/.test(file)).sort()) {
-      const source = join(folder, name);
-      units.push({ source, object: `${source.replaceAll('/', '-')}-${await fingerprint(source, tools)}.o` });
-    }
-  }
+  const texts = await readSources();
+  const units = ['ops', tools.folder, 'runtime']
+    .flatMap((folder) => [...texts.keys()].filter((name) => name.startsWith(`${folder}/`) && /\.(cpp|cu)$/.test(name)))
+    .map((source) => ({ source, object: `${source.replaceAll('/', '-')}-${fingerprint(source, tools, texts)}.o` }));
   const recipe = [...tools.link, ...units.map(({ object }) => object)].join('\n');
   if (await isBuilt(installed, recipe)) return installed;
   const output = await writableOutput();
