@@ -27,12 +27,14 @@ export interface Slot {
   lastUse: number;
   /** Set on a cached slot. */
   id?: SlotId;
-  /** The manager's `clock` when it was cached. */
+  /** The manager's `clock` when it was cached, or last copied to or from the host. */
   keptAt?: number;
   /** The content, while the device's copy is gone or unchanged. */
   spill?: HostBuffer;
   /** Not needed for long, so the first to be spilled. */
   parked?: boolean;
+  /** Cached, but too slow to make again: while its owner works it is spilled, and not dropped. */
+  precious?: boolean;
 }
 
 const keyOf = ({ owner, name, form }: SlotId): string => `${form} ${name} ${owner}`;
@@ -62,6 +64,7 @@ export class MemoryManager {
   /** Names the owners whose slots the coming work needs. All others' go first. */
   workFor(owners: readonly string[]): void {
     this.#owners = owners;
+    for (const slot of this.#cachedSlots()) if (!slot.buffer && !this.#isNeeded(slot)) this.discard(slot);
   }
 
   /** A slot that lives until the scope ends. It gets memory when first held. */
@@ -80,7 +83,10 @@ export class MemoryManager {
       slot.buffer = this.context.allocate(slot.length, slot.elementBytes);
       this.#used += footprint(slot.buffer.byteLength);
       this.#resident.add(slot);
-      if (slot.spill) slot.buffer.uploadFrom(slot.spill);
+      if (slot.spill) {
+        slot.buffer.uploadFrom(slot.spill);
+        slot.keptAt = ++this.#clock;
+      }
     }
     if (access === 'write') this.#forgetSpill(slot);
     slot.holds++;
@@ -124,7 +130,7 @@ export class MemoryManager {
   }
 
   cachedBytes(owner: string): number {
-    return this.#cachedSlots(owner).reduce((sum, slot) => sum + slot.length * slot.elementBytes, 0);
+    return this.#cachedSlots(owner).reduce((sum, slot) => sum + (slot.buffer?.byteLength ?? 0), 0);
   }
 
   /** Drops the cached slots of one owner, or of all. */
@@ -165,16 +171,24 @@ export class MemoryManager {
     return rank < FORMS.length ? one.lastUse < other.lastUse : one.lastUse > other.lastUse;
   }
 
-  #rank({ id, parked, spill }: Slot): number {
-    if (id) return FORMS.indexOf(id.form) + (this.#owners.includes(id.owner) ? FORMS.length : 0);
-    return 2 * FORMS.length + (parked ? 0 : spill ? 1 : 2);
+  #isNeeded({ id }: Slot): boolean {
+    return !id || this.#owners.includes(id.owner);
+  }
+
+  #rank(slot: Slot): number {
+    const { id, parked, spill, precious } = slot;
+    if (!id) return 2 * FORMS.length + (parked ? 0 : spill ? 1 : 2);
+    if (!this.#isNeeded(slot)) return FORMS.indexOf(id.form);
+    // Its way back runs beside the kernels, so it costs less than anything but a coset.
+    return FORMS.length + (precious ? FORMS.indexOf('coset') + 0.5 : FORMS.indexOf(id.form));
   }
 
   #evict(slot: Slot): void {
-    if (slot.id) return this.discard(slot);
+    if (slot.id && !(slot.precious && this.#isNeeded(slot))) return this.discard(slot);
     if (!slot.spill) {
       slot.spill = new HostBuffer(this.context.pages, slot.length * slot.elementBytes);
       slot.buffer?.downloadTo(slot.spill);
+      slot.keptAt = ++this.#clock;
     }
     this.#release(slot);
   }

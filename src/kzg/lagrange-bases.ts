@@ -3,7 +3,7 @@
 import { pow } from '../bn254/fr.js';
 import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
 import { pointButterflies, reversePoints, runningSums, runningSumsScratchBytes } from './lagrange-kernels.js';
-import type { SlotId } from '../gpu/memory-manager.js';
+import type { Slot, SlotId } from '../gpu/memory-manager.js';
 import { nextCopy, pointScratch, type MsmShape } from './msm.js';
 import { Scope } from '../util/scope.js';
 import type { Bases } from './commitments.js';
@@ -28,15 +28,16 @@ const BUTTERFLIES_PER_STEP = { cuda: 2 ** 16, cpu: 2 ** 8 };
 /** How many points are copied or summed in the time of a butterfly. */
 const POINTS_PER_BUTTERFLY = 16;
 
-const finished = new WeakSet<DeviceBuffer>();
-
 const idOf = (space: KzgWorkspace): SlotId => ({ owner: space.lagrangeOwner, name: 'Lagrange', form: 'bases' });
+
+const slotOf = (space: KzgWorkspace): Slot | undefined => space.slotsOf(idOf(space))?.[0];
 
 /** Holds them, if the plan has them and they are finished. */
 export function holdLagrangeBases(scope: Scope, space: KzgWorkspace): LagrangeBases | undefined {
   const shapes = space.plan.lagrange;
-  const all = shapes && space.find(scope, idOf(space))?.[0];
-  if (!all || !finished.has(all)) return undefined;
+  // Only finished bases are precious.
+  if (!shapes || !slotOf(space)?.precious) return undefined;
+  const [all] = space.find(scope, idOf(space))!;
   const sumsStart = all.length - space.length;
   return {
     byRow: { points: [all.range(0, sumsStart)], shape: shapes.byRow },
@@ -46,15 +47,16 @@ export function holdLagrangeBases(scope: Scope, space: KzgWorkspace): LagrangeBa
 
 /** Whether the plan has them, and they are neither finished nor begun. */
 export function lacksLagrangeBases(space: KzgWorkspace): boolean {
-  using scope = new Scope();
-  return space.plan.lagrange !== undefined && !space.find(scope, idOf(space));
+  return space.plan.lagrange !== undefined && !slotOf(space);
 }
 
 /** Lagrange bases in the making. Their slot holds the points, their multiples, then their running sums. */
 export class LagrangeDraft {
   readonly #phases: Phase[];
   readonly #shape: MsmShape;
-  readonly #all: DeviceBuffer;
+  readonly #slot: Slot;
+  /** The slot's buffer, while it is held. */
+  #all: DeviceBuffer;
   #first = 0;
   readonly #laterPhases: number;
 
@@ -69,6 +71,7 @@ export class LagrangeDraft {
     [this.#all] = column;
     reversePoints(this.#copy(0), powersOfTau.points[0]);
     keep();
+    this.#slot = slotOf(space)!;
     const levels = Array.from({ length: space.domain.logN }, (_, level) => this.#level(level));
     const copies = Array.from({ length: shape.copies - 1 }, (_, copy) => this.#copyAfter(copy));
     this.#phases = [...levels, ...copies, this.#sums()];
@@ -108,12 +111,13 @@ export class LagrangeDraft {
     queue(scope, this.#first, perStep);
     this.#first = (this.#first + perStep) % elements;
     if (this.#first === 0) this.#phases.shift();
-    if (this.#phases.length === 0) finished.add(this.#all);
+    if (this.#phases.length === 0) this.#slot.precious = true;
   }
 
   #hold(scope: Scope): boolean {
-    const held = this.space.find(scope, idOf(this.space))?.[0] === this.#all;
-    if (!held) this.#phases.length = 0;
+    const held = slotOf(this.space) === this.#slot;
+    if (held) [this.#all] = this.space.find(scope, idOf(this.space))!;
+    else this.#phases.length = 0;
     return held;
   }
 
@@ -135,9 +139,9 @@ export class LagrangeDraft {
 
   #sums(): Phase {
     const { space } = this;
-    const sums = this.#copy(this.#shape.copies);
     return this.#phase(space.length, POINTS_PER_BUTTERFLY, (scope, first, count) => {
       const [scratch] = space.temporary(scope, runningSumsScratchBytes(space.library, count), Bytes.u8);
+      const sums = this.#copy(this.#shape.copies);
       const before = first ? sums.range(first - 1, 1) : undefined;
       runningSums(sums.range(first, count), this.#copy(0).range(first, count), before, scratch);
     });

@@ -14,7 +14,7 @@ export interface MsmOption {
 const MOST_COMMITMENTS = 21;
 
 // Costs in field multiplications. A digit is sorted and added; a bucket is added twice.
-const DIGIT_COST = { cuda: 10, cpu: 7 };
+const DIGIT_COST = { cuda: 9, cpu: 7 };
 /** A zero digit is only written and read. */
 const ZERO_COST = 0.4;
 const BUCKET_COST = 30;
@@ -46,11 +46,17 @@ function* shapes(count: number, precompute: boolean): Generator<MsmShape> {
   }
 }
 
-function rank(library: NativeLibrary, count: number, nonzero: number, candidates: MsmShape[]): MsmOption[] {
-  const cost = (shape: MsmShape): number =>
-    (DIGIT_COST[library.backend] * nonzero + ZERO_COST * (count - nonzero)) * windowCount(shape.windowBits) +
+/** In field multiplications, when at most `nonzero` of the `count` scalars are not zero. */
+export function msmCost({ backend }: NativeLibrary, shape: MsmShape, count: number, nonzero = count): number {
+  return (
+    (DIGIT_COST[backend] * nonzero + ZERO_COST * (count - nonzero)) * windowCount(shape.windowBits) +
     BUCKET_COST * bucketSets(shape) * 2 ** (shape.windowBits - 1) +
-    PASS_COST[library.backend] * Math.ceil(bucketSets(shape) / shape.setsPerPass);
+    PASS_COST[backend] * Math.ceil(bucketSets(shape) / shape.setsPerPass)
+  );
+}
+
+function rank(library: NativeLibrary, count: number, nonzero: number, candidates: MsmShape[]): MsmOption[] {
+  const cost = (shape: MsmShape): number => msmCost(library, shape, count, nonzero);
   return candidates
     .sort((one, other) => cost(one) - cost(other))
     .map((shape) => ({

@@ -13,7 +13,7 @@ export interface MemoryPlan {
   readonly peak: number;
   /** Whether there is room for two MSMs at once, and to find the wires on the cosets while the host is busy. */
   readonly overlaps: boolean;
-  /** If there is room for Lagrange bases too, the shapes of the MSMs over them. */
+  /** If there is room for Lagrange bases, the shapes of the MSMs over them. */
   readonly lagrange?: { readonly byRow: MsmShape; readonly byStep: MsmShape };
 }
 

@@ -91,9 +91,13 @@ export class Workspace {
   }
 
   find(scope: Scope, id: SlotId): Column | undefined {
+    return this.slotsOf(id)?.map((slot, index) => this.shards[index].memory.hold(scope, slot, 'read'));
+  }
+
+  /** A cached column's slots, which this does not hold. */
+  slotsOf(id: SlotId): Slot[] | undefined {
     const slots = this.shards.map((shard) => shard.memory.find(this.#idOn(shard, id)));
-    if (!slots.every((slot) => slot !== undefined)) return undefined;
-    return this.shards.map(({ memory, index }) => memory.hold(scope, slots[index], 'read'));
+    return slots.every((slot) => slot !== undefined) ? slots : undefined;
   }
 
   /** Room for a cached column, which ends with the scope unless `keep` is called. */

@@ -36,7 +36,8 @@ t.test('they take the memory that a plan has left, with as many multiples as fit
     await plannerOf('four-tables', EXTRAS),
     await plannerOf('four-tables', { precompute: true }),
   ];
-  t.notOk(planner.plan(without.best).lagrange);
+  t.ok(planner.plan(without.best).lagrange, 'they come before the multiples of the SRS points');
+  t.notOk(planner.plan(planner.least).lagrange);
   const budgets = [planner.best, planner.best - 256];
   const plans = budgets.map((budget) => planner.plan(budget));
   t.ok(plans[0].lagrange.byRow.copies > plans[1].lagrange.byRow.copies);
@@ -50,6 +51,24 @@ t.test('they take the memory that a plan has left, with as many multiples as fit
   }
   const divided = await plannerOf('four-tables', { ...EXTRAS, shards: 2 });
   t.notOk(divided.plan(2 * planner.best).lagrange, 'a divided proof has none');
+});
+
+t.test('with little memory they wait on the host during the quotient, and are back for the next proof', async (t) => {
+  const planner = await plannerOf('hot-variable', EXTRAS);
+  let deviceMemory = planner.least;
+  while (!planner.plan(deviceMemory).lagrange) deviceMemory += 2 ** 12;
+  const { engine, provesVector } = await testEngine(t, { ...EXTRAS, deviceMemory });
+  t.ok(await provesVector('hot-variable'));
+  await engine.lagrange.settled();
+  const [{ memory }] = engine.devices;
+  const slot = memory.find({ owner: '2^12 rows on 1, 1 copies', name: 'Lagrange 0/1', form: 'bases' });
+  for (const proof of ['first', 'second']) {
+    const resident = {};
+    t.ok(await provesVector('hot-variable', { onStage: (stage) => (resident[stage] = Boolean(slot.buffer)) }));
+    t.match([resident, Boolean(slot.buffer)], [{ witness: true, evaluations: false }, true], `in the ${proof} proof`);
+  }
+  memory.dropCached();
+  t.notOk(slot.spill, "the host's copy goes with them");
 });
 
 t.test("bases that only another plan uses make room before a circuit's own caches", async (t) => {

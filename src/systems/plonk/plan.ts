@@ -11,6 +11,7 @@ import type { CircuitSize } from '../../circuit/host-circuit.js';
 import { msmOptions, type MsmOption } from '../../kzg/msm-plans.js';
 import { witnessPiece } from '../../circuit/assignment.js';
 import type { MemoryPlan } from '../../kzg/workspace.js';
+import { wiresAhead } from './rounds/cosets.js';
 import type { Extras, MemoryPlanner } from '../types.js';
 
 const NARROW = 4;
@@ -22,8 +23,6 @@ const LIVE_SLOTS = 15;
 const COSET_SLOTS = 10;
 /** Beside a pass's own columns: the wires, S_main, the sum, and two slots to remake a fixed column. */
 const PASS_SLOTS = 8;
-/** The wires on all four cosets. */
-const AHEAD_SLOTS = 16;
 /** Copies of the other device's shares. */
 const EXCHANGE_SLOTS = 4;
 /** The plain domain's inverse, and each coset's two. */
@@ -37,14 +36,15 @@ export class Planner implements MemoryPlanner {
 
   readonly #slot: number;
   readonly #options: readonly MsmOption[];
-  /** For the sorted column's steps, of which there is one for each table row. Absent without Lagrange bases. */
-  readonly #byStep?: MsmOption;
+  /** For the sorted column's steps, of which there is one for each table row. Empty without Lagrange bases. */
+  readonly #byStep: readonly MsmOption[];
   readonly #frugal: MsmOption;
   readonly #always: number;
   /** The most that any step holds that is no pass and no MSM. */
   readonly #otherSteps: number;
   readonly #keptWithoutCosets: number;
   readonly #cosets: number;
+  readonly #ahead: number;
 
   constructor(
     library: NativeLibrary,
@@ -59,7 +59,7 @@ export class Planner implements MemoryPlanner {
     const nttTable = footprint(nttTableBytes(library, Math.log2(length)));
 
     this.#options = msmOptions(library, length, precompute);
-    if (lagrange && shards === 1) [this.#byStep] = msmOptions(library, length, false, circuit.tableRows + 1);
+    this.#byStep = lagrange && shards === 1 ? msmOptions(library, length, false, circuit.tableRows + 1) : [];
     const circuitTables =
       footprint(circuit.coefficients * Bytes.scalar) +
       footprint(circuit.tableRows * (TABLE_ROW_BYTES + 2 * Bytes.u32)) +
@@ -75,6 +75,7 @@ export class Planner implements MemoryPlanner {
     const gateColumns = COEFFICIENT_COLUMNS[mainGate].length + (rescue ? 2 : 0) + (circuit.tables ? 2 : 0) + 1;
     this.#keptWithoutCosets = (gateColumns + 4) * slot + 17 * indexColumn + (NTT_TABLES - 2) * nttTable;
     this.#cosets = (gateColumns * (rescue || circuit.tables ? 3 : 2) + 4 * 4) * slot;
+    this.#ahead = wiresAhead(length) * slot;
 
     const withinPasses = ({ shape, scratch }: MsmOption): boolean =>
       shape.copies === 1 && slot + scratch <= this.#pass(NARROW);
@@ -82,33 +83,52 @@ export class Planner implements MemoryPlanner {
       this.#options.find(withinPasses) ??
       this.#options.reduce((one, other) => (other.scratch < one.scratch ? other : one));
     this.least = this.#held(this.#frugal, NARROW);
-    this.best = this.#overlapping(this.#options[0], Infinity).peak;
+    this.best = this.plan(Infinity).peak;
   }
 
+  // By what they gain for each byte: Lagrange bases, cached coefficients, cached cosets, then multiples of the bases.
   plan(pool: number): MemoryPlan {
-    const { shards } = this;
-    // A slot gains more as a cached coset than as precomputed bases, so those get only what is left over.
-    const roomy = this.#options.find((option) => this.#everything(option) <= pool);
-    if (roomy) {
-      const plan = this.#overlapping(roomy, pool);
-      return plan.peak <= pool ? plan : { ...plan, overlaps: false, peak: this.#everything(roomy) };
+    const spare = pool - 2 * (this.#byStep.at(0)?.bases ?? 0);
+    for (const option of this.#options) {
+      const plan = this.#everything(option) <= spare && this.#roomyPlan(option, pool, spare);
+      if (plan && (plan.lagrange || this.#byStep.length === 0)) return plan;
     }
-    // A wide pass would push cached coefficients out, which costs more than fusing the gates saves.
-    const wide = this.#held(this.#frugal, WIDE) + LIVE_SLOTS * this.#slot + this.#keptWithoutCosets <= pool;
-    return { shards, msm: this.#frugal.shape, columnsPerPass: wide ? WIDE : NARROW, overlaps: false, peak: pool };
+    return this.#tightPlan(pool);
   }
 
-  /** With the fastest Lagrange bases that the rest of the pool holds, if any. */
-  #overlapping(option: MsmOption, pool: number): MemoryPlan {
-    const peak = this.#everything(option) + AHEAD_SLOTS * this.#slot + option.scratch;
-    const plan = { shards: this.shards, msm: option.shape, columnsPerPass: WIDE, overlaps: true, peak };
-    const byStep = this.#byStep;
+  #roomyPlan(option: MsmOption, pool: number, spare: number): MemoryPlan {
+    const overlapping = this.#everything(option) + this.#ahead + option.scratch;
+    const overlaps = overlapping <= spare;
+    const peak = overlaps ? overlapping : this.#everything(option);
+    const plan = { shards: this.shards, msm: option.shape, columnsPerPass: WIDE, overlaps, peak };
+    const byStep = this.#stepsBeside(option);
     if (!byStep) return plan;
-    // The peak has room for two MSMs' scratch. The wires' go in pairs too, and the sorted column's alone.
     const peakWith = ({ bases, scratch }: MsmOption): number =>
-      peak + bases + byStep.bases + Math.max(0, Math.max(2 * scratch, byStep.scratch) - 2 * option.scratch);
+      peak +
+      bases +
+      byStep.bases +
+      (overlaps ? 2 : 1) * (Math.max(scratch, byStep.scratch, option.scratch) - option.scratch);
     const byRow = this.#options.find((other) => peakWith(other) <= pool);
     return byRow ? { ...plan, peak: peakWith(byRow), lagrange: { byRow: byRow.shape, byStep: byStep.shape } } : plan;
+  }
+
+  #tightPlan(pool: number): MemoryPlan {
+    const { shape: msm, bases, scratch } = this.#frugal;
+    const unspilled = (columnsPerPass: number): number =>
+      this.#held(this.#frugal, columnsPerPass) + LIVE_SLOTS * this.#slot;
+    // A wide pass would push cached coefficients out, which costs more than fusing the gates saves.
+    const columnsPerPass = unspilled(WIDE) + this.#keptWithoutCosets <= pool ? WIDE : NARROW;
+    const plan = { shards: this.shards, msm, columnsPerPass, overlaps: false, peak: pool };
+    // Lagrange bases wait on the host while the quotient needs their room.
+    const byStep = this.#stepsBeside(this.#frugal);
+    const fit =
+      byStep && unspilled(columnsPerPass) + bases + byStep.bases + Math.max(0, byStep.scratch - scratch) <= pool;
+    return fit ? { ...plan, lagrange: { byRow: msm, byStep: byStep.shape } } : plan;
+  }
+
+  /** The fastest way to commit to steps within the other MSMs' scratch, or else the fastest of all. */
+  #stepsBeside({ scratch }: MsmOption): MsmOption | undefined {
+    return this.#byStep.find((option) => option.scratch <= scratch) ?? this.#byStep.at(0);
   }
 
   #pass(columnsPerPass: number): number {

@@ -1,7 +1,7 @@
 import type { Proof } from './types.js';
 import { Scope } from '../../util/scope.js';
 import { assertSatisfied, assign } from '../../circuit/assignment.js';
-import { commit } from '../../kzg/commitments.js';
+import { commit, type Bases } from '../../kzg/commitments.js';
 import type { DeviceCircuit } from '../../circuit/device-circuit.js';
 import { during } from '../../util/during.js';
 import { fixedPolynomials } from '../../circuit/fixed-polynomials.js';
@@ -14,7 +14,8 @@ import { WireCosets } from './rounds/cosets.js';
 import { evaluate } from './rounds/evaluations.js';
 import { inputTerm } from './rounds/inputs.js';
 import { openings } from './rounds/openings.js';
-import { copyProduct } from '../../circuit/products.js';
+import { msmCost } from '../../kzg/msm-plans.js';
+import { copyProductRows } from '../../circuit/products.js';
 import { lookupProduct } from './rounds/lookup-product.js';
 import { quotient } from './rounds/quotient.js';
 import { sortLookups } from './rounds/sorted.js';
@@ -38,7 +39,8 @@ export async function prove(
   const state: ProofState = { space, circuit, fixed: fixedPolynomials(circuit), lifetime, masks };
   const bases = await srs.hold(lifetime, space);
   const interpolated = (values: LiveColumn): LiveColumn => coefficientsOf(space, lifetime, values.read);
-  const lagrange = holdLagrangeBases(lifetime, space);
+  using firstRounds = new Scope();
+  const lagrange = holdLagrangeBases(firstRounds, space);
   const wires: LiveColumn[] = [];
   const wireCosets = new WireCosets(state, wires);
   /** Over other bases than the SRS's, `scalars` are the polynomials in the form that those take. */
@@ -75,10 +77,18 @@ export async function prove(
 
   progress.enter('copyProduct');
   const [beta, gamma] = [transcript.challenge(), transcript.challenge()];
-  const copy = copyProduct(circuit, lifetime, rows.wires, beta, gamma);
+  const copyRows = copyProductRows(circuit, firstRounds, rows.wires, beta, gamma);
   rows.wires[3].free();
+  const copy = interpolated(copyRows);
   masks.blind(copy, MASK_TERMS.copyProduct);
-  const [copyPoint] = await commitAndAbsorb([copy]);
+  // Z is 1 in every row after the circuit's, which costs next to nothing over Lagrange bases.
+  const cost = ({ shape }: Bases, fullRows: number): number => msmCost(space.library, shape, space.length, fullRows);
+  const byRow = lagrange && cost(lagrange.byRow, host.header.rows) < cost(bases, space.length);
+  if (!byRow) copyRows.free();
+  const [copyPoint] = await (byRow
+    ? commitAndAbsorb([copy], lagrange.byRow, [copyRows.read])
+    : commitAndAbsorb([copy]));
+  firstRounds[Symbol.dispose]();
 
   let lookup;
   if (sorting) {
@@ -112,6 +122,8 @@ export async function prove(
   progress.enter('openings');
   const v = transcript.challenge();
   const quotients = openings(state, opened, z, v);
+  // Bases that the quotient has pushed out come back during these MSMs, for the next proof.
+  holdLagrangeBases(lifetime, space);
   const [opening, openingNext] = await masks.commitments(quotients, commit(space, bases, readAll(quotients)));
 
   return {

@@ -17,9 +17,13 @@ export function transientCosets({ space, masks }: ProofState, coefficients: Live
   };
 }
 
+/** How many of the 16 to find ahead, a quarter in each wait. One long column is work enough for a wait. */
+export const wiresAhead = (length: number): number => (length > 2 ** 22 ? 4 : 16);
+
 /** The wires on the cosets. These need no challenge, so they can fill the waits of the rounds before the quotient. */
 export class WireCosets {
-  readonly #ready = new Map<number, LiveColumn[]>();
+  /** In the order in which the quotient takes them: from the last coset down. */
+  readonly #ready: LiveColumn[] = [];
   #needed = false;
 
   constructor(
@@ -27,27 +31,30 @@ export class WireCosets {
     private readonly wires: readonly LiveColumn[],
   ) {}
 
-  /** Queues one more coset, if the plan has room for them all. */
+  /** Queues some more, if the plan has room for them all. */
   workAhead(): void {
     const { space, lifetime, masks } = this.state;
-    const coset = this.#ready.size;
-    if (!space.plan.overlaps || this.#needed || coset === space.domain.cosets.length) return;
-    const columns = this.wires.map((wire) => {
+    if (!space.plan.overlaps || this.#needed) return;
+    const most = wiresAhead(space.length);
+    for (const end = Math.min(most, this.#ready.length + most / 4); this.#ready.length < end;) {
       using scope = new Scope();
-      const values = space.live(lifetime);
-      masks.toCoset(values.write(scope), wire, coset);
-      return values;
-    });
-    this.#ready.set(coset, columns);
+      const [values, index] = [space.live(lifetime), this.#ready.length];
+      const coset = space.domain.cosets.length - 1 - Math.floor(index / this.wires.length);
+      masks.toCoset(values.write(scope), this.wires[index % this.wires.length], coset);
+      this.#ready.push(values);
+    }
   }
 
   /** Each coset is taken once, and ends with the scope. */
   take(scope: Scope, coset: number): Column[] {
     this.#needed = true;
-    const ready = this.#ready.get(coset);
-    if (!ready) return this.wires.map((wire) => transientCosets(this.state, wire).onCoset(coset)(scope));
-    scope.defer(() => ready.forEach((values) => values.free()));
-    return ready.map((values) => values.read(scope));
+    const first = (this.state.space.domain.cosets.length - 1 - coset) * this.wires.length;
+    return this.wires.map((wire, j) => {
+      const ready = this.#ready.at(first + j);
+      if (!ready) return transientCosets(this.state, wire).onCoset(coset)(scope);
+      scope.defer(() => ready.free());
+      return ready.read(scope);
+    });
   }
 }
 
