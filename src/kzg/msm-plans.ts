@@ -17,9 +17,12 @@ const MOST_COMMITMENTS = 21;
 const DIGIT_COST = { cuda: 9, cpu: 7 };
 /** A zero digit is only written and read. */
 const ZERO_COST = 0.4;
-const BUCKET_COST = 30;
+const BUCKET_COST = { cuda: 40, cpu: 30 };
 /** A pass ends in a few dozen launches that are too small to fill a GPU. */
 const PASS_COST = { cuda: 20e6, cpu: 1e3 };
+
+/** A scalar or its opposite is at most r/2. */
+const HALF_MODULUS_BITS = 252.6;
 
 const known = new LRUCache<string, MsmOption[]>({ max: 256 });
 
@@ -48,9 +51,13 @@ function* shapes(count: number, precompute: boolean): Generator<MsmShape> {
 
 /** In field multiplications, when at most `nonzero` of the `count` scalars are not zero. */
 export function msmCost({ backend }: NativeLibrary, shape: MsmShape, count: number, nonzero = count): number {
+  const windows = windowCount(shape.windowBits);
+  // The last digit is zero if the others reach far enough.
+  const digits = nonzero * (windows - Math.min(1, 2 ** (shape.windowBits * (windows - 1) - 1 - HALF_MODULUS_BITS)));
   return (
-    (DIGIT_COST[backend] * nonzero + ZERO_COST * (count - nonzero)) * windowCount(shape.windowBits) +
-    BUCKET_COST * bucketSets(shape) * 2 ** (shape.windowBits - 1) +
+    DIGIT_COST[backend] * digits +
+    ZERO_COST * (count * windows - digits) +
+    BUCKET_COST[backend] * bucketSets(shape) * 2 ** (shape.windowBits - 1) +
     PASS_COST[backend] * Math.ceil(bucketSets(shape) / shape.setsPerPass)
   );
 }

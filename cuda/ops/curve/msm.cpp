@@ -55,9 +55,9 @@ struct MsmScratch {
 // Window w belongs to set w mod sets, and uses copy ⌊w / sets⌋ of the bases.
 void splitIntoDigits(Launcher& run, const Fr* scalars, MsmShape shape, u32* digits) {
   run.forEach(shape.count, [=] ELEMENT(u32 i) {
-    // A small negative scalar has as few digits as its opposite.
+    // The smaller of a scalar and its opposite has fewer digits.
     Fr rest = Fr(scalars[i]).fromMontgomery(), opposite = -rest;
-    u32 flipped = opposite.limb[Fr::COUNT - 1] == 0;
+    u32 flipped = opposite.isBelow(rest);
     if (flipped) rest = opposite;
     u32 half = shape.bucketsPerSet(), negative = 0;
     NO_UNROLL for (u32 copy = 0; copy < shape.copies; copy++) {
