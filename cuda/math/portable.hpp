@@ -5,7 +5,10 @@
 
 #ifdef __CUDACC__
 #define SHARED __host__ __device__ __forceinline__
+// For long code that is seldom hot, which would take nvcc minutes to inline.
+#define SHARED_CALL __host__ __device__ __noinline__
 #else
+#define SHARED_CALL inline
 #define SHARED inline __attribute__((always_inline))
 #endif
 

@@ -8,7 +8,7 @@ namespace plonkd {
 SHARED int bitOf(const Fr& integer, int bit) { return integer.limb[bit / Fr::WORD_BITS] >> bit % Fr::WORD_BITS & 1; }
 
 // The non-adjacent form of k has the digits of 3k minus those of k, from the second lowest on.
-SHARED Point multiply(Affine point, const Fr& factor) {
+SHARED_CALL Point multiply(Affine point, const Fr& factor) {
   Fr once = factor.fromMontgomery(), thrice;
   NativeLimbs::add(thrice.limb, once.limb, once.limb);
   NativeLimbs::add(thrice.limb, thrice.limb, once.limb);
@@ -33,7 +33,7 @@ struct Butterflies {
 };
 
 struct AddPoints {
-  SHARED Point operator()(Point running, const Point& point) const {
+  SHARED_CALL Point operator()(Point running, const Point& point) const {
     running.add(point);
     return running;
   }

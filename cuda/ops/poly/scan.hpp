@@ -26,12 +26,22 @@ void exclusiveScan(Launcher& run, T* values, u32 count, T* carry, T* scratch, St
     exclusiveScan(run, starts, runs, carry, scratch + runs, step.coarser());
   }
   run.forEach(runs, [=] ELEMENT(u32 r) {
+    // Threads' runs lie far apart, so each reads and writes whole lines of the cache.
+    constexpr u32 BATCH = lesser<u32>(128 / sizeof(T), 4);
     T running = starts[r];
-    NO_UNROLL for (u32 i = r * SCAN_RUN, end = lesser(count, i + SCAN_RUN); i < end; i++) {
-      T& place = values[backwards ? count - 1 - i : i];
-      T value = place;
-      place = running;
-      running = step(running, value);
+    NO_UNROLL for (u32 i = r * SCAN_RUN, end = lesser(count, i + SCAN_RUN); i < end; i += BATCH) {
+      T batch[BATCH] = {};
+      UNROLL for (u32 k = 0; k < BATCH; k++) {
+        if (i + k < end) batch[k] = values[backwards ? count - 1 - i - k : i + k];
+      }
+      UNROLL for (u32 k = 0; k < BATCH; k++) {
+        T value = batch[k];
+        batch[k] = running;
+        if (i + k < end) running = step(running, value);
+      }
+      UNROLL for (u32 k = 0; k < BATCH; k++) {
+        if (i + k < end) values[backwards ? count - 1 - i - k : i + k] = batch[k];
+      }
     }
     if (runs == 1) *carry = running;
   });
