@@ -76,9 +76,9 @@ __global__ void __launch_bounds__(Launcher::POINT_THREADS, Launcher::POINT_BLOCK
       }
       u32 present = entry;
       if (++segment.position < segment.end) entry = all.entries[segment.position];
-      base = all.bases[present / 2];
+      base = all.pointOf(present);
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(all.bases + entry / 2));
       if (base.isInfinity()) continue;
-      if (present % 2) NativeLimbs::subtract(base.y.limb, Fq::modulus().limb, base.y.limb);
       if (begun) break;
       sum = base, begun = true;
     }

@@ -12,13 +12,17 @@ export interface Bases {
   readonly shape: MsmShape;
 }
 
-/** The commitments to polynomials in the form that the bases take. The host waits once, for all of them. */
+/**
+ * The commitments to polynomials in the form that the bases take. The host waits once, for all of them. `alongside`
+ * queues copies to run beside the kernels: any earlier, and making room for the MSMs could have to wait for them.
+ */
 export async function commit(
   space: KzgWorkspace,
   bases: Bases,
   polynomials: readonly LazyColumn[],
+  alongside?: () => unknown,
 ): Promise<G1Point[]> {
-  const sums = await Promise.all(queueSums(space, bases, polynomials));
+  const sums = await Promise.all(queueSums(space, bases, polynomials, alongside));
   const bytes = sumCount(bases.shape) * Bytes.sum;
   return polynomials.map((_, i) => {
     const parts = sums.map((ofShard) => ofShard.subarray(i * bytes, (i + 1) * bytes));
@@ -31,6 +35,7 @@ function queueSums(
   space: KzgWorkspace,
   { points, shape }: Bases,
   polynomials: readonly LazyColumn[],
+  alongside?: () => unknown,
 ): Promise<Uint8Array>[] {
   const count = sumCount(shape);
   using whole = new Scope();
@@ -43,6 +48,7 @@ function queueSums(
       const scratch = space.temporary(scope, msmScratchBytes(space.library, scalars[0].length, shape), Bytes.u8);
       return { first: i * count, scalars, sums, scratch };
     });
+    if (jobs[0].first === 0) alongside?.();
     for (const { index } of space.shards) {
       jobs.forEach(({ scalars, sums, scratch }, lane) =>
         msm(sums[index], scalars[index], points[index], shape, scratch[index], lane ? 'side' : 'compute'),

@@ -17,7 +17,7 @@ const MOST_COMMITMENTS = 21;
 const DIGIT_COST = { cuda: 9, cpu: 7 };
 /** A zero digit is only written and read. */
 const ZERO_COST = 0.4;
-const BUCKET_COST = { cuda: 40, cpu: 30 };
+const BUCKET_COST = { cuda: 52, cpu: 30 };
 /** A pass ends in a few dozen launches that are too small to fill a GPU. */
 const PASS_COST = { cuda: 20e6, cpu: 1e3 };
 

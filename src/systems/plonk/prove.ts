@@ -123,8 +123,8 @@ export async function prove(
   const v = transcript.challenge();
   const quotients = openings(state, opened, z, v);
   // Bases that the quotient has pushed out come back during these MSMs, for the next proof.
-  holdLagrangeBases(lifetime, space);
-  const [opening, openingNext] = await masks.commitments(quotients, commit(space, bases, readAll(quotients)));
+  const unmasked = commit(space, bases, readAll(quotients), () => holdLagrangeBases(lifetime, space));
+  const [opening, openingNext] = await masks.commitments(quotients, unmasked);
 
   return {
     size: host.size,
