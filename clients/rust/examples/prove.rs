@@ -7,12 +7,17 @@ use std::time::Duration;
 use plonkd::{Client, Error, Plka, Progress};
 
 const USAGE: &str = "\
-Usage: prove URL CIRCUIT WITNESS PROOF [--job] [--retry-seconds N]
+Usage: prove URL CIRCUIT WITNESS PROOF [--job] [--zk] [--authorization VALUE] [--part-size BYTES]
+             [--retry-seconds N]
 
-Writes the proof to the file PROOF. The key, if needed, is read from PLONKD_API_KEY.";
+Writes the proof to the file PROOF, and prints its public inputs. The key, if needed, is read from
+PLONKD_API_KEY. --authorization is for a platform that wants that header for itself.";
 
 struct Options {
     as_job: bool,
+    zk: bool,
+    authorization: Option<String>,
+    part_size: Option<usize>,
     retry_seconds: u64,
     url: String,
     circuit: PathBuf,
@@ -24,6 +29,9 @@ fn options() -> Option<Options> {
     let mut arguments = pico_args::Arguments::from_env();
     let options = Options {
         as_job: arguments.contains("--job"),
+        zk: arguments.contains("--zk"),
+        authorization: arguments.opt_value_from_str("--authorization").ok()?,
+        part_size: arguments.opt_value_from_str("--part-size").ok()?,
         retry_seconds: arguments.opt_value_from_str("--retry-seconds").ok()?.unwrap_or(600),
         url: arguments.free_from_str().ok()?,
         circuit: arguments.free_from_str().ok()?,
@@ -39,6 +47,7 @@ fn show(progress: Progress) {
         Progress::UploadingWitness { sent, total } => println!("witness: {sent} of {total} bytes"),
         Progress::Job { id, state, done, .. } => println!("job {id}: {state}, {:.0}%", done * 100.0),
         Progress::Retrying { after, cause } => println!("retrying in {after:.1?}: {cause}"),
+        Progress::SendingInParts { cause } => println!("sending in parts: {cause}"),
         _ => {}
     }
 }
@@ -46,14 +55,23 @@ fn show(progress: Progress) {
 fn prove(options: &Options) -> Result<(), Error> {
     let mut client = Client::new(&options.url)?
         .as_job(options.as_job)
+        .zk(options.zk)
         .retry_for(Duration::from_secs(options.retry_seconds))
         .on_progress(show);
     if let Ok(key) = std::env::var("PLONKD_API_KEY") {
         client = client.api_key(&key);
     }
+    if let Some(value) = &options.authorization {
+        client = client.header("Authorization", value);
+    }
+    if let Some(bytes) = options.part_size {
+        client = client.part_size(bytes);
+    }
     let witness = Plka::open(&options.witness)?;
     let circuit = client.register(&Plka::open(&options.circuit)?)?;
-    Ok(std::fs::write(&options.proof, client.prove_bytes(&circuit, &witness)?)?)
+    let proof = client.prove_bytes(&circuit, &witness)?;
+    println!("public inputs: {}", plonkd::public_json(&plonkd::public_inputs(&proof)?));
+    Ok(std::fs::write(&options.proof, proof)?)
 }
 
 fn main() -> ExitCode {

@@ -3,28 +3,33 @@
 mod support;
 
 use std::fs::File;
+use std::path::Path;
 
 use franklin_crypto::plonk::circuit::allocated_num::{AllocatedNum, Num};
 use franklin_crypto::plonk::circuit::hashes_with_tables::sha256::gadgets::Sha256Gadget;
-use plonkd::{Client, Plka};
+use plonkd::{Client, Plka, Proved};
 use sha2::{Digest, Sha256};
 use zksync_bellman::bn256::{Bn256, Fr};
-use zksync_bellman::plonk::better_better_cs::cs::{Circuit, ConstraintSystem, Width4MainGateWithDNext};
+use zksync_bellman::plonk::better_better_cs::cs::{
+    Circuit, ConstraintSystem, PlonkCsWidth4WithNextStepAndCustomGatesParams, Width4MainGateWithDNext,
+};
 use zksync_bellman::plonk::better_better_cs::verifier::verify;
 use zksync_bellman::SynthesisError;
 
 use support::{scalar, synthesize, AssemblyOf, Outcome, Transcript};
 
 const USAGE: &str = "\
-Usage: sha256 FOLDER [--message TEXT] [--log-n K] [--bellman] [--server URL]
+Usage: sha256 FOLDER [--message TEXT] [--log-n K] [--bellman] [--server URL [--zk]]
 
 Writes FOLDER/circuit.plka and FOLDER/witness.plka.
 
   --message TEXT  what to hash; the default is \"abc\"
   --log-n K       repeat the message until the circuit fills 2^K rows
   --bellman       also write vk.bin and proof.bin with bellman, on the development SRS
-  --server URL    also write server-vk.bin and server-proof.bin with a plonkd server, and verify
-                  them with bellman; the key, if needed, is read from PLONKD_API_KEY";
+  --server URL    also write server-vk.bin and server-proof.bin with a plonkd server, which solves
+                  the witness, and verify them with bellman; the key, if needed, is read from
+                  PLONKD_API_KEY
+  --zk            have the server blind its proof, so that it hides the message";
 
 const BLOCK_BYTES: usize = 64;
 /// Padding adds at least the byte 0x80 and the length as a u64.
@@ -85,14 +90,26 @@ fn filling(text: &str, log_n: u32) -> Outcome<Preimage> {
     Ok(repeated(blocks(0).min(blocks(1))))
 }
 
-fn prove_on_server(assembly: &AssemblyOf<Preimage>, url: &str, folder: &std::path::Path) -> Outcome {
-    let mut client = Client::new(url)?;
-    if let Ok(key) = std::env::var("PLONKD_API_KEY") {
-        client = client.api_key(&key);
-    }
-    let proof = client.create_proof::<Preimage>(assembly)?;
+fn connect(url: &str) -> Outcome<Client> {
+    let client = Client::new(url)?;
+    Ok(match std::env::var("PLONKD_API_KEY") {
+        Ok(key) => client.api_key(&key),
+        Err(_) => client,
+    })
+}
 
+fn prove_on_server(client: &Client, preimage: &Preimage, assembly: &AssemblyOf<Preimage>, folder: &Path) -> Outcome {
     let circuit = client.register(&Plka::circuit(assembly)?)?;
+    let Proved { proof, fallback, .. } =
+        client.prove_circuit(&circuit, preimage, PlonkCsWidth4WithNextStepAndCustomGatesParams)?;
+    match fallback {
+        Some(refusal) => println!("the whole witness was sent, after: {refusal}"),
+        None => {
+            let (given, all) = (client.given_variables(&circuit)?.len(), assembly.num_inputs + assembly.num_aux);
+            println!("the server solved the witness from {given} of its {all} variables");
+        }
+    }
+
     let key = client.verification_key::<Preimage>(&circuit)?;
     if !verify::<_, _, Transcript>(&key, &proof, None)? {
         return Err("bellman's verifier refuses the server's proof".into());
@@ -108,6 +125,7 @@ fn example(mut arguments: pico_args::Arguments) -> Outcome {
     let log_n: Option<u32> = arguments.opt_value_from_str("--log-n")?;
     let server: Option<String> = arguments.opt_value_from_str("--server")?;
     let with_bellman = arguments.contains("--bellman");
+    let zk = arguments.contains("--zk");
     let folder = support::output_folder(arguments)?;
 
     let circuit = match log_n {
@@ -125,7 +143,7 @@ fn example(mut arguments: pico_args::Arguments) -> Outcome {
     if with_bellman {
         support::prove_with_bellman::<Preimage>(&assembly, &folder)?;
     }
-    server.map_or(Ok(()), |url| prove_on_server(&assembly, &url, &folder))
+    server.map_or(Ok(()), |url| prove_on_server(&connect(&url)?.zk(zk), &circuit, &assembly, &folder))
 }
 
 fn main() {

@@ -1,6 +1,7 @@
 use std::{fmt, io};
 
 use serde_json::Value;
+use zksync_bellman::SynthesisError;
 
 /// Why an export or a request failed.
 #[derive(Debug)]
@@ -19,6 +20,8 @@ pub enum Error {
     Invalid(String),
     /// A local file or writer failed.
     Io(io::Error),
+    /// The circuit's `synthesize` failed.
+    Synthesis(SynthesisError),
     /// The witness breaks a constraint.
     Unsatisfied {
         /// The first failing row. Public inputs take the first rows, so this is bellman's
@@ -38,6 +41,8 @@ pub enum Error {
         /// The job's id.
         job: String,
     },
+    /// A zero-knowledge proof was asked for, and the server's answer doesn't say that it is one.
+    NotZeroKnowledge,
     /// The server couldn't be reached, or didn't answer in time.
     Connection(String),
     /// The answer is not what a plonkd server sends.
@@ -66,6 +71,27 @@ impl Error {
             _ => Self::Server(problem),
         }
     }
+
+    /// The server's refusal, if that is what this is.
+    pub(crate) fn problem(&self) -> Option<&Problem> {
+        match self {
+            Self::Unsatisfied { problem, .. } | Self::Server(problem) => Some(problem),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn has_status(&self, statuses: &[u16]) -> bool {
+        self.problem().is_some_and(|problem| statuses.contains(&problem.status))
+    }
+
+    pub(crate) fn has_code(&self, codes: &[&str]) -> bool {
+        self.problem().is_some_and(|problem| codes.contains(&problem.code.as_str()))
+    }
+
+    /// Also when a gateway says that it lost the server, or lost patience with the client.
+    pub(crate) fn is_lost_connection(&self) -> bool {
+        matches!(self, Self::Connection(_)) || self.has_status(&[408, 502, 504])
+    }
 }
 
 impl fmt::Display for Problem {
@@ -83,7 +109,8 @@ impl fmt::Display for Error {
             Self::UnsupportedGate(name) => write!(
                 f,
                 "plonkd doesn't prove the gate \"{name}\". Build the circuit from Width4MainGateWithDNext or \
-                 SelectorOptimizedWidth4MainGateWithDNext, and optionally Rescue5CustomGate."
+                 SelectorOptimizedWidth4MainGateWithDNext, and optionally Rescue5CustomGate; or, for FFLONK, from \
+                 NaiveMainGate alone."
             ),
             Self::UnsupportedTable { name, reason } => write!(
                 f,
@@ -92,7 +119,12 @@ impl fmt::Display for Error {
             ),
             Self::Invalid(text) => f.write_str(text),
             Self::Io(error) => error.fmt(f),
+            Self::Synthesis(error) => write!(f, "The circuit's synthesis failed: {error}"),
             Self::Unsatisfied { problem, .. } | Self::Server(problem) => problem.fmt(f),
+            Self::NotZeroKnowledge => f.write_str(
+                "The server's proof is not marked as zero-knowledge, so it was dropped. Upgrade the server, or let \
+                 the header Plonkd-Zero-Knowledge through the proxy.",
+            ),
             Self::Busy(problem) => write!(f, "The server is busy: {problem}"),
             Self::Cancelled { job } => write!(f, "Job {job} was cancelled."),
             Self::Connection(cause) => write!(f, "No answer from {cause}"),

@@ -1,27 +1,43 @@
 mod circuit_id;
+#[cfg(feature = "fflonk")]
+mod fflonk;
+mod request;
+mod solving;
+mod stream;
 mod transport;
 mod upload;
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use serde_json::Value;
+use ureq::http::Method;
 use zksync_bellman::bn256::Bn256;
 use zksync_bellman::plonk::better_better_cs::cs::{
-    Assembly, Circuit, PlonkConstraintSystemParams, SynthesisMode, VerificationKey,
+    Circuit, PlonkConstraintSystemParams, SynthesisMode, VerificationKey,
 };
 use zksync_bellman::plonk::better_better_cs::proof::Proof;
 
+use crate::plka::MainGateKind;
+use crate::proof::System;
 use crate::{Error, Plka};
 pub use circuit_id::CircuitId;
-use transport::{Answer, Request, Transport};
+use request::{Answer, Request};
+pub use solving::Proved;
+use transport::Transport;
+use upload::Role;
 
 const NOT_FOUND: u16 = 404;
 const ACCEPTED: u16 = 202;
+/// The code for a stored circuit that another upload of it mends.
+const DAMAGED: &str = "stored-damaged";
 
 /// A blocking client of one plonkd server. Threads can share it.
 pub struct Client {
     transport: Transport,
     as_job: bool,
+    zk: bool,
+    part_size: Option<usize>,
 }
 
 /// What the client is doing, for [`Client::on_progress`].
@@ -37,17 +53,41 @@ pub enum Progress<'a> {
     Job { id: &'a str, state: &'a str, stage: Option<&'a str>, done: f64 },
     /// A request failed, and is sent again after a pause.
     Retrying { after: Duration, cause: &'a Error },
+    /// A file didn't get through in one request, and is sent as a resumable upload.
+    SendingInParts { cause: &'a Error },
+    /// The server didn't solve the witness, so the whole one is synthesized and sent.
+    FallingBack { cause: &'a Error },
 }
 
 impl Client {
     /// A client of the server at `url`, such as `http://127.0.0.1:8080`. Nothing is sent yet.
     pub fn new(url: &str) -> Result<Self, Error> {
-        Ok(Self { transport: Transport::new(url)?, as_job: false })
+        Ok(Self { transport: Transport::new(url)?, as_job: false, zk: false, part_size: None })
     }
 
-    /// Sends this bearer key with each request.
+    /// Sends this key with each request: as a bearer token, or as `X-Api-Key` if [`header`](Self::header) has
+    /// taken `Authorization`.
     pub fn api_key(mut self, key: &str) -> Self {
         self.transport.api_key = Some(key.trim().into());
+        self
+    }
+
+    /// Sends this header with each request, for a platform or a proxy in front of the server.
+    pub fn header(mut self, name: &str, value: &str) -> Self {
+        self.transport.headers.push((name.to_ascii_lowercase(), value.into()));
+        self
+    }
+
+    /// Asks for zero-knowledge proofs, and refuses a proof that the server doesn't mark as one.
+    pub fn zk(mut self, zk: bool) -> Self {
+        self.zk = zk;
+        self
+    }
+
+    /// Sends any file over this many bytes in parts of that size. Without it, parts are used only after a request
+    /// has been refused with 413, or has broken.
+    pub fn part_size(mut self, bytes: usize) -> Self {
+        self.part_size = Some(bytes.max(1));
         self
     }
 
@@ -81,54 +121,90 @@ impl Client {
     /// many times, [`register`](Self::register) it once and [`prove`](Self::prove) each witness.
     pub fn create_proof<C: Circuit<Bn256>>(
         &self,
-        assembly: &Assembly<Bn256, impl PlonkConstraintSystemParams<Bn256>, C::MainGate, impl SynthesisMode>,
+        assembly: &assembly!(impl PlonkConstraintSystemParams<Bn256>, C::MainGate, impl SynthesisMode),
     ) -> Result<Proof<Bn256, C>, Error> {
+        if MainGateKind::of::<C::MainGate>()? == MainGateKind::ThreeWire {
+            System::Fflonk.expect(System::Plonk)?;
+        }
         let witness = Plka::witness(assembly)?;
-        self.prove(&self.register(&Plka::circuit(assembly)?)?, &witness)
+        read_proof(&self.register_and_prove(&Plka::circuit(assembly)?, &witness)?)
     }
 
     /// Uploads a circuit or an assembly, unless the server has it.
     pub fn register(&self, circuit: &Plka) -> Result<CircuitId, Error> {
         let id = CircuitId::of(circuit)?;
-        match self.transport.send(&Request::Get(&format!("/v1/circuits/{id}"))) {
-            Ok(known) if known.json()?["stale"] != true => return Ok(id),
+        match self.get(&format!("/v1/circuits/{id}")) {
+            Ok(known) if known.json()?["stale"] != true => Ok(id),
             // Set up on an SRS that the server no longer has.
-            Ok(_) => {}
-            Err(Error::Server(problem)) if problem.status == NOT_FOUND => {}
-            Err(error) => return Err(error),
+            Ok(_) => self.upload_circuit(circuit),
+            Err(error) if error.has_status(&[NOT_FOUND]) || error.has_code(&[DAMAGED]) => self.upload_circuit(circuit),
+            Err(error) => Err(error),
         }
-        let answer = self.post("/v1/circuits", circuit, |sent, total| Progress::UploadingCircuit { sent, total })?;
+    }
+
+    /// Proves a whole or a partial witness of a registered circuit.
+    pub fn prove<C: Circuit<Bn256>>(&self, circuit: &CircuitId, witness: &Plka) -> Result<Proof<Bn256, C>, Error> {
+        read_proof(&self.prove_bytes(circuit, witness)?)
+    }
+
+    /// As [`prove`](Self::prove), in binary form, for callers that have no `Circuit` type.
+    pub fn prove_bytes(&self, circuit: &CircuitId, witness: &Plka) -> Result<Vec<u8>, Error> {
+        let query = if self.zk { "?zk=true" } else { "" };
+        let mut answer = self.post(&format!("/v1/circuits/{circuit}/proofs{query}"), witness, Role::Witness)?;
+        if answer.status == ACCEPTED {
+            let job = self.finished(answer.json()?)?;
+            answer = self.poll(&format!("/v1/jobs/{}/proof", text(&job, "id")?))?;
+        }
+        let blinded = answer.header("plonkd-zero-knowledge") == Some("true");
+        let proof = answer.binary()?;
+        // A server that can't blind ignores the parameter.
+        if self.zk && !blinded {
+            return Err(Error::NotZeroKnowledge);
+        }
+        Ok(proof)
+    }
+
+    /// A registered circuit's verification key, on the server's SRS.
+    pub fn verification_key<C: Circuit<Bn256>>(&self, circuit: &CircuitId) -> Result<VerificationKey<Bn256, C>, Error> {
+        let key = self.key_bytes(circuit, System::Plonk)?;
+        VerificationKey::read(key.as_slice()).map_err(|error| unreadable("verification key", error))
+    }
+
+    fn key_bytes(&self, circuit: &CircuitId, system: System) -> Result<Vec<u8>, Error> {
+        let key = self.get(&format!("/v1/circuits/{circuit}/vk"))?.binary()?;
+        System::of_key(&key).expect(system)?;
+        Ok(key)
+    }
+
+    fn register_and_prove(&self, circuit: &Plka, witness: &Plka) -> Result<Vec<u8>, Error> {
+        match self.prove_bytes(&self.register(circuit)?, witness) {
+            Err(error) if error.has_code(&[DAMAGED]) => self.prove_bytes(&self.upload_circuit(circuit)?, witness),
+            outcome => outcome,
+        }
+    }
+
+    fn upload_circuit(&self, circuit: &Plka) -> Result<CircuitId, Error> {
+        let answer = self.post("/v1/circuits", circuit, Role::Circuit)?;
         match answer.status {
             ACCEPTED => text(&self.finished(answer.json()?)?, "circuitId")?.parse(),
             _ => text(&answer.json()?, "id")?.parse(),
         }
     }
 
-    /// Proves a witness of a registered circuit.
-    pub fn prove<C: Circuit<Bn256>>(&self, circuit: &CircuitId, witness: &Plka) -> Result<Proof<Bn256, C>, Error> {
-        Proof::read(self.prove_bytes(circuit, witness)?.as_slice()).map_err(|error| unreadable("proof", error))
+    fn get(&self, path: &str) -> Result<Answer, Error> {
+        self.transport.send(&Request::new(Method::GET, path))
     }
 
-    /// As [`prove`](Self::prove), in bellman's binary form, for callers that have no `Circuit` type.
-    pub fn prove_bytes(&self, circuit: &CircuitId, witness: &Plka) -> Result<Vec<u8>, Error> {
-        let path = format!("/v1/circuits/{circuit}/proofs");
-        let answer = self.post(&path, witness, |sent, total| Progress::UploadingWitness { sent, total })?;
-        if answer.status != ACCEPTED {
-            return answer.binary();
-        }
-        let job = self.finished(answer.json()?)?;
-        self.transport.send(&Request::Poll(&format!("/v1/jobs/{}/proof", text(&job, "id")?)))?.binary()
+    fn poll(&self, path: &str) -> Result<Answer, Error> {
+        self.transport.send(&Request::new(Method::GET, path).patient())
     }
 
-    /// A registered circuit's verification key, on the server's SRS.
-    pub fn verification_key<C: Circuit<Bn256>>(&self, circuit: &CircuitId) -> Result<VerificationKey<Bn256, C>, Error> {
-        let bytes = self.transport.send(&Request::Get(&format!("/v1/circuits/{circuit}/vk")))?.binary()?;
-        VerificationKey::read(bytes.as_slice()).map_err(|error| unreadable("verification key", error))
-    }
-
-    fn post(&self, path: &str, body: &Plka, progress: fn(u64, u64) -> Progress<'static>) -> Result<Answer, Error> {
-        let idempotency_key = format!("{:032x}", zksync_bellman::rand::random::<u128>());
-        self.transport.send(&Request::Post { path, body, progress, as_job: self.as_job, idempotency_key })
+    fn post(&self, path: &str, file: &Plka, role: Role) -> Result<Answer, Error> {
+        // The same for each attempt, so that a lost answer doesn't make a second job.
+        let idempotency_key = format!("{:032x}", rand::random::<u128>());
+        let request = Request::new(Method::POST, path).header("idempotency-key", idempotency_key);
+        let request = if self.as_job { request.header("prefer", "respond-async") } else { request };
+        upload::post(&self.transport, request, file, role, self.part_size)
     }
 
     /// Follows a job until it has succeeded.
@@ -147,16 +223,29 @@ impl Client {
                     let status = job["error"]["status"].as_u64().and_then(|status| status.try_into().ok());
                     return Err(Error::from_problem(status.unwrap_or(500), &job["error"]));
                 }
-                _ => job = self.transport.send(&Request::Poll(&path))?.json()?,
+                _ => job = self.poll(&path)?.json()?,
             }
         }
     }
 }
 
-fn text<'a>(object: &'a Value, field: &str) -> Result<&'a str, Error> {
-    object[field].as_str().ok_or_else(|| Error::UnexpectedAnswer(format!("The answer has no \"{field}\"")))
+fn read_proof<C: Circuit<Bn256>>(bytes: &[u8]) -> Result<Proof<Bn256, C>, Error> {
+    expect_proof(bytes, System::Plonk)?;
+    Proof::read(bytes).map_err(|error| unreadable("proof", error))
 }
 
-fn unreadable(what: &str, error: std::io::Error) -> Error {
+fn expect_proof(bytes: &[u8], system: System) -> Result<(), Error> {
+    System::of_proof(bytes).ok_or_else(|| unreadable("proof", "it doesn't start with a size"))?.expect(system)
+}
+
+fn text<'a>(object: &'a Value, field: &str) -> Result<&'a str, Error> {
+    object[field].as_str().ok_or_else(|| missing(field))
+}
+
+fn missing(field: &str) -> Error {
+    Error::UnexpectedAnswer(format!("The answer has no \"{field}\""))
+}
+
+fn unreadable(what: &str, error: impl Display) -> Error {
     Error::UnexpectedAnswer(format!("The answer is not a {what} ({error})"))
 }

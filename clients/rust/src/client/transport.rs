@@ -1,44 +1,25 @@
-//! One request, with its retries.
+//! One request, with its retries and redirects.
 
 use std::time::{Duration, Instant};
 
-use serde_json::{json, Value};
-use ureq::http::{Response, Uri};
-use ureq::{Agent, Body, RequestBuilder, SendBody};
+use iri_string::types::{UriAbsoluteStr, UriReferenceStr};
+use ureq::http::{self, Method, Uri};
+use ureq::{Agent, AsSendBody, SendBody};
 
-use super::upload::stream;
+use super::request::{Answer, Body, Request};
+use super::stream::stream;
 use super::Progress;
-use crate::{Error, Plka};
+use crate::Error;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
-const POLL_TIMEOUT: Duration = Duration::from_secs(60);
+const QUICK_TIMEOUT: Duration = Duration::from_secs(60);
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// Enough to outlast a dropped connection, few enough that a wrong URL fails in seconds.
-const CONNECTION_ATTEMPTS: u32 = 4;
-/// A proof or a job grows only with the public inputs. This holds a proof with every row public.
-const LARGEST_ANSWER: u64 = 1 << 32;
-
-pub enum Request<'a> {
-    Get(&'a str),
-    /// A GET about an accepted job, which is worth waiting for while the server restarts.
-    Poll(&'a str),
-    Post {
-        path: &'a str,
-        body: &'a Plka<'a>,
-        progress: fn(u64, u64) -> Progress<'static>,
-        as_job: bool,
-        /// The same for each attempt, so that a lost answer doesn't make a second job.
-        idempotency_key: String,
-    },
-}
-
-pub struct Answer {
-    pub status: u16,
-    content_type: String,
-    retry_after: Option<Duration>,
-    body: Vec<u8>,
-}
+pub const CONNECTION_ATTEMPTS: u32 = 4;
+const SEE_OTHER: u16 = 303;
+/// A platform that redirects a long request does so every few minutes.
+const MOST_REDIRECTS: usize = 50;
 
 type Reporter = dyn Fn(Progress) + Send + Sync;
 
@@ -46,6 +27,8 @@ pub struct Transport {
     agent: Agent,
     base_url: String,
     pub api_key: Option<String>,
+    /// The user's own, with names in lower case.
+    pub headers: Vec<(String, String)>,
     pub retry_for: Duration,
     pub timeout: Duration,
     pub on_progress: Option<Box<Reporter>>,
@@ -63,7 +46,7 @@ impl Transport {
         }
         let config = Agent::config_builder()
             .http_status_as_error(false)
-            // A redirect would turn a POST into a GET, or take the witness to a host that wasn't named.
+            // Any other redirect than a 303 on this origin would lose the body, or show the key to another host.
             .max_redirects(0)
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .user_agent(concat!("plonkd-rust/", env!("CARGO_PKG_VERSION")));
@@ -71,6 +54,7 @@ impl Transport {
             agent: config.build().into(),
             base_url: url.trim_end_matches('/').into(),
             api_key: None,
+            headers: Vec::new(),
             retry_for: Duration::from_secs(600),
             timeout: Duration::from_secs(3600),
             on_progress: None,
@@ -85,109 +69,117 @@ impl Transport {
 
     /// A successful answer, or the error that is left when no retry is worth making.
     pub fn send(&self, request: &Request) -> Result<Answer, Error> {
-        let mut first_failure = None;
-        let mut backoff = FIRST_PAUSE;
+        let mut retries = Retries::new(self);
         let mut lost_connections = 0;
         loop {
             let (error, asked_pause) = match self.attempt(request) {
                 Ok(answer) if (200..300).contains(&answer.status) => return Ok(answer),
-                Ok(answer) => (answer.error(), answer.retry_after),
+                Ok(answer) => (answer.error(), answer.retry_after()),
                 Err(error) => (error, None),
             };
             let (error, transient) = match error {
                 Error::Server(problem) if matches!(problem.status, 429 | 503) => (Error::Busy(problem), true),
-                error if is_lost_connection(&error) => {
+                error if error.is_lost_connection() => {
                     lost_connections += 1;
-                    (error, matches!(request, Request::Poll(_)) || lost_connections < CONNECTION_ATTEMPTS)
+                    (error, lost_connections < request.connection_attempts)
                 }
                 error => (error, false),
             };
-            // Jitter keeps clients that were refused together from returning together.
-            let pause = asked_pause.unwrap_or_default() + backoff.mul_f64(0.5 + zksync_bellman::rand::random::<f64>());
-            if !transient || first_failure.get_or_insert_with(Instant::now).elapsed() + pause > self.retry_for {
-                return Err(error);
-            }
-            self.report(Progress::Retrying { after: pause, cause: &error });
-            std::thread::sleep(pause);
-            backoff = LONGEST_PAUSE.min(backoff * 2);
+            retries.pause(error, asked_pause, transient)?;
         }
     }
 
-    fn attempt(&self, request: &Request) -> Result<Answer, Error> {
-        let url = |path: &str| format!("{}{path}", self.base_url);
-        let response = match request {
-            Request::Get(path) => self.prepare(self.agent.get(url(path)), self.timeout).call(),
-            Request::Poll(path) => self.prepare(self.agent.get(url(path)), POLL_TIMEOUT).call(),
-            Request::Post { path, body, progress, as_job, idempotency_key } => {
-                let size = body.size();
-                let mut post = self
-                    .prepare(self.agent.post(url(path)), self.timeout)
-                    .header("content-type", "application/octet-stream")
-                    .header("content-length", size)
-                    .header("idempotency-key", idempotency_key)
-                    // Lets the server refuse before gigabytes are sent.
-                    .header("expect", "100-continue");
-                if *as_job {
-                    post = post.header("prefer", "respond-async");
-                }
-                let report = |sent| self.report(progress(sent, size));
-                stream(body, &report, |reader| post.send(SendBody::from_reader(reader)))?
-            }
+    /// The answer, whatever its status, to one attempt.
+    pub fn attempt(&self, request: &Request) -> Result<Answer, Error> {
+        let mut url = format!("{}{}", self.base_url, request.path);
+        let mut answer = self.exchange(&url, request)?;
+        for _ in 0..MOST_REDIRECTS {
+            let location = answer.header("location").filter(|_| answer.status == SEE_OTHER);
+            let Some(next) = location.and_then(|location| on_same_origin(&url, location)) else { break };
+            url = next;
+            answer = self.exchange(&url, &Request::new(Method::GET, ""))?;
+        }
+        Ok(answer)
+    }
+
+    fn exchange(&self, url: &str, request: &Request) -> Result<Answer, Error> {
+        let mut head = http::Request::builder().method(&request.method).uri(url);
+        let own = request.headers.iter().map(|(name, value)| (*name, value));
+        for (name, value) in own.chain(self.headers.iter().map(|(name, value)| (name.as_str(), value))) {
+            head = head.header(name, value);
+        }
+        head = match &self.api_key {
+            Some(key) if self.headers.iter().any(|(name, _)| name == "authorization") => head.header("x-api-key", key),
+            Some(key) => head.header("authorization", format!("Bearer {key}")),
+            None => head,
         };
-        response.and_then(Answer::read).map_err(|error| match error {
-            ureq::Error::Http(error) => Error::Invalid(format!("The URL or the API key can't be sent: {error}.")),
-            error => Error::Connection(format!("{}: {error}", self.base_url)),
-        })
-    }
-
-    fn prepare<B>(&self, request: RequestBuilder<B>, timeout: Duration) -> RequestBuilder<B> {
-        let request = request.config().timeout_global(Some(timeout)).build();
-        match &self.api_key {
-            Some(key) => request.header("authorization", format!("Bearer {key}")),
-            None => request,
-        }
-    }
-}
-
-/// Also when a gateway says that it lost the server.
-fn is_lost_connection(error: &Error) -> bool {
-    match error {
-        Error::Connection(_) => true,
-        Error::Server(problem) => matches!(problem.status, 502 | 504),
-        _ => false,
-    }
-}
-
-impl Answer {
-    fn read(mut response: Response<Body>) -> Result<Self, ureq::Error> {
-        let retry_after = response.headers().get("retry-after").and_then(|value| value.to_str().ok());
-        Ok(Self {
-            status: response.status().as_u16(),
-            content_type: response.body().mime_type().unwrap_or("untyped").into(),
-            retry_after: retry_after.and_then(|text| text.parse::<u32>().ok()).map(|s| Duration::from_secs(s.into())),
-            body: response.body_mut().with_config().limit(LARGEST_ANSWER).read_to_vec()?,
-        })
-    }
-
-    pub fn json(&self) -> Result<Value, Error> {
-        serde_json::from_slice(&self.body).map_err(|_| self.unexpected("JSON"))
-    }
-
-    pub fn binary(self) -> Result<Vec<u8>, Error> {
-        match self.content_type.as_str() {
-            "application/octet-stream" => Ok(self.body),
-            _ => Err(self.unexpected("application/octet-stream")),
+        let timeout = if request.quick { QUICK_TIMEOUT } else { self.timeout };
+        // Lets the server or a proxy refuse before much is sent.
+        let asking_first = |head: http::request::Builder| head.header("expect", "100-continue");
+        match request.body {
+            // Some gateways refuse a POST without a Content-Length.
+            Body::Empty if request.method == Method::POST => self.run(head, "", timeout),
+            Body::Empty => self.run(head, (), timeout),
+            Body::Bytes(bytes) => self.run(asking_first(head), bytes, timeout),
+            Body::File(file, role) => {
+                let size = file.size();
+                let head = head.header("content-type", "application/octet-stream").header("content-length", size);
+                let report = |sent| self.report(role.progress(sent, size));
+                stream(file, &report, |reader| self.run(asking_first(head), SendBody::from_reader(reader), timeout))?
+            }
         }
     }
 
-    fn unexpected(&self, expected: &str) -> Error {
-        Error::UnexpectedAnswer(format!("The answer is {}, not {expected}", self.content_type))
+    fn run(&self, head: http::request::Builder, body: impl AsSendBody, timeout: Duration) -> Result<Answer, Error> {
+        let request = head
+            .body(body)
+            .map_err(|error| Error::Invalid(format!("The URL, the API key or a header can't be sent: {error}.")))?;
+        let request = self.agent.configure_request(request).timeout_global(Some(timeout)).build();
+        let answer = self.agent.run(request).and_then(Answer::read);
+        answer.map_err(|error| Error::Connection(format!("{}: {error}", self.base_url)))
+    }
+}
+
+/// The URL that `location` names in an answer from `url`, if it has the same scheme, host and port.
+fn on_same_origin(url: &str, location: &str) -> Option<String> {
+    let origin = |url: &str| {
+        let uri = url.parse::<Uri>().ok()?;
+        let port = uri.port_u16().unwrap_or(if uri.scheme_str()? == "https" { 443 } else { 80 });
+        Some((uri.scheme()?.clone(), uri.host()?.to_ascii_lowercase(), port))
+    };
+    let target = UriReferenceStr::new(location).ok()?.resolve_against(UriAbsoluteStr::new(url).ok()?).to_string();
+    (origin(&target)? == origin(url)?).then_some(target)
+}
+
+/// The growing pauses between the attempts at one thing.
+pub struct Retries<'a> {
+    transport: &'a Transport,
+    first_failure: Option<Instant>,
+    count: u32,
+}
+
+impl<'a> Retries<'a> {
+    pub fn new(transport: &'a Transport) -> Self {
+        Self { transport, first_failure: None, count: 0 }
     }
 
-    fn error(&self) -> Error {
-        let problem = self.json().ok().filter(|problem| problem["detail"].is_string()).unwrap_or_else(
-            || json!({ "detail": String::from_utf8_lossy(&self.body).trim().chars().take(200).collect::<String>() }),
-        );
-        Error::from_problem(self.status, &problem)
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    /// Waits before the next attempt. Gives the error back if there is to be none.
+    pub fn pause(&mut self, error: Error, asked: Option<Duration>, transient: bool) -> Result<(), Error> {
+        let backoff = LONGEST_PAUSE.min(FIRST_PAUSE.saturating_mul(2u32.saturating_pow(self.count)));
+        // Jitter keeps clients that were refused together from returning together.
+        let pause = asked.unwrap_or_default() + backoff.mul_f64(0.5 + rand::random::<f64>());
+        if !transient
+            || self.first_failure.get_or_insert_with(Instant::now).elapsed() + pause > self.transport.retry_for
+        {
+            return Err(error);
+        }
+        self.transport.report(Progress::Retrying { after: pause, cause: &error });
+        std::thread::sleep(pause);
+        self.count += 1;
+        Ok(())
     }
 }

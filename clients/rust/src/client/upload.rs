@@ -1,70 +1,162 @@
-//! Turns a `Plka`, which writes itself, into the reader that the HTTP client pulls from.
+//! Gets a file to the server: as a request's body or, where that fails, as a resumable upload (tus 1.0).
 
-use std::io::{self, Cursor, Read, Write};
-use std::sync::mpsc::{sync_channel, Receiver, SyncSender};
+use std::io::Read;
 
-use crate::Plka;
+use ureq::http::Method;
 
-/// With a chunk of about a mebibyte, encoding runs ahead of the socket in flat memory.
-const CHUNKS_AHEAD: usize = 4;
+use super::request::{Answer, Body, Request};
+use super::stream::stream;
+use super::transport::{Retries, Transport, CONNECTION_ATTEMPTS};
+use super::Progress;
+use crate::{Error, Plka};
 
-/// Runs `send` on the file's bytes, encoded on another thread. Fails if the file can't be read.
-pub fn stream<T>(file: &Plka, report: &dyn Fn(u64), send: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
-    let (chunks, received) = sync_channel(CHUNKS_AHEAD);
-    std::thread::scope(|scope| {
-        let encoder = scope.spawn(move || file.write_to(ChunkWriter(chunks)));
-        let mut reader = ChunkReader { received, chunk: Cursor::default(), sent: 0, size: file.size(), report };
-        let outcome = send(&mut reader);
-        drop(reader);
-        match encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-            // A broken pipe means that `send` stopped reading, and its outcome says why.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
-            _ => Ok(outcome),
-        }
-    })
+/// Below the 30 MB that serverless platforms take.
+const LARGEST_PART: usize = 16 << 20;
+/// Below the 1 MiB that nginx takes by default. A file no larger has nothing to gain from parts.
+const SMALLEST_PART: usize = 512 << 10;
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    Circuit,
+    Witness,
 }
 
-struct ChunkWriter(SyncSender<Vec<u8>>);
-
-impl Write for ChunkWriter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let chunk = &bytes[..bytes.len().min(1 << 20)];
-        self.0.send(chunk.to_vec()).map_err(|_| io::ErrorKind::BrokenPipe)?;
-        Ok(chunk.len())
+impl Role {
+    fn parameter(self) -> &'static str {
+        match self {
+            Self::Circuit => "circuit",
+            Self::Witness => "witness",
+        }
     }
 
-    fn flush(&mut self) -> io::Result<()> {
+    pub fn progress(self, sent: u64, total: u64) -> Progress<'static> {
+        match self {
+            Self::Circuit => Progress::UploadingCircuit { sent, total },
+            Self::Witness => Progress::UploadingWitness { sent, total },
+        }
+    }
+}
+
+/// Sends `request`, which has no body yet, with this file. One over `part_size` goes in parts from the start.
+pub fn post(
+    transport: &Transport,
+    request: Request,
+    file: &Plka,
+    role: Role,
+    part_size: Option<usize>,
+) -> Result<Answer, Error> {
+    let whole = Request { body: Body::File(file, role), ..request.clone() };
+    let upload = if part_size.is_some_and(|bytes| file.size() > bytes as u64) {
+        Upload::create(transport, file.size())?
+    } else if file.size() <= SMALLEST_PART as u64 {
+        return transport.send(&whole);
+    } else {
+        let failure = match transport.send(&Request { connection_attempts: 1, ..whole.clone() }) {
+            Err(error) if error.is_lost_connection() || is_too_large_for_proxy(&error) => error,
+            outcome => return outcome,
+        };
+        transport.report(Progress::SendingInParts { cause: &failure });
+        match Upload::create(transport, file.size()) {
+            // A server that has no uploads yet.
+            Err(error) if error.has_status(&[404]) && failure.is_lost_connection() => return transport.send(&whole),
+            Err(error) if error.has_status(&[404]) => return Err(failure),
+            upload => upload?,
+        }
+    };
+    let report = |sent| transport.report(role.progress(sent, file.size()));
+    stream(file, &|_| {}, |reader| upload.fill(reader, part_size.unwrap_or(LARGEST_PART), &report))??;
+    transport.send(&request.query(role.parameter(), &upload.id))
+}
+
+/// The server's own 413 has a code, and would meet an upload too.
+fn is_too_large_for_proxy(error: &Error) -> bool {
+    error.has_status(&[413]) && error.has_code(&[""])
+}
+
+/// It is deleted from the server when it is dropped.
+struct Upload<'a> {
+    transport: &'a Transport,
+    id: String,
+    size: u64,
+}
+
+fn tus<'a>(method: Method, path: &str) -> Request<'a> {
+    Request::new(method, path).header("tus-resumable", "1.0.0")
+}
+
+impl<'a> Upload<'a> {
+    fn create(transport: &'a Transport, size: u64) -> Result<Self, Error> {
+        let answer = transport.send(&tus(Method::POST, "/v1/uploads").header("upload-length", size))?;
+        // Only the id is taken: behind a proxy, the server doesn't know its own URL.
+        let id = answer.header("location").and_then(|location| location.rsplit('/').next());
+        let id = id.ok_or_else(|| Error::UnexpectedAnswer("The new upload has no Location".into()))?;
+        Ok(Self { transport, id: id.into(), size })
+    }
+
+    fn request<'b>(&self, method: Method) -> Request<'b> {
+        tus(method, &format!("/v1/uploads/{}", self.id))
+    }
+
+    /// `file` can't seek, so what the server has not acknowledged stays in memory: at most one part.
+    fn fill(&self, file: &mut dyn Read, mut part_bytes: usize, report: &dyn Fn(u64)) -> Result<(), Error> {
+        let mut offset = 0;
+        let mut pending = Vec::new();
+        let mut retries = Retries::new(self.transport);
+        while offset < self.size {
+            file.take(part_bytes.saturating_sub(pending.len()) as u64).read_to_end(&mut pending)?;
+            let part = &pending[..pending.len().min(part_bytes)];
+            let smaller = SMALLEST_PART.max(part.len() / 2).min(part.len());
+            let reached = match self.append(offset, part) {
+                Ok(reached) if reached == offset => return Err(misplaced(reached, offset)),
+                Ok(reached) => reached,
+                Err(error) if is_too_large_for_proxy(&error) && smaller < part.len() => {
+                    part_bytes = smaller;
+                    continue;
+                }
+                Err(error) if error.is_lost_connection() || error.has_code(&["upload-offset"]) => {
+                    // A proxy that buffers passes on nothing of a part that was too large or too slow for it.
+                    let worth_it = smaller < part.len() || retries.count() + 1 < CONNECTION_ATTEMPTS;
+                    retries.pause(error, None, worth_it)?;
+                    let reached = offset_in(&self.transport.send(&self.request(Method::HEAD).patient())?)?;
+                    if reached == offset {
+                        part_bytes = smaller;
+                        continue;
+                    }
+                    reached
+                }
+                Err(error) => return Err(error),
+            };
+            let taken = reached.checked_sub(offset).filter(|taken| *taken <= pending.len() as u64);
+            pending.drain(..taken.ok_or_else(|| misplaced(reached, offset))? as usize);
+            offset = reached;
+            retries = Retries::new(self.transport);
+            report(offset);
+        }
         Ok(())
     }
-}
 
-struct ChunkReader<'a> {
-    received: Receiver<Vec<u8>>,
-    chunk: Cursor<Vec<u8>>,
-    sent: u64,
-    size: u64,
-    report: &'a dyn Fn(u64),
-}
-
-impl ChunkReader<'_> {
-    fn chunk_is_spent(&self) -> bool {
-        self.chunk.position() == self.chunk.get_ref().len() as u64
+    /// The offset that the upload has reached.
+    fn append(&self, offset: u64, part: &[u8]) -> Result<u64, Error> {
+        let request = self
+            .request(Method::PATCH)
+            .header("content-type", "application/offset+octet-stream")
+            .header("upload-offset", offset);
+        offset_in(&self.transport.send(&Request { body: Body::Bytes(part), connection_attempts: 1, ..request })?)
     }
 }
 
-impl Read for ChunkReader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.sent == self.size {
-            return Ok(0);
-        }
-        while self.chunk_is_spent() {
-            self.chunk = Cursor::new(self.received.recv().map_err(|_| io::ErrorKind::UnexpectedEof)?);
-        }
-        let count = self.chunk.read(buffer)?;
-        self.sent += count as u64;
-        if self.chunk_is_spent() {
-            (self.report)(self.sent);
-        }
-        Ok(count)
+impl Drop for Upload<'_> {
+    fn drop(&mut self) {
+        // If this fails, the upload expires.
+        let _ = self.transport.attempt(&Request { quick: true, ..self.request(Method::DELETE) });
     }
+}
+
+fn offset_in(answer: &Answer) -> Result<u64, Error> {
+    let offset = answer.header("upload-offset").and_then(|offset| offset.parse().ok());
+    offset.ok_or_else(|| Error::UnexpectedAnswer("The answer has no Upload-Offset".into()))
+}
+
+fn misplaced(reached: u64, offset: u64) -> Error {
+    Error::UnexpectedAnswer(format!("The upload stands at byte {reached} after a part that began at byte {offset}"))
 }

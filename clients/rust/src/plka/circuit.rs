@@ -8,7 +8,7 @@ use zksync_bellman::plonk::better_better_cs::cs::{Index, Variable};
 use zksync_bellman::Field;
 
 use super::section::{write_u32s, Section};
-use super::trace::{Column, Trace, WIDTH};
+use super::trace::{Column, Trace};
 
 pub fn sections(trace: Trace) -> Vec<Section> {
     let rows = used_rows(&trace);
@@ -18,7 +18,7 @@ pub fn sections(trace: Trace) -> Vec<Section> {
         rows as u32,
         inputs as u32,
         trace.aux_variables as u32,
-        trace.plain_main_gate.into(),
+        trace.main_gate as u32,
         trace.rescue.into(),
     ];
     let (distinct, positions) = distinct_coefficients(&coefficients, rows);
@@ -30,7 +30,7 @@ pub fn sections(trace: Trace) -> Vec<Section> {
             let position = |value: Fr| if value.is_zero() { 0 } else { positions[&value] };
             coefficients.iter().try_for_each(|column| write_u32s(out, column.cells(rows, Fr::zero()).map(position)))
         }),
-        Section::new(b"WIRE", WIDTH * rows * 4, move |out| {
+        Section::new(b"WIRE", wires.len() * rows * 4, move |out| {
             let number = |variable| variable_number(variable, inputs);
             wires.iter().try_for_each(|column| write_u32s(out, column.cells(rows, dummy()).map(number)))
         }),

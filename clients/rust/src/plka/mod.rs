@@ -2,15 +2,17 @@ mod circuit;
 mod section;
 mod trace;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use zksync_bellman::bn256::{Bn256, Fr};
-use zksync_bellman::plonk::better_better_cs::cs::{Assembly, MainGate, PlonkConstraintSystemParams, SynthesisMode};
+use zksync_bellman::plonk::better_better_cs::cs::{MainGate, PlonkConstraintSystemParams, SynthesisMode};
 
 use crate::Error;
 use section::Section;
+pub(crate) use trace::MainGateKind;
 use trace::Trace;
 
 const BUFFER_BYTES: usize = 1 << 20;
@@ -27,7 +29,7 @@ enum Source<'a> {
 
 impl<'a> Plka<'a> {
     /// The circuit of a finalized `SetupAssembly` or `TrivialAssembly`.
-    pub fn circuit<P, G, S>(assembly: &'a Assembly<Bn256, P, G, S>) -> Result<Self, Error>
+    pub fn circuit<P, G, S>(assembly: &'a assembly!(P, G, S)) -> Result<Self, Error>
     where
         P: PlonkConstraintSystemParams<Bn256>,
         G: MainGate<Bn256>,
@@ -37,7 +39,7 @@ impl<'a> Plka<'a> {
     }
 
     /// The witness of a `ProvingAssembly` or `TrivialAssembly`.
-    pub fn witness<P, G, S>(assembly: &'a Assembly<Bn256, P, G, S>) -> Result<Self, Error>
+    pub fn witness<P, G, S>(assembly: &'a assembly!(P, G, S)) -> Result<Self, Error>
     where
         P: PlonkConstraintSystemParams<Bn256>,
         G: MainGate<Bn256>,
@@ -47,7 +49,7 @@ impl<'a> Plka<'a> {
     }
 
     /// The circuit and the witness of a finalized `TrivialAssembly`, in one file.
-    pub fn assembly<P, G, S>(assembly: &'a Assembly<Bn256, P, G, S>) -> Result<Self, Error>
+    pub fn assembly<P, G, S>(assembly: &'a assembly!(P, G, S)) -> Result<Self, Error>
     where
         P: PlonkConstraintSystemParams<Bn256>,
         G: MainGate<Bn256>,
@@ -57,6 +59,17 @@ impl<'a> Plka<'a> {
         let mut sections = circuit::sections(Trace::new(assembly)?);
         sections.push(values);
         Ok(Self(Source::Sections(sections)))
+    }
+
+    /// A partial witness, from variables and their values, which a server completes.
+    ///
+    /// Public inputs are numbered from 1, and the aux variables follow them.
+    pub fn partial_witness(values: BTreeMap<u32, Fr>) -> Self {
+        Self(Source::Sections(vec![Section::numbered_scalars(b"GIVN", values)]))
+    }
+
+    pub(crate) fn from_values(inputs: &'a [Fr], aux: &'a [Fr]) -> Self {
+        Self(Source::Sections(vec![Section::scalars(b"VALS", [inputs.into(), aux.into()])]))
     }
 
     /// A file on disk. It is read each time it is sent, and must not change meanwhile.
@@ -114,7 +127,7 @@ impl<'a> Plka<'a> {
     }
 }
 
-fn values<P, G, S>(assembly: &Assembly<Bn256, P, G, S>) -> Result<Section<'_>, Error>
+fn values<P, G, S>(assembly: &assembly!(P, G, S)) -> Result<Section<'_>, Error>
 where
     P: PlonkConstraintSystemParams<Bn256>,
     G: MainGate<Bn256>,

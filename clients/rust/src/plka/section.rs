@@ -1,6 +1,7 @@
 //! The container: a file header, then tagged sections padded to 16 bytes.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 
 use zksync_bellman::bn256::Fr;
@@ -35,6 +36,16 @@ impl<'a> Section<'a> {
     pub fn scalars(tag: &'static [u8; 4], runs: [Cow<'a, [Fr]>; 2]) -> Self {
         Self::new(tag, (runs[0].len() + runs[1].len()) * SCALAR_BYTES, move |out| {
             runs.iter().flat_map(|run| run.iter()).try_for_each(|value| value.into_repr().write_le(&mut *out))
+        })
+    }
+
+    /// A section of entries that are a u32 and a scalar, in ascending order.
+    pub fn numbered_scalars(tag: &'static [u8; 4], entries: BTreeMap<u32, Fr>) -> Self {
+        Self::new(tag, entries.len() * (4 + SCALAR_BYTES), move |out| {
+            entries.iter().try_for_each(|(number, value)| {
+                write_u32s(out, [*number])?;
+                value.into_repr().write_le(&mut *out)
+            })
         })
     }
 

@@ -1,24 +1,43 @@
 //! What a bellman `Assembly` holds, checked against what plonkd proves and freed of type parameters.
 
 use std::any::TypeId;
+use std::ops::Deref;
 
 use zksync_bellman::bn256::{Bn256, Fr};
 use zksync_bellman::plonk::better_better_cs::cs::{
-    Assembly, GateInternal, MainGate, PlonkConstraintSystemParams, PolyIdentifier, SynthesisMode, Variable,
+    GateInternal, MainGate, PlonkConstraintSystemParams, PolyIdentifier, SynthesisMode, Variable,
     Width4MainGateWithDNext,
 };
+use zksync_bellman::plonk::better_better_cs::gates::naive_main_gate::NaiveMainGate;
 use zksync_bellman::plonk::better_better_cs::gates::selector_optimized_with_d_next::SelectorOptimizedWidth4MainGateWithDNext;
 
 use crate::Error;
 
-pub const WIDTH: usize = 4;
 const MIN_LOG_N: u32 = 3;
-const MAX_LOG_N: u32 = 26;
 const MAIN_BIT: u8 = 1;
 const RESCUE_BIT: u8 = 2;
 
 /// franklin-crypto's `Rescue5CustomGate`. It is known by name, so that users needn't depend on that crate.
 const RESCUE_GATE_NAME: &str = "Alpha=5 custom gate for Rescue/Poseidon";
+
+/// The main gates, with their numbers in `HEAD`. The one with three wires is FFLONK's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MainGateKind {
+    SelectorOptimized = 0,
+    Plain = 1,
+    ThreeWire = 2,
+}
+
+impl MainGateKind {
+    pub fn of<G: MainGate<Bn256>>() -> Result<Self, Error> {
+        match TypeId::of::<G>() {
+            gate if gate == TypeId::of::<SelectorOptimizedWidth4MainGateWithDNext>() => Ok(Self::SelectorOptimized),
+            gate if gate == TypeId::of::<Width4MainGateWithDNext>() => Ok(Self::Plain),
+            gate if gate == TypeId::of::<NaiveMainGate>() => Ok(Self::ThreeWire),
+            _ => Err(Error::UnsupportedGate(G::default().name().into())),
+        }
+    }
+}
 
 /// bellman keeps the public inputs' rows apart from the others, and leaves out trailing cells.
 #[derive(Clone, Copy)]
@@ -28,8 +47,8 @@ pub struct Column<'a, T> {
 }
 
 impl<'a, T: Copy> Column<'a, T> {
-    fn new(input_rows: Option<&'a Vec<T>>, other_rows: Option<&'a Vec<T>>) -> Self {
-        Self { input_rows: input_rows.map_or(&[], Vec::as_slice), other_rows: other_rows.map_or(&[], Vec::as_slice) }
+    fn new<V: Deref<Target = [T]>>(input_rows: Option<&'a V>, other_rows: Option<&'a V>) -> Self {
+        Self { input_rows: input_rows.map_or(&[], V::deref), other_rows: other_rows.map_or(&[], V::deref) }
     }
 
     pub fn cells(self, rows: usize, missing: T) -> impl Iterator<Item = T> + use<'a, T> {
@@ -46,10 +65,10 @@ pub struct Trace<'a> {
     pub log_n: u32,
     pub inputs: usize,
     pub aux_variables: usize,
-    pub plain_main_gate: bool,
+    pub main_gate: MainGateKind,
     pub rescue: bool,
     pub coefficients: Vec<Column<'a, Fr>>,
-    pub wires: [Column<'a, Variable>; WIDTH],
+    pub wires: Vec<Column<'a, Variable>>,
     /// For each row, the bits of the gates that are on.
     pub gates: Vec<u8>,
     /// For each row, 0 or its table's position counted from 1.
@@ -58,25 +77,29 @@ pub struct Trace<'a> {
 }
 
 impl<'a> Trace<'a> {
-    pub fn new<P, G, S>(assembly: &'a Assembly<Bn256, P, G, S>) -> Result<Self, Error>
+    pub fn new<P, G, S>(assembly: &'a assembly!(P, G, S)) -> Result<Self, Error>
     where
         P: PlonkConstraintSystemParams<Bn256>,
         G: MainGate<Bn256>,
         S: SynthesisMode,
     {
-        let plain_main_gate = TypeId::of::<G>() == TypeId::of::<Width4MainGateWithDNext>();
-        if !plain_main_gate && TypeId::of::<G>() != TypeId::of::<SelectorOptimizedWidth4MainGateWithDNext>() {
-            return Err(Error::UnsupportedGate(assembly.main_gate.name().into()));
-        }
+        let main_gate = MainGateKind::of::<G>()?;
+        let fflonk = main_gate == MainGateKind::ThreeWire;
         // The main gate always comes first.
         let custom_gates = &assembly.sorted_gates[1..];
         for (position, gate) in custom_gates.iter().enumerate() {
-            if position > 0 || !is_rescue(gate.as_ref()) {
+            if fflonk || position > 0 || !is_rescue(gate.as_ref()) {
                 return Err(Error::UnsupportedGate(gate.name().into()));
             }
         }
-        let log_n = checked_log_n(assembly)?;
+        let log_n = checked_log_n(assembly, fflonk)?;
         let tables = tables(assembly)?;
+        if let Some(table) = assembly.tables.first().filter(|_| fflonk) {
+            let name = table.functional_name();
+            return Err(Error::Invalid(format!(
+                "The circuit has the table \"{name}\", and FFLONK has no lookups. Use a main gate with four wires."
+            )));
+        }
 
         let (of_inputs, of_others) = (&assembly.inputs_storage, &assembly.aux_storage);
         let coefficients = assembly.main_gate.setup_polynomials().iter();
@@ -84,15 +107,15 @@ impl<'a> Trace<'a> {
             log_n,
             inputs: assembly.num_inputs,
             aux_variables: assembly.num_aux,
-            plain_main_gate,
+            main_gate,
             rescue: !custom_gates.is_empty(),
             coefficients: coefficients
                 .map(|id| Column::new(of_inputs.setup_map.get(id), of_others.setup_map.get(id)))
                 .collect(),
-            wires: std::array::from_fn(|column| {
-                let id = PolyIdentifier::VariablesPolynomial(column);
-                Column::new(of_inputs.state_map.get(&id), of_others.state_map.get(&id))
-            }),
+            wires: (0..P::STATE_WIDTH)
+                .map(PolyIdentifier::VariablesPolynomial)
+                .map(|id| Column::new(of_inputs.state_map.get(&id), of_others.state_map.get(&id)))
+                .collect(),
             gates: gates(assembly),
             lookups: lookups(assembly)?,
             tables,
@@ -104,24 +127,28 @@ fn is_rescue(gate: &dyn GateInternal<Bn256>) -> bool {
     gate.name() == RESCUE_GATE_NAME
         && gate.degree() == 2
         && gate.num_quotient_terms() == 3
-        && gate.variable_polynomials().len() == WIDTH
+        && gate.variable_polynomials().len() == 4
         && gate.setup_polynomials().is_empty()
 }
 
-fn checked_log_n<P, G, S>(assembly: &Assembly<Bn256, P, G, S>) -> Result<u32, Error>
+fn checked_log_n<P, G, S>(assembly: &assembly!(P, G, S), fflonk: bool) -> Result<u32, Error>
 where
     P: PlonkConstraintSystemParams<Bn256>,
     G: MainGate<Bn256>,
     S: SynthesisMode,
 {
+    let (width, parameters, max_log_n) = match fflonk {
+        true => (3, "PlonkCsWidth3Params", 23),
+        false => (4, "PlonkCsWidth4WithNextStepAndCustomGatesParams", 26),
+    };
     let log_n = (assembly.n() + 1).ilog2();
     let variables = assembly.num_inputs + assembly.num_aux;
     let fault = if !S::PRODUCE_SETUP {
         "A ProvingAssembly holds no circuit. Take the circuit from a SetupAssembly or a TrivialAssembly.".into()
-    } else if P::STATE_WIDTH != WIDTH || P::WITNESS_WIDTH != 0 {
+    } else if P::STATE_WIDTH != width || P::WITNESS_WIDTH != 0 {
         format!(
-            "The assembly has {} state and {} witness columns. Use parameters with 4 and 0, such as \
-             PlonkCsWidth4WithNextStepAndCustomGatesParams.",
+            "The assembly has {} state and {} witness columns. Use parameters with {width} and 0, such as \
+             {parameters}.",
             P::STATE_WIDTH,
             P::WITNESS_WIDTH
         )
@@ -129,8 +156,8 @@ where
         "The assembly has no size yet. Call finalize() on it first.".into()
     } else if !(assembly.n() + 1).is_power_of_two() {
         "Gates were added to the assembly after finalize(). Finalize it last.".into()
-    } else if log_n > MAX_LOG_N {
-        format!("The circuit has 2^{log_n} rows, and the most is 2^{MAX_LOG_N}. Split it.")
+    } else if log_n > max_log_n {
+        format!("The circuit has 2^{log_n} rows, and the most is 2^{max_log_n}. Split it.")
     } else if u32::try_from(variables).is_err() {
         format!("The circuit has {variables} variables, and the most is {}. Split it.", u32::MAX)
     } else {
@@ -139,7 +166,7 @@ where
     Err(Error::Invalid(fault))
 }
 
-fn tables<P, G, S>(assembly: &Assembly<Bn256, P, G, S>) -> Result<Vec<Table<'_>>, Error>
+fn tables<P, G, S>(assembly: &assembly!(P, G, S)) -> Result<Vec<Table<'_>>, Error>
 where
     P: PlonkConstraintSystemParams<Bn256>,
     G: MainGate<Bn256>,
@@ -163,7 +190,7 @@ where
     Ok(tables)
 }
 
-fn gates<P, G, S>(assembly: &Assembly<Bn256, P, G, S>) -> Vec<u8>
+fn gates<P, G, S>(assembly: &assembly!(P, G, S)) -> Vec<u8>
 where
     P: PlonkConstraintSystemParams<Bn256>,
     G: MainGate<Bn256>,
@@ -181,7 +208,7 @@ where
     gates
 }
 
-fn lookups<P, G, S>(assembly: &Assembly<Bn256, P, G, S>) -> Result<Vec<u16>, Error>
+fn lookups<P, G, S>(assembly: &assembly!(P, G, S)) -> Result<Vec<u16>, Error>
 where
     P: PlonkConstraintSystemParams<Bn256>,
     G: MainGate<Bn256>,

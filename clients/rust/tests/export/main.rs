@@ -1,8 +1,10 @@
+mod proofs;
 mod replay;
 
 use std::path::Path;
 
 use franklin_crypto::plonk::circuit::custom_5th_degree_gate_optimized::Nonlinearity5CustomGate;
+use franklin_crypto::plonk::circuit::custom_rescue_gate::Rescue5CustomGate;
 use plonkd::{Error, Plka};
 use zksync_bellman::bn256::{Bn256, Fr};
 use zksync_bellman::plonk::better_better_cs::cs::{
@@ -17,6 +19,7 @@ use zksync_bellman::Field;
 use replay::{replay, sections, words};
 
 type Assembly = TrivialAssembly<Bn256, Params, Plain>;
+type ThreeWires = TrivialAssembly<Bn256, PlonkCsWidth3Params, NaiveMainGate>;
 
 /// From the package's folder, where cargo runs tests. An absolute path would go stale in a shared target folder.
 const VECTORS: &str = "../../test/fixtures/vectors";
@@ -108,8 +111,27 @@ fn other_gates_are_refused_by_name() {
     let error = refusal(Plka::circuit(&custom));
     assert!(matches!(&error, Error::UnsupportedGate(name) if name.starts_with("x^5 custom gate")), "{error}");
 
-    let error = refusal(Plka::circuit(&TrivialAssembly::<Bn256, PlonkCsWidth3Params, NaiveMainGate>::new()));
-    assert!(matches!(&error, Error::UnsupportedGate(name) if name == "standard main gate"), "{error}");
+    let mut three_wires = ThreeWires::new();
+    three_wires.new_single_gate_for_trace_step(&Rescue5CustomGate, &[], &[], &[]).unwrap();
+    let error = refusal(Plka::circuit(&three_wires));
+    assert!(matches!(&error, Error::UnsupportedGate(name) if name.starts_with("Alpha=5")), "{error}");
+}
+
+#[test]
+fn three_wires_make_an_fflonk_circuit() {
+    let mut assembly = ThreeWires::new();
+    assembly.get_explicit_one().unwrap();
+    assembly.alloc_input(|| Ok(Fr::one())).unwrap();
+    assembly.finalize();
+    let file = bytes(Plka::circuit(&assembly));
+    assert_eq!(words(&file, "HEAD"), [3, 2, 1, 1, 2, 0]);
+    assert_eq!(words(&file, "WIRE"), [1, 2, 0, 0, 0, 0]);
+    assert_eq!(words(&file, "QIDX"), [1, 2, 0, 0, 0, 0, 0, 0, 0, 1], "-a, and a - 1");
+
+    assembly.add_table(LookupTableApplication::new_xor_table(1, columns([0, 1, 2])).unwrap()).unwrap();
+    assert!(refusal(Plka::circuit(&assembly)).to_string().contains("FFLONK has no lookups"));
+    let four_columns = TrivialAssembly::<Bn256, Params, NaiveMainGate>::new();
+    assert!(refusal(Plka::circuit(&four_columns)).to_string().contains("PlonkCsWidth3Params"));
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn words(file: &[u8], tag: &str) -> Vec<usize> {
     sections(file, tag)[0].chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap()) as usize).collect()
 }
 
-fn scalars(bytes: &[u8]) -> Vec<Fr> {
+pub fn scalars(bytes: &[u8]) -> Vec<Fr> {
     let scalar = |bytes: &[u8]| {
         let mut repr = FrRepr::default();
         repr.read_le(bytes).unwrap();
