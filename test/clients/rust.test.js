@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import t from 'tap';
 import { inToolsFolder, root, vectorFile, vectorPath } from '../support/fixtures.js';
+import { needsNginx, oversized, startNginx } from '../support/nginx.js';
 import { startServer } from '../support/server.js';
 
 const target = inToolsFolder('rust-target');
@@ -43,11 +44,18 @@ async function startProxy(t, url, interfere) {
     const forward = (onAnswer) =>
       incoming.pipe(request(url + incoming.url, { method: incoming.method, headers: incoming.headers }, onAnswer));
     if (interfere(incoming, answer, forward)) return;
-    forward((upstream) => upstream.pipe(answer.writeHead(upstream.statusCode, upstream.headers)));
+    forward((upstream) => pass(upstream, answer));
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   t.teardown(() => proxy.close().closeAllConnections());
   return `http://127.0.0.1:${proxy.address().port}`;
+}
+
+const pass = (upstream, answer) => upstream.pipe(answer.writeHead(upstream.statusCode, upstream.headers));
+
+function notFound(answer) {
+  answer.writeHead(404, { 'content-type': 'application/problem+json' });
+  return answer.end(JSON.stringify({ status: 404, code: 'not-found', detail: 'No such route.' }));
 }
 
 function refuse(answer, status, retryAfter) {
@@ -61,29 +69,67 @@ if (build.code !== 0) throw new Error(build.stderr);
 
 const { url } = await startServer(t, { PLONKD_QUEUE: 'on', PLONKD_API_KEYS: KEY });
 
-await t.test("the exporter's own tests pass", async (t) => {
-  const flags = ['--locked', '--profile', 'ci', '--no-default-features', '--test', 'export'];
-  const { code, stdout, stderr } = await run('cargo', ['test', ...flags], { CARGO_TARGET_DIR: target });
+async function cargoTest(t, args, env) {
+  const { code, stdout, stderr } = await run(join(root, 'clients/rust/tests/run.sh'), args, env);
   t.equal(code, 0, 'cargo test', { stdout, stderr });
-  t.match(stdout, /test result: ok\. [1-9]\d* passed/);
+  t.match(stdout, /test result: ok\. [1-9]\d* passed; 0 failed; 0 ignored/);
+}
+
+await t.test("the exporter's own tests pass", (t) => cargoTest(t, ['--test', 'export']));
+
+await t.test('a Circuit is proved from its first values, or else from all', async (t) => {
+  const proxy = await startProxy(t, url, (incoming, answer) => {
+    const [, prefix, path] = /^(.*)(\/v1\/.*)/.exec(incoming.url);
+    incoming.url = path;
+    if (!prefix || !path.endsWith('/given')) return false;
+    return prefix === '/no-solver' ? notFound(answer) : answer.end('{"variables":[]}');
+  });
+  await cargoTest(t, ['--test', 'server', '--', '--ignored', 'solving::'], { PLONKD_URL: proxy });
 });
 
-await t.test("SHA-256 from Rust gets bellman's key and proof", async (t) => {
-  const message = 'from Rust, through the server';
-  const args = [folder, '--message', message, '--bellman', '--server', url];
-  const { code, stdout, stderr } = await run(example('sha256'), args);
-  t.equal(code, 0, 'the example runs', { stderr });
-  t.match(stdout, "bellman's verifier accepts the server's proof");
+await t.test("FFLONK gets the fflonk crate's keys and proofs", async (t) => {
+  await cargoTest(t, ['--test', 'server', '--', '--ignored', 'fflonk::'], { PLONKD_URL: url });
+  const verify = (key) =>
+    run(example('verify-fflonk'), [vectorPath(key, 'vk.bin'), vectorPath('fflonk/5', 'proof.bin')]);
+  t.match(await verify('fflonk/5'), { code: 0, stdout: 'accepts the proof, with the inputs ["1"]' });
+  t.not((await verify('fflonk/10')).code, 0, 'the example refuses under another key');
+});
 
+await t.test('bellman 0.32.5, a custom allocator, random padding and panic = "abort"', async (t) => {
+  const { stdout, stderr } = await run(join(target, 'oldest/oldest'), [], { PLONKD_URL: url });
+  t.match(stdout, "three proofs are bellman's", { stderr });
+});
+
+await t.test("SHA-256 from a partial witness gets bellman's key and proof, or blinded ones", async (t) => {
+  const message = 'from Rust, through the server';
   const read = (name) => readFileSync(join(folder, name));
-  t.same(read('server-vk.bin'), read('vk.bin'), 'the key');
-  t.same(read('server-proof.bin'), read('proof.bin'), 'the proof');
-  const inputs = Array.from({ length: 8 }, (_, word) =>
-    read('server-proof.bin')
-      .subarray(44 + 32 * word)
-      .subarray(0, 4),
-  );
+  async function serverProof(flag) {
+    const { stdout, stderr } = await run(example('sha256'), [folder, '--message', message, '--server', url, flag]);
+    t.match(stdout, "bellman's verifier accepts the server's proof", flag, { stderr });
+    const [, given, all] = /solved the witness from (\d+) of its (\d+) variables/.exec(stdout);
+    t.ok(Number(given) < Number(all), `${given} of ${all} variables are given`);
+    t.same(read('server-vk.bin'), read('vk.bin'), 'the key');
+    return read('server-proof.bin');
+  }
+  const proof = await serverProof('--bellman');
+  t.same(proof, read('proof.bin'), 'the proof');
+  const inputs = Array.from({ length: 8 }, (_, word) => proof.subarray(44 + 32 * word).subarray(0, 4));
   t.same(Buffer.concat(inputs), createHash('sha256').update(message).digest(), 'its public inputs are the digest');
+
+  const proofs = [proof, await serverProof('--zk'), await serverProof('--zk')];
+  t.equal(new Set(proofs.map((bytes) => bytes.toString('hex'))).size, 3, 'blinded proofs differ');
+});
+
+await t.test('a proof that was to be blinded, and is not, is refused', async (t) => {
+  const deaf = await startProxy(t, url, (incoming) => void (incoming.url = incoming.url.replace('?zk=true', '')));
+  for (const flags of [['--zk'], ['--zk', '--job']]) {
+    const refused = await prove(deaf, 'rescue', { flags });
+    t.match(refused.stderr, 'not marked as zero-knowledge', flags.join(' '));
+    t.equal(refused.proof, undefined);
+  }
+  const { proof } = await prove(url, 'rescue', { flags: ['--zk', '--job'] });
+  t.equal(proof.length, vectorFile('rescue', 'proof.bin').length);
+  t.notSame(proof, vectorFile('rescue', 'proof.bin'), 'a blinded job');
 });
 
 for (const { manner, vector, flags } of [
@@ -135,6 +181,95 @@ await t.test('429, 503 and a lost answer are retried, and make one job', async (
   t.same(proof, vectorFile('rescue', 'proof.bin'));
   t.same(keys, Array(4).fill(keys[0]), 'four attempts with one idempotency key');
   t.match(stdout, `job ${lostJob}: succeeded`, 'the job is the one whose answer was lost');
+});
+
+function oversizedFiles(vector, fillerBytes) {
+  const write = (name) => {
+    const path = join(folder, `oversized-${vector}-${name}.plka`);
+    writeFileSync(path, oversized(vectorFile(vector, `${name}.plka`), fillerBytes));
+    return path;
+  };
+  return { circuit: write('circuit'), witness: write('witness') };
+}
+
+await t.test('files over 30 MB get through nginx, also with a connection cut midway', needsNginx, async (t) => {
+  const proxy = await startNginx(t, url);
+  proxy.cutAfter(20e6);
+  const { proof, stderr } = await prove(proxy.url, 'no-inputs', oversizedFiles('no-inputs'));
+  t.same(proof, vectorFile('no-inputs', 'proof.bin'), 'the reference bytes', { stderr });
+  t.equal(proxy.cuts, 1);
+  const count = (pattern) => proxy.requests().filter((line) => pattern.test(line)).length;
+  t.same([/ 413$/, /^POST \/v1\/uploads 201/, /^DELETE .* 204/].map(count), [2, 2, 2], 'an upload for each file');
+});
+
+await t.test('parts shrink to what a proxy takes, and a broken body is sent in parts', needsNginx, async (t) => {
+  const { witness } = oversizedFiles('rescue', 3 << 20);
+  const narrow = await startNginx(t, url, { bodyLimit: 2 ** 20 });
+  const job = await prove(narrow.url, 'rescue', { witness, flags: ['--job'] });
+  t.same(job.proof, vectorFile('rescue', 'proof.bin'), "under nginx's default limit", { stderr: job.stderr });
+
+  const wide = await startNginx(t, url);
+  wide.cutAfter(2 << 20, 'POST');
+  const { proof, stdout } = await prove(wide.url, 'rescue', { witness });
+  t.same(proof, vectorFile('rescue', 'proof.bin'));
+  t.match(stdout, 'sending in parts: No answer');
+});
+
+await t.test('parts of a chosen size resume after a lost answer, and end where none gets through', async (t) => {
+  const flags = ['--part-size', '400'];
+  const offsets = [];
+  const proxy = await startProxy(t, url, (incoming, answer, forward) => {
+    if (incoming.method !== 'PATCH') return false;
+    return offsets.push(Number(incoming.headers['upload-offset'])) === 2 && forward(() => answer.destroy());
+  });
+  t.same((await prove(proxy, 'rescue', { flags })).proof, vectorFile('rescue', 'proof.bin'));
+  t.same(offsets.slice(0, 3), [0, 400, 800], 'the part that arrived is not sent again');
+
+  const blocked = await startProxy(t, url, (incoming, answer) => incoming.method === 'PATCH' && answer.destroy());
+  t.match((await prove(blocked, 'rescue', { flags })).stderr, `No answer from ${blocked}`);
+});
+
+await t.test('a large file and a lost answer make one job, and need no uploads', async (t) => {
+  const { witness } = oversizedFiles('rescue', 1 << 20);
+  for (const hasUploads of [true, false]) {
+    let lostJob;
+    const proxy = await startProxy(t, url, (incoming, answer, forward) => {
+      if (!hasUploads && incoming.url === '/v1/uploads') return notFound(answer);
+      if (lostJob || !incoming.url.endsWith('/proofs')) return false;
+      return forward(async (upstream) => {
+        lostJob = JSON.parse(await text(upstream)).id;
+        answer.destroy();
+      });
+    });
+    const { stdout, stderr } = await prove(proxy, 'rescue', { witness, flags: ['--job'] });
+    t.match(stdout, `job ${lostJob}: succeeded`, `uploads: ${hasUploads}`, { stderr });
+  }
+});
+
+await t.test('a platform may take Authorization, and answer 303 on its own origin', async (t) => {
+  let held;
+  let location;
+  const platform = await startProxy(t, url, (incoming, answer, forward) => {
+    if (incoming.headers.authorization !== 'Bearer platform') return answer.writeHead(403).end();
+    if (incoming.method === 'GET' && incoming.url.endsWith('?call=1')) {
+      return answer.writeHead(303, { location: `${platform}/result` }).end();
+    }
+    if (incoming.url === '/result') return pass(held, answer);
+    if (!incoming.url.endsWith('/proofs')) return false;
+    return forward((upstream) => {
+      held = upstream;
+      answer.writeHead(303, { location }).end();
+    });
+  });
+  const flags = ['--authorization', 'Bearer platform'];
+  location = '?call=1';
+  t.same((await prove(platform, 'rescue', { flags })).proof, vectorFile('rescue', 'proof.bin'));
+
+  let visits = 0;
+  location = await startProxy(t, url, () => void visits++);
+  t.match((await prove(platform, 'rescue', { flags })).stderr, `A redirect to ${location} was not followed`);
+  t.equal(visits, 0, 'another origin never sees the key');
+  held.resume();
 });
 
 await t.test('failures name their cause', async (t) => {
