@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { aimedAt, codeBlocks, readPage, run } from '../support/commands.js';
 import { inToolsFolder, root, vectorFile, vectorPath } from '../support/fixtures.js';
+import { needsNginx, oversized, startNginx } from '../support/nginx.js';
 import { smallCircom } from '../support/r1cs.js';
 import { startServer, tempDir } from '../support/server.js';
 
@@ -25,6 +26,7 @@ t.test('the Python SDK', async (t) => {
 
   const circom = smallCircom();
   for (const name of ['r1cs', 'wtns', 'badWtns']) writeFileSync(join(folder, name), circom[name]);
+  for (const name of ['r1cs', 'wtns']) writeFileSync(join(folder, `other.${name}`), smallCircom(4n)[name]);
   const env = {
     PYTHONPATH: installed,
     PYTHONDONTWRITEBYTECODE: '1',
@@ -46,4 +48,17 @@ t.test('the Python SDK', async (t) => {
   const shown = await run(python, ['-c', example], { cwd: folder, env });
   t.equal(shown.code, 0, 'the examples in docs/sdks.md run', shown);
   t.same(readFileSync(join(folder, 'proof.bin')), vectorFile('four-tables', 'proof.bin'));
+
+  await t.test('through nginx, with files over its limit and a connection cut', needsNginx, async (t) => {
+    const proxy = await startNginx(t, url);
+    for (const name of ['circuit', 'witness'])
+      writeFileSync(join(folder, name), oversized(vectorFile('padded', `${name}.plka`)));
+    proxy.cutAfter(24 << 20);
+    const script = `import os, plonkd
+print(plonkd.Client("${proxy.url}", os.environ["PLONKD_API_KEY"]).prove("circuit", "witness", job=True).proof.hex())`;
+    const { stdout, stderr } = await run(python, ['-c', script], { cwd: folder, env });
+    t.equal(stdout.trim(), vectorFile('padded', 'proof.bin').toString('hex'), 'the reference bytes', { stderr });
+    t.equal(proxy.cuts, 1);
+    t.equal(proxy.requests().filter((line) => line === 'POST /v1/uploads 201').length, 2, 'each is begun once');
+  });
 });

@@ -83,7 +83,7 @@ await t.test("the README's commands", async (t) => {
   const env = { ...npm, TAP_INCLUDE: 'test/config.test.js' };
   const output = await runBlocks(t, page.replace(/^## Speed$.*?(?=^## )/ms, ''), { cwd: clone, env });
   t.match(output, /^ok 1 - test\/config\.test\.js/m, 'npm test');
-  t.match(output, '{"valid":true}');
+  t.match(output, '{"valid":true');
   t.match(output, 'The proof is valid.');
   t.same(readFileSync(join(clone, 'proof.bin')), reference);
   for (const page of readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md')))
@@ -112,7 +112,11 @@ await t.test('installed from npm pack', async (t) => {
   await shell(`"${tsc}" examples.ts --strict --module nodenext --target es2023 --lib es2023 ${types}`, { cwd });
   await shell('rm -r node_modules/koffi node_modules/plonkd/build node_modules/plonkd/cuda', { cwd });
   const output = await shell(`"${process.execPath}" examples.js`, { cwd });
-  t.match(output, 'valid: true', 'the examples in docs/sdks.md pass the type check, and run with no native code');
+  t.match(
+    output,
+    /^\[ '9' \]\ntrue$/m,
+    'the examples in docs/sdks.md pass the type check, and run with no native code',
+  );
   t.same(readFileSync(join(cwd, 'proof.bin')), reference);
 });
 

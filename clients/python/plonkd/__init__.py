@@ -1,8 +1,10 @@
 """A client for plonkd. `plonkd.generated` has every route of the API, and its models."""
 
-from ._client import Client, Proved
+from ._client import Client
 from ._errors import BusyError, ConnectionFailed, PlonkdError, ServerError, UnsatisfiedError
 from ._progress import JobUpdate, Progress, Retry, Transfer
+from ._proofs import Proved, Verdict
+from ._witness import partial_witness
 
 __all__ = [
     "BusyError",
@@ -16,4 +18,6 @@ __all__ = [
     "ServerError",
     "Transfer",
     "UnsatisfiedError",
+    "Verdict",
+    "partial_witness",
 ]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ._errors import PlonkdError
 
 # A file's path, or its bytes. Either may be compressed with gzip.
-Input = str | os.PathLike[str] | bytes | bytearray | memoryview
+Input = str | os.PathLike | bytes | bytearray | memoryview
 
 BLOCK_BYTES = 16
 CHUNK_BYTES = 1 << 20
@@ -23,17 +23,17 @@ class Reader(io.BufferedIOBase):
         self._file = open(os.fspath(source), "rb") if isinstance(source, str | os.PathLike) else io.BytesIO(source)
         if not self._file.seekable():
             raise PlonkdError("malformed", f"{source} is a pipe, which a retry cannot read again. Give a file.")
-        self._size = self._file.seek(0, os.SEEK_END)
+        self.size = self._file.seek(0, os.SEEK_END)
         self._file.seek(0)
         self._report = report
 
     def read(self, size: int | None = -1) -> bytes:
         chunk = self._file.read(size)
         position = self._file.tell()
-        if position > self._size or (size and not chunk and position < self._size):
+        if position > self.size or (size and not chunk and position < self.size):
             raise PlonkdError("malformed", "The file changed while it was being read. Send it once it is whole.")
         if chunk:
-            self._report(position, self._size)
+            self._report(position, self.size)
         return chunk
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
@@ -44,20 +44,25 @@ class Reader(io.BufferedIOBase):
         super().close()
 
 
-def circuit_id(file: io.BufferedIOBase) -> str | None:
+def read_whole(source: Input) -> bytes:
+    with Reader(source, lambda *_: None) as file:
+        return file.read()
+
+
+def circuit_id(file: io.BufferedIOBase, system: str | None = None) -> str | None:
     """The id that every server gives the circuit, or None for a file that is best left to the server to explain."""
     is_gzip = file.read(3) == b"\x1f\x8b\x08"
     file.seek(0)
     try:
-        return _hash(gzip.GzipFile(fileobj=file, mode="rb") if is_gzip else file)
+        return _hash(gzip.GzipFile(fileobj=file, mode="rb") if is_gzip else file, system)
     except (EOFError, gzip.BadGzipFile, zlib.error, struct.error):
         return None
 
 
-def _hash(file: io.BufferedIOBase) -> str | None:
+def _hash(file: io.BufferedIOBase, system: str | None) -> str | None:
     head = file.read(BLOCK_BYTES)
     if head.startswith(b"r1cs"):
-        digest = hashlib.sha256(head)
+        digest = hashlib.sha256(b"fflonk" + head if system == "fflonk" else head)
         while chunk := file.read(CHUNK_BYTES):
             digest.update(chunk)
         return digest.hexdigest()

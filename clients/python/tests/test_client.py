@@ -36,7 +36,7 @@ class ClientTest(unittest.TestCase):
         transfers = [event for event in self.events if isinstance(event, plonkd.Transfer)]
         return [(event.file, event.bytes, event.total) for event in transfers if event.type == "upload"]
 
-    def through_proxy(self, interfere):
+    def through_proxy(self, interfere, **options):
         """`interfere(request, forward)` gives the answer as (status, headers, body), or None to drop the connection."""
 
         class Handler(http.server.BaseHTTPRequestHandler):
@@ -63,7 +63,7 @@ class ClientTest(unittest.TestCase):
         proxy = self.enterContext(http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler))
         threading.Thread(target=proxy.serve_forever, args=(0.01,)).start()
         self.addCleanup(proxy.shutdown)
-        return self.client(f"http://127.0.0.1:{proxy.server_port}")
+        return self.client(f"http://127.0.0.1:{proxy.server_port}", **options)
 
     def refusal(self, kind, client, *files, **options):
         with self.assertRaises(kind) as caught:
@@ -110,6 +110,63 @@ class ClientTest(unittest.TestCase):
         error = self.refusal(plonkd.UnsatisfiedError, client, CIRCOM / "r1cs", CIRCOM / "badWtns")
         self.assertIn(f"R1CS constraint {error.constraint},", str(error))
         self.assertEqual([file for file, *_ in self.uploads()], ["circuit", "witness", "witness"])
+
+    def test_blinding_and_verifying(self):
+        client = self.client()
+        files = CIRCOM / "other.r1cs", CIRCOM / "other.wtns"
+        plain, blinded = client.prove(*files), client.prove(*files, zk=True, job=True, deadline=3600)
+        self.assertEqual((plain.zero_knowledge, blinded.zero_knowledge), (False, True))
+        self.assertNotEqual(plain.proof, blinded.proof)
+        self.assertEqual(json.loads(blinded.public_json()), ["3806", "7"])
+
+        key = client.verification_key(files[0])
+        self.assertEqual(client.verify(key, blinded.proof, blinded.public_json().encode()).public_signals, [3806, 7])
+        self.assertIn("3807", client.verify(key, blinded.proof, [3807, 7]).reason)
+        self.assertFalse(client.verify(key, read("full", "proof.bin")))
+        calldata = client.calldata(key, blinded.proof)
+        self.assertEqual([int(word, 16) for word in calldata["inputs"]], [3806, 7])
+        self.assertTrue(client.verify(key, json.dumps(calldata).encode()))
+
+        def ignore_query(request, forward):
+            request.path = request.path.partition("?")[0]
+            return forward()
+
+        old = self.through_proxy(ignore_query)
+        self.assertEqual(self.refusal(plonkd.PlonkdError, old, *files, zk=True).code, "not-zero-knowledge")
+        self.assertEqual(self.refusal(plonkd.PlonkdError, old, *files, system="fflonk").code, "system-mismatch")
+
+    def test_fflonk(self):
+        client = self.client()
+        proved = client.prove(CIRCOM / "r1cs", CIRCOM / "wtns", system="fflonk")
+        self.assertEqual(proved.public_signals, [3633, 7])
+        self.events.clear()
+        key = client.verification_key(CIRCOM / "r1cs", system="fflonk")
+        self.assertEqual(self.uploads(), [], "its id is found here too")
+        self.assertEqual(len(client.calldata(key, proved.proof)["proof"]), 24)
+
+    def test_partial_witness(self):
+        client = self.client()
+        circuit, values = VECTORS / "four-tables" / "circuit.plka", read("four-tables", "witness.plka")[32:]
+        given = {i: int.from_bytes(values[32 * i - 32 : 32 * i], "little") for i in reversed(client.given(circuit))}
+        self.assertLess(len(given), len(values) // 32)
+        self.assertEqual(client.prove(circuit, plonkd.partial_witness(given)).proof, read("four-tables", "proof.bin"))
+        self.assertRaises(ValueError, plonkd.partial_witness, {1: -1})
+
+    def test_behind_a_platform(self):
+        seen, held = [], []
+
+        def interfere(request, forward):
+            seen.append(request.headers["authorization"])
+            if request.path == "/wait":
+                return held.pop()
+            held.append(forward())
+            return 303, {"location": "/wait"}, b""
+
+        hosted = self.through_proxy(interfere, headers={"Authorization": "Bearer platform"})
+        self.assertEqual(hosted.prove(read("full", "assembly.plka")).proof, read("full", "proof.bin"))
+        self.assertEqual(seen, ["Bearer platform"] * 2)
+        away = self.through_proxy(lambda *_: (303, {"location": f"{URL}/v1/info"}, b""))
+        self.assertIn("redirect", str(self.refusal(plonkd.ConnectionFailed, away)))
 
     def test_retries_make_one_job(self):
         keys, lost = [], []
