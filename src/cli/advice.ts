@@ -3,7 +3,10 @@ import { FLAG_VARIABLES, type SettingFlags } from './settings.js';
 
 /** The same advice in the terms of this command line. `isOwn` is false for what a server said about its settings. */
 export function inFlagTerms(message: string, flags: SettingFlags, isOwn: boolean): string {
-  let text = message.replaceAll('?zk=true', '--zk').replaceAll(/\?(system|name)=/g, '--$1 ');
+  let text = message
+    .replaceAll('?zk=true', '--zk')
+    .replaceAll(/\?(system|name)=/g, '--$1 ')
+    .replace(/ \(over HTTP[^)]*\)/, '');
   for (const [flag, variable] of Object.entries(FLAG_VARIABLES)) {
     const name = new RegExp(`\\b${variable}\\b`, 'g');
     if (!isOwn) text = text.replaceAll(name, `the server's ${variable}`);

@@ -3,6 +3,7 @@ import { hexWord } from '../bn254/bytes.js';
 import { readWires } from '../circom/witness.js';
 import { COEFFICIENT_COLUMNS } from '../formats/plka/layout.js';
 import { identify, sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
+import { parsePublicInputs } from '../formats/public-inputs.js';
 import type { CalldataWords } from '../formats/serde/calldata.js';
 import { decodeText } from '../formats/text.js';
 import type { MainGate } from '../formats/types.js';
@@ -64,8 +65,12 @@ async function inspectCircomWitness(kind: FileKind, head: Buffer, upload: Upload
   };
   const wires = await read(Infinity).catch((error: unknown) => {
     if (error instanceof PlonkdError && typeof error.facts.actual === 'number') return error.facts.actual;
+    // A list that does not start with the constant 1 is no witness.
+    if (kind === 'json' && error instanceof PlonkdError && error.code === 'witness-mismatch') return 0;
     throw error;
   });
+  if (!wires && kind === 'json')
+    return inspectSignals(parsePublicInputs(await readSmall('The list', readChunks(copy))));
   if (!wires) throw malformed('The witness is empty, but a circom witness starts with the constant 1.');
   if (kind === 'wtns') await read(wires);
   const format = kind === 'wtns' ? 'wtns' : 'json';
@@ -75,6 +80,13 @@ async function inspectCircomWitness(kind: FileKind, head: Buffer, upload: Upload
       ['kind', `circom witness (${format})`],
       ['values', `${wires}, with the constant 1`],
     ]),
+  };
+}
+
+function inspectSignals(inputs: readonly bigint[]): Report {
+  return {
+    json: { kind: 'public', inputs: inputs.map(hexWord), publicSignals: inputs.map(String) },
+    text: table([['kind', "public signals (snarkjs's public.json)"], ...inputRows(inputs)]),
   };
 }
 

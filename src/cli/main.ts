@@ -128,7 +128,7 @@ perform(
     .usage('[options] <vk> [public.json] <proof>')
     .argument('<vk>', KEY)
     .argument('<proof>', 'a proof: binary, JSON, bincode, CBOR, calldata or an L1 batch proof file')
-    .argument('[proof]'),
+    .argument('[proof]', "with three files, the proof; the second is then snarkjs's public.json"),
   async () => (await import('./verifying.js')).verify,
 );
 

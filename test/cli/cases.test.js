@@ -10,6 +10,7 @@ const out = join(tempDir(), 'out');
 
 for (const [folder, line, result] of [
   ['expected-inputs', 'verify vk.bin public.json proof.bin', { code: 1, stdout: /^Not valid.*20.*21/ }],
+  ['expected-inputs', 'inspect public.json', { code: 0, stdout: /^kind +public signals/ }],
   ['calldata-round-trip', 'verify vk.bin calldata.json', { code: 0, stdout: /^The proof is valid/ }],
   ['calldata-round-trip', 'inspect calldata.json --vk vk.bin', { code: 0, stdout: /^kind +proof \(calldata\)/ }],
   ['calldata-round-trip', `convert calldata.json --to binary -o ${out}`, { code: 1, stderr: /calldata.*--vk/ }],

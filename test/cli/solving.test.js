@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { CircuitBuilder, partialWitness } from '../../dist/index.js';
+import { writeWitness } from '../../dist/formats/plka/writer.js';
+import { CircuitBuilder, partialWitness, verifyFiles } from '../../dist/index.js';
 import { ownSrs } from '../support/own-srs.js';
 import { edited } from '../support/plka.js';
 import { startServer } from '../support/server.js';
@@ -39,6 +40,17 @@ t.test('partial witnesses', async (t) => {
   t.has(await json('solve c none -o solved'), { code: 1, error: { code: 'witness-incomplete', variable: 1 } });
   t.match(await plonkd('convert c partial --to assembly -o joined'), { code: 1, stderr: /"plonkd solve"/ });
   t.has(await json('check c partial --backend cpu'), { satisfied: true });
+});
+
+t.test('a padded witness', async (t) => {
+  const [logN, rows] = [32, 36].map((at) => full('circuit.plka').readUInt32LE(at));
+  const values = Buffer.concat([full('witness.plka').subarray(32), Buffer.alloc(4 * 32 * (2 ** logN - 1 - rows), 1)]);
+  const padded = Buffer.concat([...writeWitness(values)]);
+  const { json, read } = workplace({ padded });
+  t.has(await json('convert circuit padded --to assembly -o joined'), { code: 0 });
+  t.has(await json('prove joined'), { code: 0 });
+  t.equal(verifyFiles(full('vk.bin'), read('proof.bin')).valid, true);
+  t.notSame(read('proof.bin'), full('proof.bin'), 'the padding is in the proof');
 });
 
 t.test('an SRS is trimmed to what blinding and FFLONK need', async (t) => {

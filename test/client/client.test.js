@@ -5,15 +5,34 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
-import { BusyError, Client, ConnectionError, PlonkdError, ServerError, UnsatisfiedError } from '../../dist/index.js';
+import {
+  BusyError,
+  Client,
+  ConnectionError,
+  PlonkdError,
+  ServerError,
+  UnsatisfiedError,
+  verifyProof,
+} from '../../dist/index.js';
 import { vectorFile, vectorPath } from '../support/fixtures.js';
 import { edited, enlarged } from '../support/plka.js';
+import { productCircuit } from '../support/product.js';
 import { smallCircom } from '../support/r1cs.js';
-import { startServer, tempDir } from '../support/server.js';
+import { startServer, tempDir, until } from '../support/server.js';
 
 t.setTimeout(600_000);
 const apiKey = 'k'.repeat(32);
-const server = await startServer(t, { PLONKD_QUEUE: 'on', PLONKD_API_KEYS: apiKey });
+const delivered = [];
+const receiver = createServer(async (incoming, answer) => (delivered.push(await json(incoming)), answer.end()));
+await once(receiver.listen(0, '127.0.0.1'), 'listening');
+t.teardown(() => receiver.close().closeAllConnections());
+const webhook = `http://127.0.0.1:${receiver.address().port}/`;
+const server = await startServer(t, {
+  PLONKD_QUEUE: 'on',
+  PLONKD_API_KEYS: apiKey,
+  PLONKD_WEBHOOK_PREFIXES: webhook,
+  PLONKD_WEBHOOK_SECRET: `whsec_${Buffer.alloc(32, 1).toString('base64')}`,
+});
 const client = new Client(server.url, { apiKey });
 
 const filesOf = (vector) => [vectorPath(vector, 'circuit.plka'), vectorPath(vector, 'witness.plka')];
@@ -85,6 +104,90 @@ await t.test("circom's files", async (t) => {
   const { call, uploads } = recording();
   t.match(await failure(client.prove(r1cs, badWtns, call)), { constraint: Number, message: /R1CS constraint/ });
   t.same(uploads(), [['witness', badWtns.length, badWtns.length]], 'the .r1cs file is sent once');
+});
+
+await t.test('from input signals to a blinded proof', async (t) => {
+  const { r1cs, wasm } = await productCircuit();
+  t.capture(console, 'log');
+  const prove = (by, call) => by.fullProve({ a: 3, b: [5, 6] }, wasm, r1cs, call);
+  const [plain, blinded] = [await prove(client), await prove(client, { zk: true, job: true })];
+  t.has(plain, { publicSignals: ['33', '3'], zeroKnowledge: false });
+  t.has(blinded, { publicSignals: ['33', '3'], zeroKnowledge: true });
+  t.notSame(blinded.proof, plain.proof);
+  t.equal(verifyProof(await client.verificationKey(r1cs), blinded.proof, blinded.publicSignals).valid, true);
+
+  const old = await throughProxy(t, (incoming) => void (incoming.url = incoming.url.replace(/\?.*/, '')));
+  await t.rejects(prove(old, { zk: true }), { code: 'not-zero-knowledge' }, 'a server that ignores ?zk');
+  await t.rejects(prove(old, { system: 'fflonk' }), { code: 'system-mismatch' }, 'or ?system');
+
+  const { events, uploads, call } = recording({ system: 'fflonk' });
+  const fflonk = await prove(client, call);
+  t.same([fflonk.publicSignals, fflonk.circuitId === plain.circuitId], [['33', '3'], false]);
+  events.length = 0;
+  t.equal(verifyProof(await client.verificationKey(r1cs, call), fflonk.proof).valid, true, 'FFLONK');
+  t.same(uploads(), [], 'its id is found here too');
+  await t.rejects(prove(client, { system: 'fflonk', zk: true }), { code: 'zk-unsupported' });
+});
+
+await t.test("a platform's own Authorization, and its 303", async (t) => {
+  const seen = [];
+  let held;
+  const headers = { Authorization: 'Bearer platform' };
+  const hosted = await throughProxy(
+    t,
+    (incoming, answer, forward) => {
+      seen.push(incoming.headers.authorization);
+      if (incoming.url === '/wait/1') return answer.writeHead(303, { location: '2' }).end();
+      if (incoming.url === '/wait/2') return held.pipe(answer.writeHead(held.statusCode, held.headers));
+      const redirect = (upstream) => ((held = upstream), answer.writeHead(303, { location: '/wait/1' }).end());
+      return incoming.method === 'POST' && forward(redirect);
+    },
+    { headers },
+  );
+  t.same((await hosted.prove(vectorFile('full', 'assembly.plka'))).proof, vectorFile('full', 'proof.bin'));
+  t.same(seen, Array(3).fill(headers.Authorization));
+
+  const away = await throughProxy(t, (_, answer) => answer.writeHead(303, { location: `${server.url}/v1/info` }).end());
+  await t.rejects(away.register({ id: 'x' }), { code: 'unexpected-answer', message: /redirect/ }, 'no other origin');
+});
+
+await t.test('a webhook and a deadline belong to the proof', async (t) => {
+  const { events, call } = recording({ job: true, webhook, deadline: 3600 });
+  await client.prove(...filesOf('main-only'), call);
+  await until(() => delivered.length > 0);
+  t.match(
+    delivered.map((body) => JSON.stringify(body)),
+    [events.at(-1).job.id],
+  );
+  t.equal(delivered.length, 1);
+});
+
+await t.test('a circuit that is lost before its proof is sent again', async (t) => {
+  const [circuit, witness] = filesOf('full');
+  const { id } = await client.register(circuit);
+  let lost = false;
+  const forgetful = await throughProxy(t, ({ url }, answer, forward) => {
+    if (lost || !url.endsWith('/proofs')) return false;
+    lost = true;
+    const relay = (upstream) => upstream.pipe(answer.writeHead(upstream.statusCode, upstream.headers));
+    return server
+      .as(apiKey)
+      .delete(`/v1/circuits/${id}`)
+      .then(() => forward(relay));
+  });
+  t.same((await forgetful.prove(circuit, witness)).proof, vectorFile('full', 'proof.bin'));
+  t.ok(lost);
+});
+
+await t.test('a server that takes no parts gets the file whole', async (t) => {
+  const notFound = JSON.stringify({ code: 'not-found', detail: 'No such route.' });
+  const old = await throughProxy(
+    t,
+    ({ url }, answer) =>
+      url === '/v1/uploads' && answer.writeHead(404, { 'content-type': 'application/json' }).end(notFound),
+    { partBytes: 100 },
+  );
+  t.same((await old.prove(vectorFile('full', 'assembly.plka'))).proof, vectorFile('full', 'proof.bin'));
 });
 
 await t.test('429, 503 and a lost answer are retried, and make one job', async (t) => {
