@@ -31,7 +31,10 @@ export async function startS3Stub(t, faults = {}) {
     const entry = (Key) => ({ Key, Size: objects.get(Key).bytes.length, LastModified: objects.get(Key).at.toJSON() });
     return {
       IsTruncated: keys.length > query['max-keys'],
-      Contents: keys.sort().slice(0, query['max-keys']).map(entry),
+      Contents: keys
+        .sort((a, b) => (a < b ? -1 : 1))
+        .slice(0, query['max-keys'])
+        .map(entry),
     };
   }
 
