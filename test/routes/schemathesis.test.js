@@ -25,6 +25,7 @@ import schemathesis
 
 real = json.loads(os.environ["REAL_INPUT"])
 turns = {}
+schemathesis.serializer.alias("application/offset+octet-stream", "application/octet-stream")
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
@@ -35,7 +36,10 @@ def before_call(context, case, kwargs):
     pick = lambda choices: choices[turn // 2 % len(choices)]
     if case.path_parameters and label != "DELETE /v1/circuits/{id}":
         case.path_parameters["id"] = pick(real["jobs"] if "/jobs/" in label else real["circuits"])
+    if "/uploads" in label:
+        case.headers = {**(case.headers or {}), "Tus-Resumable": "1.0.0"}
     if label in real["bodies"]:
+        case.query = {name: value for name, value in (case.query or {}).items() if name in ("format", "priority", "zk")}
         case.media_type = "application/octet-stream"
         case.body = bytes.fromhex(pick(real["bodies"][label]))
         if turn % 3 == 0:
