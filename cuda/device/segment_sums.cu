@@ -24,8 +24,9 @@ class TensorSum {
   __device__ TensorSum(const Point& p) : x(plain(p.x)), y(plain(p.y)), minusZz(plain(-p.zz)), minusZzz(plain(-p.zzz)) {}
   __device__ TensorSum(const Affine& p) : x(plain(p.x)), y(plain(p.y)) {
     constexpr Integer256 q = CoordinatePrime::modulus(), one = CoordinatePrime::radix();
-    static_assert(q.word[0] < one.word[0] && q.word[1] > one.word[1] && q.word[2] > one.word[2], "only one word borrows");
-    minusZz = minusZzz = F::raw({{q.word[0] - one.word[0], q.word[1] - one.word[1] - 1, q.word[2] - one.word[2], q.word[3] - one.word[3]}});
+    static_assert(q.word[0] < one.word[0] && q.word[1] > one.word[1] && q.word[2] > one.word[2], "one word borrows");
+    minusZz = minusZzz = F::raw(
+        {{q.word[0] - one.word[0], q.word[1] - one.word[1] - 1, q.word[2] - one.word[2], q.word[3] - one.word[3]}});
   }
   __device__ Point point() const { return {reduced(x), reduced(y), -reduced(minusZz), -reduced(minusZzz)}; }
 

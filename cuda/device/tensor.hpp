@@ -1,10 +1,10 @@
-// Multiplication by a constant w on the tensor cores. x·w ≡ Σ byte_i(x)·(w·256^i mod p), which is a product of x's bytes
-// with a matrix of bytes, and whose sum has only 13 bits more than p. A warp takes 16 values at once, as its rows.
+// Multiplication by a constant w on the tensor cores. x·w ≡ Σ byte_i(x)·(w·256^i mod p), which is a product of x's
+// bytes with a matrix of bytes, and whose sum has only 13 bits more than p. A warp takes 16 values at once, as rows.
 #pragma once
 #include "launch.hpp"
 #include "math/field.hpp"
 
-// Only Hopper runs this code: a card with slower memory or tensor cores would gain nothing by it.
+// Only Hopper runs this code. Its NTT makes one more pass over memory, which a card like the L4 could not afford.
 #define HAS_TENSOR_CODE (__CUDA_ARCH__ == 900)
 
 namespace plonkd {
@@ -35,8 +35,8 @@ struct Quarters {
   __device__ Quarters operator-(const Quarters& other) const { return {upper - other.upper, lower - other.lower}; }
 };
 
-// The matrix is cut into four tiles of eight columns. This byte of its rows is the lane's column of a tile, which leaves
-// each lane the sums for its own quarter.
+// The matrix is cut into four tiles of eight columns. This byte of its rows is the lane's column of a tile, which
+// leaves each lane the sums for its own quarter.
 SHARED constexpr u32 matrixColumn(u32 lane, u32 tile) { return lane / 8 * 8 + 2 * tile + lane / 4 % 2; }
 
 // A lane's sums of byte products: for each tile, two neighbouring bytes of its upper row and then of its lower row.

@@ -63,9 +63,9 @@ class TensorField {
     }
   };
 
-  // Σ a[t]·b[t], where all the factors together are below 2^256. Products at even and at odd limbs are summed apart, in
-  // chains that each take one from every second limb. The shortest chains go first, and end in the products of a top limb.
-  // Those are small, so no chain leaves a carry.
+  // Σ a[t]·b[t], where the factors add up to less than 2^256. Products at even and at odd limbs are summed apart, in
+  // chains that each take one from every second limb. The shortest chains go first, and end in the products of a top
+  // limb. Those are small, so no chain leaves a carry.
   template <int TERMS>
   __device__ static Wide dot(const F (&a)[TERMS], const F (&b)[TERMS]) {
     u32 sums[2][17] = {};
@@ -153,7 +153,8 @@ class TensorField {
     __syncwarp();
     UNROLL for (u32 k = 0; k < 3; k++) {
       asm volatile("ld.shared.v4.u32 {%0,%1,%2,%3}, [%4];"
-                   : "=r"(parts[0].*words[k]), "=r"(parts[1].*words[k]), "=r"(parts[2].*words[k]), "=r"(parts[3].*words[k])
+                   : "=r"(parts[0].*words[k]), "=r"(parts[1].*words[k]), "=r"(parts[2].*words[k]),
+                     "=r"(parts[3].*words[k])
                    : "r"(own + (2 + k) * PLANE));
     }
   }

@@ -13,7 +13,7 @@ SHARED constexpr u32 slabCount(u32 levels) { return 1 << (patchBits(levels) - SL
 SHARED constexpr u32 threadCount(u32 levels) { return 2 * slabCount(levels); }
 constexpr u32 RESIDENT_THREADS = 512;
 // Each block asks the cache for the patch this many after its own.
-constexpr u32 PATCHES_AHEAD = 48;
+[[maybe_unused]] constexpr u32 PATCHES_AHEAD = 48;
 // A product's top is below 2^14, so no sum of a pass has a top that reaches this.
 constexpr u32 BIAS_TOP = 1 << 20;
 
@@ -32,8 +32,13 @@ struct Pass {
   // A multiple of p with BIAS_TOP above each quarter, which keeps differences from going below zero.
   u64 bias[4];
 
-  __device__ static u32 spread(u32 value, u32 at, u32 bits) { return value + ((value >> at << bits) - (value >> at) << at); }
-  __device__ u32 origin(u32 patch) const { return spread(spread(patch << nearBits, strideBits, levels), spanBits, farBits); }
+  // Opens a gap of zero bits at bit `at`.
+  __device__ static u32 spread(u32 value, u32 at, u32 bits) {
+    return value + (((value >> at << bits) - (value >> at)) << at);
+  }
+  __device__ u32 origin(u32 patch) const {
+    return spread(spread(patch << nearBits, strideBits, levels), spanBits, farBits);
+  }
   __device__ u32 columnOffset(u32 column) const { return spread(column, nearBits, spanBits - nearBits); }
 };
 
@@ -61,7 +66,8 @@ struct Factor {
   uint4 early, late, forTops;
 
   __device__ void load(const Matrix& matrix, u32 lane) {
-    early = __ldg(&matrix.parts[0][lane]), late = __ldg(&matrix.parts[1][lane]), forTops = __ldg(&matrix.parts[2][lane]);
+    early = __ldg(&matrix.parts[0][lane]), late = __ldg(&matrix.parts[1][lane]);
+    forTops = __ldg(&matrix.parts[2][lane]);
   }
 
   __device__ Quarters times(const Quarters& both, bool hasTops) const {
@@ -80,7 +86,8 @@ struct Factor {
 
 // Of a pass of ALL levels, runs LEVELS after the first DONE, with 2^LEVELS slabs in a warp's registers.
 template <bool INVERSE, u32 ALL, u32 DONE, u32 LEVELS>
-__device__ __forceinline__ void runStep(Patch<ALL>& patch, const Pass& pass, const Fr* source, const Matrix* matrices, u32 root) {
+__device__ __forceinline__ void runStep(Patch<ALL>& patch, const Pass& pass, const Fr* source, const Matrix* matrices,
+                                        u32 root) {
   constexpr bool FIRST = DONE == 0;
   constexpr u32 COUNT = 1 << LEVELS, level = INVERSE ? ALL - LEVELS - DONE : DONE;
   constexpr u32 gapBits = ALL - LEVELS - level, widthBits = patchBits(ALL) - SLAB_BITS - ALL;
@@ -151,8 +158,9 @@ __global__ void __launch_bounds__(threadCount(LEVELS), RESIDENT_THREADS / thread
     UNROLL for (u32 half = 0; half < 2; half++) {
       // Four elements fill a line of the cache.
       u32 i = 4 * (half * threadCount(LEVELS) + threadIdx.x);
-      u32 offset = Pass::spread(Pass::spread(i, pass.nearBits, pass.strideBits - pass.nearBits), pass.strideBits + LEVELS,
-                                pass.spanBits - pass.strideBits - LEVELS);
+      u32 pointsEnd = pass.strideBits + LEVELS;
+      u32 offset = Pass::spread(i, pass.nearBits, pass.strideBits - pass.nearBits);
+      offset = Pass::spread(offset, pointsEnd, pass.spanBits - pointsEnd);
       asm volatile("prefetch.global.L2 [%0];" ::"l"(source + (pass.origin(blockIdx.x + PATCHES_AHEAD) + offset)));
     }
   }
@@ -173,7 +181,8 @@ __global__ void __launch_bounds__(threadCount(LEVELS), RESIDENT_THREADS / thread
     Fr values[] = {nearlyReduced(parts[0]), nearlyReduced(parts[1])};
     NO_UNROLL for (u32 high = 0; pass.twists && high < 2; high++) {
       UNROLL for (u32 k = 0; k < 2; k++) {
-        values[k] = values[k].timesUnreduced(Twiddle(tables[high ? shape.highTwist(positions[k]) : shape.lowTwist(positions[k])]));
+        u32 entry = high ? shape.highTwist(positions[k]) : shape.lowTwist(positions[k]);
+        values[k] = values[k].timesUnreduced(Twiddle(tables[entry]));
       }
     }
     UNROLL for (u32 k = 0; k < 2; k++) out[positions[k]] = pass.last ? values[k].reducedOnce() : values[k];
@@ -204,7 +213,9 @@ void makeMatrices(Launcher& run, Twiddle* tables, NttShape shape) {
 
 void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse) {
   constexpr decltype(&runPass<false, 5>) KERNELS[][2] = {
-      {runPass<false, 5>, runPass<true, 5>}, {runPass<false, 6>, runPass<true, 6>}, {runPass<false, 7>, runPass<true, 7>}};
+      {runPass<false, 5>, runPass<true, 5>},
+      {runPass<false, 6>, runPass<true, 6>},
+      {runPass<false, 7>, runPass<true, 7>}};
   const Matrix* matrices = reinterpret_cast<const Matrix*>(tables + shape.entries());
   const u32 logSize = shape.upperLevels + shape.lowerLevels;
   const Fr tops = Fr::raw({{0, BIAS_TOP, BIAS_TOP, BIAS_TOP}}) + Fr::raw({{BIAS_TOP}}).toMontgomery(), bias = -tops;
@@ -222,15 +233,15 @@ void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const T
     pass.nearBits = lesser(columnBits, pass.strideBits), pass.farBits = columnBits - pass.nearBits;
     pass.twists = step == 1, pass.last = step == 3;
     memcpy(pass.bias, &bias, sizeof bias);
-    // Without a shift, each level's twiddles begin the next one's. So all lower levels use the last one's, and share the cache.
+    // Without a shift, each level's twiddles begin the next one's. So all lower levels use the last one's.
     pass.firstEntry = upper ? 1u << firstLevel : 0;
     const Matrix* own = matrices + (upper ? shape.upperTable() : shape.lowerTable() + (1u << (levels - 1)));
 
     const auto kernel = KERNELS[pass.levels - 5][inverse];
     const u32 bytes = pass.levels < 7 ? sizeof(Patch<6>) : sizeof(Patch<7>);
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-    run.kernel(kernel, 1u << (logSize - patchBits(pass.levels)), threadCount(pass.levels), bytes, out, source, shape, tables,
-               own, pass);
+    run.kernel(kernel, 1u << (logSize - patchBits(pass.levels)), threadCount(pass.levels), bytes, out, source, shape,
+               tables, own, pass);
   }
 }
 
