@@ -26,8 +26,8 @@ async function check(name, holds) {
 async function operations() {
   const contexts = [await openContext('cuda'), await openContext('cpu')];
   for (const [name, operationCase] of operationCases) {
-    // An NTT has one more pass from 2^9 and another from 2^18.
-    for (const size of name.startsWith('NTT') ? [2, 8, 512, 2 ** 13, 2 ** 18] : [8, 2 ** 13]) {
+    // An NTT has one more pass from 2^9 and another from 2^18. On Hopper it runs on the tensor cores from 2^20.
+    for (const size of name.startsWith('NTT') ? [2, 8, 512, 2 ** 13, 2 ** 18, 2 ** 20] : [8, 2 ** 13]) {
       await check(`${name}, ${size} elements`, async () => {
         const [cuda, cpu] = await Promise.all(contexts.map((context) => runCase(context, name, operationCase, size)));
         return isDeepStrictEqual(cuda.actual, cpu.actual);

@@ -11,7 +11,12 @@ import { isSectionTag, Structure } from './structure.js';
 
 export type { PlkaKind };
 
-const SECTIONS_PER_TURN = 256;
+const SECTIONS_PER_TURN = 64;
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** One reader goes on in each turn of the event loop, however many wait. */
+const nextTurn = (): Promise<unknown> =>
+  (lastTurn = lastTurn.then(() => new Promise((resolve) => setTimeout(resolve))));
 
 export interface ReadOptions {
   /** The kinds of file to accept; without it, all three. */
@@ -37,7 +42,7 @@ export async function* readPlka(source: ByteSource, options: ReadOptions = {}): 
 
     for (let index = 1; index <= sections; index++) {
       // Thousands of empty sections fit in one chunk, and must not hold the event loop.
-      if (index % SECTIONS_PER_TURN === 0) await new Promise((resolve) => setTimeout(resolve));
+      if (index % SECTIONS_PER_TURN === 0) await nextTurn();
       const { tag, length } = await readSectionHeader(cursor, `section ${index} of ${sections}, after ${previous}`);
       const known = isSectionTag(tag);
       const start = cursor.position;
