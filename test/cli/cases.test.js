@@ -8,7 +8,8 @@ import { tempDir } from '../support/server.js';
 t.jobs = 2;
 const out = join(tempDir(), 'out');
 
-for (const [folder, line, result] of [
+/** @type {[folder: string, line: string, result: object][]} */
+const cases = [
   ['expected-inputs', 'verify vk.bin public.json proof.bin', { code: 1, stdout: /^Not valid.*20.*21/ }],
   ['expected-inputs', 'inspect public.json', { code: 0, stdout: /^kind +public signals/ }],
   ['calldata-round-trip', 'verify vk.bin calldata.json', { code: 0, stdout: /^The proof is valid/ }],
@@ -21,7 +22,9 @@ for (const [folder, line, result] of [
   ['foreign-keys', 'verify boojum.json proof.bin', { code: 1, stderr: /Boojum/ }],
   ['doctor-known-tau', 'doctor --srs setup.key', { code: 0, stdout: /^warning +SRS .*42/m }],
   ['old-circom-O0', `prove sq.r1cs w.wtns -o ${out}`, { code: 1, stderr: /2\.0\.3.*--O0/ }],
-]) {
+];
+
+for (const [folder, line, result] of cases) {
   t.test(`${folder}: ${line.replace(out, 'out')}`, async (t) => {
     const cwd = join(root, 'test/fixtures/cases', folder);
     t.match(await run(process.execPath, [BIN, ...line.split(' ')], { cwd }), result);

@@ -32,7 +32,7 @@ t.test("circom's generator", async (t) => {
     [file('{"a": 1,'), 'malformed', /is not JSON/],
     [r1cs, 'malformed', /circom \.r1cs circuit/],
   ]) {
-    await t.rejects(calculateWitness(input, wasm), { code, message }, String(message));
+    await t.rejects(calculateWitness(input, wasm), { code, message }, message.source);
   }
   await t.rejects(calculateWitness({}, r1cs), { message: /\.wasm file.*seems to be a circom \.r1cs/ });
   await t.rejects(calculateWitness({}, readFileSync(wasm).subarray(0, 8)), { message: /does not load as one/ });
