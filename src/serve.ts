@@ -1,9 +1,20 @@
+import { createRequire } from 'node:module';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { Server } from './app.js';
 import { loadConfig, type Environment } from './config.js';
 
 /** npm passes on a Ctrl-C that the terminal has sent too, and that repeat is no call to hurry. */
 const REPEAT_MS = 1000;
+
+/**
+ * `require` loads ES modules in about half the time of `import`, which then finds them loaded. It must not meet a
+ * module that an `import` is still loading.
+ */
+const loadAhead: (path: string) => void = createRequire(import.meta.url);
+
+/** The HTTP server's code in parts. Between two, a device that has finished a step of its opening starts the next. */
+const HTTP_PARTS = ['fastify', 'prom-client', './service/services.js', './routes/index.js', './app.js'];
 
 /** Runs a server until a signal or a failure stops it, and gives the exit code. A second signal exits at once. */
 export async function serve(env: Environment): Promise<number> {
@@ -23,8 +34,12 @@ export async function serve(env: Environment): Promise<number> {
   try {
     // A wrong setting is reported before the rest has loaded.
     const config = loadConfig(env);
-    // The HTTP server's code loads while the devices open.
-    const opening = await (await import('./service/resources.js')).startOpening(config);
+    loadAhead('./service/resources.js');
+    const opening = await (await import('./service/resources.js')).startOpening(config, loadAhead);
+    for (const part of HTTP_PARTS) {
+      await nextTurn();
+      loadAhead(part);
+    }
     const { startServer } = await import('./app.js');
     server = await startServer(config, { opening });
     const failure = await server.stopped;

@@ -43,15 +43,24 @@ export class HostCircuit implements CircuitSize {
     this.permutation = empty();
   }
 
-  static async read(id: string, source: ByteSource, pages: PagePool, signal?: AbortSignal): Promise<HostCircuit> {
+  /** `onHeader` gets the circuit while its sections are still empty. */
+  static async read(
+    id: string,
+    source: ByteSource,
+    pages: PagePool,
+    signal?: AbortSignal,
+    onHeader?: (circuit: HostCircuit) => void,
+  ): Promise<HostCircuit> {
     let circuit: HostCircuit | undefined;
     const tableId = new Uint8Array(SCALAR_BYTES);
     let tableIdBytes = 0;
     try {
       for await (const event of readPlka(source, { expect: ['circuit', 'assembly'] })) {
         signal?.throwIfAborted();
-        if (event.type === 'header') circuit = new HostCircuit(id, event.header, pages);
-        else if (!circuit || event.tag === 'HEAD' || event.tag === 'VALS' || event.tag === 'GIVN') continue;
+        if (event.type === 'header') {
+          circuit = new HostCircuit(id, event.header, pages);
+          onHeader?.(circuit);
+        } else if (!circuit || event.tag === 'HEAD' || event.tag === 'VALS' || event.tag === 'GIVN') continue;
         else if (event.tag !== 'TABL') {
           if (event.type === 'data') await circuit.sections[event.tag].append(event.bytes);
         } else if (event.type === 'section') {

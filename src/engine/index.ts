@@ -1,12 +1,15 @@
-import { Srs } from '../kzg/srs.js';
-import { openDevices } from './open-devices.js';
+import { openHardware, type Hardware } from './hardware.js';
 import { ProvingEngine } from './proving-engine.js';
 import type { EngineOptions } from './types.js';
 
-export async function openEngine(options: EngineOptions): Promise<ProvingEngine> {
-  const srs = await Srs.open(options.srs);
+/** The engine closes the hardware. */
+export async function openEngine(
+  options: EngineOptions,
+  hardware: Promise<Hardware> = openHardware(options),
+): Promise<ProvingEngine> {
+  const { srs, devices } = await hardware;
   try {
-    return new ProvingEngine(srs, await openDevices(options), options);
+    return new ProvingEngine(srs, devices, options);
   } catch (error) {
     await srs.close();
     throw error;

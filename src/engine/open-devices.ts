@@ -15,8 +15,8 @@ interface Found {
   readonly infos: readonly DeviceInfo[];
 }
 
-export async function openDevices(options: EngineOptions): Promise<Device[]> {
-  const { library, infos } = await findDevices(options);
+export async function openDevices(options: EngineOptions, onLibrary?: () => void): Promise<Device[]> {
+  const { library, infos } = await findDevices(options, onLibrary);
   const pages = new PagePool(library, infos[0].index);
   const devices: Device[] = [];
   try {
@@ -35,10 +35,10 @@ export async function openDevices(options: EngineOptions): Promise<Device[]> {
   }
 }
 
-async function findDevices({ backend, devices, log }: EngineOptions): Promise<Found> {
+async function findDevices({ backend, devices, log }: EngineOptions, onLibrary?: () => void): Promise<Found> {
   if (backend !== 'cpu') {
     try {
-      return await findCards(devices);
+      return await findCards(devices, onLibrary);
     } catch (cause) {
       const reason = (cause as { reason?: string }).reason ?? (cause as Error).message;
       if (backend === 'cuda') throw new Error(`The CUDA back end cannot start: ${reason}`, { cause });
@@ -46,13 +46,15 @@ async function findDevices({ backend, devices, log }: EngineOptions): Promise<Fo
     }
   }
   const library = await NativeLibrary.load('cpu');
+  onLibrary?.();
   return { library, infos: await Promise.all((devices ?? [0]).map((index) => describeDevice(library, index))) };
 }
 
-async function findCards(chosen: readonly number[] | undefined): Promise<Found> {
+async function findCards(chosen: readonly number[] | undefined, onLibrary?: () => void): Promise<Found> {
   if (!hasCudaDriver())
     throw new Error('no NVIDIA driver (libcuda.so.1) is installed, or this container cannot see it');
   const library = await NativeLibrary.load('cuda');
+  onLibrary?.();
   const count = await countDevices(library);
   const missing = chosen?.find((index) => index >= count);
   if (missing !== undefined) throw new Error(`PLONKD_DEVICES names device ${missing}, but the driver shows ${count}`);

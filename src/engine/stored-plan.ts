@@ -10,7 +10,7 @@ const idOf = ({ header }: HostCircuit): ArtifactId => ({
   origin: JSON.stringify(header),
 });
 
-/** Undefined unless one is stored, whole and current. */
+/** Undefined unless one is stored, whole and current. It needs only the circuit's header. */
 export async function loadPlan(
   store: ArtifactStore,
   circuit: HostCircuit,

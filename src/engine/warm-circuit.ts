@@ -40,8 +40,20 @@ export class WarmCircuit {
 
   static async load(source: CircuitSource, purpose: Purpose, facilities: Facilities, run: Run): Promise<WarmCircuit> {
     facilities.scheduler.placements(leastSize(source.header), purpose);
-    const host = await HostCircuit.read(source.id, await source.open(), facilities.pages, run.signal);
-    return new WarmCircuit(host, facilities);
+    // A circuit has a stored plan only if it has been solved for, so it likely will be again. `plan` reports a fault.
+    let stored: Promise<SolverPlan | undefined> | undefined;
+    const readPlan = (host: HostCircuit): void => {
+      if (source.artifacts && source.key) stored ??= loadPlan(source.artifacts, host, () => {});
+    };
+    try {
+      const host = await HostCircuit.read(source.id, await source.open(), facilities.pages, run.signal, readPlan);
+      const warm = new WarmCircuit(host, facilities);
+      warm.#plan = await stored;
+      return warm;
+    } catch (error) {
+      (await stored)?.free();
+      throw error;
+    }
   }
 
   /** Whether a run has found it sound. */

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
-import { access, constants, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { access, constants, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism, homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -83,11 +83,11 @@ async function usableFlags(tools: Toolchain): Promise<(flag: string) => boolean>
   return (flag) => !flag.includes(',code=sm_') || known.some((target) => flag.endsWith(`=${target}`));
 }
 
-/** The text of every source and header, by its path in `cuda`. */
-async function readSources(): Promise<Map<string, string>> {
-  const names = (await readdir(SOURCES, { recursive: true })).filter((name) => /\.(cpp|cu|hpp|h)$/.test(name)).sort();
-  const texts = await Promise.all(names.map((name) => readFile(join(SOURCES, name), 'utf8')));
-  return new Map(names.map((name, i) => [name, texts[i]]));
+/** The text of every source and header, by its path in `cuda`. Every start waits for it, and this way is the quickest. */
+function readSources(): Map<string, string> {
+  const names = readdirSync(SOURCES, { recursive: true, encoding: 'utf8' });
+  const sources = names.filter((name) => /\.(cpp|cu|hpp|h)$/.test(name)).sort();
+  return new Map(sources.map((name) => [name, readFileSync(join(SOURCES, name), 'utf8')]));
 }
 
 /** Hashes a source file with the project's headers that it includes, and with how it is compiled. */
@@ -140,7 +140,7 @@ export async function buildLibrary(backend: Backend): Promise<string> {
   }
 
   const tools = toolchain(backend);
-  const texts = await readSources();
+  const texts = readSources();
   const units = ['ops', tools.folder, 'runtime']
     .flatMap((folder) => [...texts.keys()].filter((name) => name.startsWith(`${folder}/`) && /\.(cpp|cu)$/.test(name)))
     .map((source) => ({ source, object: `${source.replaceAll('/', '-')}-${fingerprint(source, tools, texts)}.o` }));

@@ -1,6 +1,7 @@
 // The store and the engine. They are slow to open, so they start before the rest of the server has loaded.
 import { assertSrsAllowed, type Config } from '../config.js';
-import type { Engine } from '../engine/types.js';
+import type { Hardware } from '../engine/hardware.js';
+import type { Engine, EngineOptions } from '../engine/types.js';
 import { openStore } from '../storage/index.js';
 import type { BlobStore } from '../storage/types.js';
 import { artifactsUnder } from './artifacts.js';
@@ -20,10 +21,11 @@ export interface Opening {
   readonly logTo: (log: Log) => void;
 }
 
-/** Resolves once the engine's code has loaded, and what remains is mostly to wait for the devices. */
-export async function startOpening(config: Config): Promise<Opening> {
-  // Loaded here, so that the `api` role never touches native code.
-  const native = config.role === 'api' ? undefined : await import('../engine/index.js');
+/**
+ * Resolves once the engine's code has loaded, and what remains is mostly to wait for the devices. `loadAhead` is told
+ * of each module, by its path from the package's code, just before it is imported.
+ */
+export async function startOpening(config: Config, loadAhead?: (path: string) => void): Promise<Opening> {
   let onBroken!: (error: Error) => void;
   const broken = new Promise<Error>((resolve) => (onBroken = resolve));
   let logTo!: (log: Log) => void;
@@ -33,15 +35,32 @@ export async function startOpening(config: Config): Promise<Opening> {
   const log: Log = { info: later('info'), warn: later('warn'), error: later('error') };
   const store = await openStore({ dataDir: config.dataDir, s3Url: config.s3Url, log });
 
+  const options: EngineOptions = {
+    ...config.engine,
+    artifacts: artifactsUnder(store, 'artifacts/'),
+    log: { info: (line) => log.info({}, line), warn: (line) => log.warn({}, line) },
+    onBroken,
+  };
+  let onLoaded!: () => void;
+  const loaded = new Promise<void>((resolve) => (onLoaded = resolve));
+
+  /** The imports are here, so that the `api` role never touches native code. */
+  async function startEngine(): Promise<Engine> {
+    loadAhead?.('./engine/hardware.js');
+    const { openHardware } = await import('../engine/hardware.js');
+    let hardware!: Promise<Hardware>;
+    // The driver starts first, and the rest of the engine's code loads meanwhile.
+    await new Promise<void>((resolve, reject) => (hardware = openHardware(options, resolve)).catch(reject));
+    loadAhead?.('./engine/index.js');
+    const { openEngine } = await import('../engine/index.js');
+    onLoaded();
+    return openEngine(options, hardware);
+  }
+
   async function open(): Promise<Resources> {
     let engine: Engine | undefined;
     try {
-      engine = await native?.openEngine({
-        ...config.engine,
-        artifacts: artifactsUnder(store, 'artifacts/'),
-        log: { info: (line) => log.info({}, line), warn: (line) => log.warn({}, line) },
-        onBroken,
-      });
+      if (config.role !== 'api') engine = await startEngine();
       // A file may hold the development SRS too.
       assertSrsAllowed(config, engine?.status().srs.insecure ?? false);
       return { store, engine };
@@ -51,7 +70,7 @@ export async function startOpening(config: Config): Promise<Opening> {
     }
   }
   const resources = open();
-  // Its failure may come before anything waits for it.
-  resources.catch(() => {});
+  // Its failure is for whoever waits for it later.
+  await Promise.race([loaded, resources.catch(() => {})]);
   return { resources, broken, logTo };
 }
