@@ -53,7 +53,7 @@ export class HostCircuit implements CircuitSize {
   ): Promise<HostCircuit> {
     let circuit: HostCircuit | undefined;
     const tableId = new Uint8Array(SCALAR_BYTES);
-    let tableIdBytes = 0;
+    let [tableIdBytes, sectionBytes] = [0, 0];
     try {
       for await (const event of readPlka(source, { expect: ['circuit', 'assembly'] })) {
         signal?.throwIfAborted();
@@ -62,7 +62,8 @@ export class HostCircuit implements CircuitSize {
           onHeader?.(circuit);
         } else if (!circuit || event.tag === 'HEAD' || event.tag === 'VALS' || event.tag === 'GIVN') continue;
         else if (event.tag !== 'TABL') {
-          if (event.type === 'data') await circuit.sections[event.tag].append(event.bytes);
+          if (event.type === 'section') sectionBytes = event.length;
+          else await circuit.sections[event.tag].append(event.bytes, sectionBytes);
         } else if (event.type === 'section') {
           tableIdBytes = 0;
           circuit.tableStarts.push(circuit.tableRows + (event.length - SCALAR_BYTES) / TABLE_ROW_BYTES);

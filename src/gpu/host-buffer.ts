@@ -1,5 +1,8 @@
 import { PAGE_BYTES, type Page, type PagePool } from './page-pool.js';
 
+/** How many pages are pinned ahead of what is appended. */
+const PAGES_AHEAD = 3;
+
 /** The part of a byte range that lies in one page. `start` counts from the range's own start. */
 export interface Piece {
   readonly page: Page;
@@ -91,9 +94,16 @@ export class HostBuffer implements Disposable {
     }
   }
 
-  async append(bytes: Uint8Array): Promise<void> {
+  /** With the length that the buffer will reach, its next pages are pinned while this one fills. */
+  async append(bytes: Uint8Array, finalLength = 0): Promise<void> {
     const offset = this.#byteLength;
     await this.grow(bytes.length);
+    const soon = Math.min(finalLength, this.#byteLength + PAGES_AHEAD * PAGE_BYTES);
+    while (this.footprint >= PAGE_BYTES && this.footprint < soon) {
+      const page = this.pool.take(PAGE_BYTES);
+      this.#pages.push(page);
+      page.prepare();
+    }
     await this.write(offset, bytes);
   }
 

@@ -10,7 +10,7 @@ const SMALLEST_PAGE = 4096;
 export class Page {
   readonly handle: Handle;
   log = new AccessLog();
-  #bytes: Uint8Array | undefined;
+  #bytes: Promise<Uint8Array> | undefined;
 
   constructor(
     private readonly library: NativeLibrary,
@@ -24,12 +24,29 @@ export class Page {
   async open(access: 'read' | 'write'): Promise<Uint8Array> {
     const pending = access === 'read' ? this.log.beforeRead() : this.log.beforeWrite();
     if (pending.length) await waitForAll(pending);
-    if (!this.#bytes) {
-      const address = new BigUint64Array(1);
-      await native.pageCommit(this.library, this.handle, address);
-      this.#bytes = this.library.view(address[0], this.byteLength);
-    }
-    return this.#bytes;
+    return this.#commit();
+  }
+
+  /** Starts to pin the memory, so that `open` need not wait. If that fails, `open` tries again. */
+  prepare(): void {
+    this.#commit().catch(() => {});
+  }
+
+  async destroy(): Promise<void> {
+    await this.#bytes?.catch(() => {});
+    await native.pageDestroy(this.library, this.handle);
+  }
+
+  #commit(): Promise<Uint8Array> {
+    if (this.#bytes) return this.#bytes;
+    const address = new BigUint64Array(1);
+    return (this.#bytes = native.pageCommit(this.library, this.handle, address).then(
+      () => this.library.view(address[0], this.byteLength),
+      (error: unknown) => {
+        this.#bytes = undefined;
+        throw error;
+      },
+    ));
   }
 }
 
@@ -97,6 +114,6 @@ export class PagePool {
 
   // One at a time, so that they never fill libuv's threads.
   #destroy(page: Page): void {
-    this.#destroying = this.#destroying.then(() => native.pageDestroy(this.library, page.handle));
+    this.#destroying = this.#destroying.then(() => page.destroy());
   }
 }

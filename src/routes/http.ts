@@ -16,6 +16,7 @@ import { closeWithSocket } from './pipelining.js';
 import { problem, PROBLEM_TYPE, problemOfThrown, sendProblem, type Problem } from './problems.js';
 import { buildSerializer } from './serializer.js';
 import { awaitingContinue, isStillSending, lingeringAnswer } from './upload/body.js';
+import { buildValidator } from './validator.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -109,7 +110,7 @@ export function createHttp(config: Config, metrics: Metrics, logStream: LogStrea
         code: { optimize: false },
       },
     },
-    schemaController: { compilersFactory: { buildSerializer } },
+    schemaController: { compilersFactory: { buildSerializer, buildValidator: buildValidator as never } },
     schemaErrorFormatter: parameterError,
     frameworkErrors(error, request, reply) {
       void sendProblem((reply as FastifyReply).header('x-request-id', request.id), problemOfThrown(error, request.id));
