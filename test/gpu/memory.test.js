@@ -41,6 +41,21 @@ for (const [backend, options] of Object.entries({ cpu: {}, cuda: needsGpu })) {
     t.equal(context.pages.takenBytes, 0);
   });
 
+  t.test(`a host buffer on ${backend} that knows its length pins a few pages ahead`, options, async (t) => {
+    const { context, kit } = await open(t, backend, 2 ** 18);
+    const piece = Buffer.alloc(PAGE_BYTES - 7, kit.bytes(4099));
+    const host = new HostBuffer(context.pages);
+    for (let i = 0; i < 3; i++) await host.append(piece, 3 * piece.length);
+    t.equal(host.pages.length, 3);
+    t.ok(same(await host.toBytes(), Buffer.concat([piece, piece, piece])));
+
+    // A damaged file may declare any length, and end while pages are being pinned.
+    await host.append(piece, 2 ** 40);
+    t.equal(host.pages.length, 7);
+    host.free();
+    t.equal(context.pages.takenBytes, 0);
+  });
+
   t.test(`the pool on ${backend} fits whatever fits by its sum, and keeps what it moves`, options, async (t) => {
     const capacity = 2 ** 18;
     const { context, kit } = await open(t, backend, capacity);
