@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { CircuitBuilder } from '#dist/formats/plka/builder.js';
 import type { GreedyOptions, Tally } from './greedy-tenant.js';
-import { mebibytes, median } from './measure.js';
+import { mebibytes, median, stageLine } from './measure.js';
 import { BenchServer, loadUpload, type Answer, type Upload } from './server.js';
 import type { Workload } from './workloads.js';
 
@@ -38,13 +38,13 @@ export async function benchTenants(workload: Workload, runs: number): Promise<vo
     [Buffer.from(small.witness())],
   ];
   const expected = (await post('modest', smallRoute, smallWitness)).body;
-  async function smallProofs(count: number): Promise<number[]> {
-    const times: number[] = [];
+  async function smallProofs(count: number): Promise<Answer['timings'][]> {
+    const times: Answer['timings'][] = [];
     while (times.length < count) {
       await sleep(GAP_MS);
       const { body, timings } = await post('modest', smallRoute, smallWitness);
       if (!body.equals(expected)) throw new Error('A small proof has the wrong bytes');
-      times.push(timings.request);
+      times.push(timings);
     }
     return times;
   }
@@ -53,14 +53,15 @@ export async function benchTenants(workload: Workload, runs: number): Promise<vo
   const route = await routeOf('greedy', await loadUpload(workload.circuit));
   const underWay = (await post('greedy', route, await loadUpload(witness))).timings.prove;
   await server.awaitLagrangeBases();
-  const alone = median(await smallProofs(runs));
+  const alone = median((await smallProofs(runs)).map(({ request }) => request));
 
   const workerData: GreedyOptions = { url: server.url, key: 'greedy', route, witness };
   const greedy = new Worker(new URL('greedy-tenant.js', import.meta.url), { workerData });
   try {
     await once(greedy, 'message');
     await sleep(SETTLE_MS);
-    const beside = await smallProofs(8 * runs);
+    const timings = await smallProofs(8 * runs);
+    const beside = timings.map(({ request }) => request);
     greedy.postMessage('tally');
     const [tally] = (await once(greedy, 'message')) as [Tally];
     const bound = 3 * alone + underWay;
@@ -81,6 +82,8 @@ export async function benchTenants(workload: Workload, runs: number): Promise<vo
     console.log(
       `  over ${bound.toFixed(0)}, which is three times alone and one proof: ${beside.filter((ms) => ms > bound).length}`,
     );
+    for (const [i, one] of timings.entries())
+      if (one.request > bound) console.log(`    proof ${i + 1}: ${stageLine(one)}`);
     console.log(`  host peak: ${mebibytes(server.hostMemory('VmHWM'))}`);
   } finally {
     await greedy.terminate();
