@@ -1228,6 +1228,11 @@ paths:
           name: wait
           description: Seconds to wait for the job to end before answering.
         - schema:
+            type: boolean
+          in: query
+          name: zk
+          description: Refuses the proof unless it was blinded.
+        - schema:
             type: string
           example: 0199c82e5b7a4f1d9e3c6a2b8d7f4e10
           in: path
@@ -1890,8 +1895,8 @@ components:
             detail: This server cannot inflate the upload.
     Unprocessable:
       description: 'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `witness-incomplete`,
-        `input-mismatch`, `system-mismatch`, `zk-unsupported`, `webhook-not-allowed`, `srs-too-small`,
-        `circuit-too-large`, `unsupported-prime`, `custom-gates`.'
+        `input-mismatch`, `system-mismatch`, `zk-unsupported`, `not-zero-knowledge`, `webhook-not-allowed`,
+        `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`.'
       headers:
         X-Request-Id:
           description: "The request's id in the server's log: the one that it came with, if any."

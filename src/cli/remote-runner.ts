@@ -75,8 +75,6 @@ export class RemoteRunner implements CommandRunner {
     } else if (progress.type === 'retry') {
       terminal.note(`Retrying after: ${progress.error.message}`);
       terminal.progress('Waiting to retry');
-    } else if (progress.type === 'parts') {
-      terminal.note(`The ${progress.file} did not get through whole, so it goes in parts.`);
     } else {
       const { type, file, bytes, total } = progress;
       terminal.transfer(`${type === 'hash' ? 'Hashing' : 'Uploading'} the ${file}`, bytes, total);

@@ -1042,7 +1042,7 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `witness-incomplete`, `input-mismatch`, `system-mismatch`, `zk-unsupported`, `webhook-not-allowed`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`. */
+    /** @description Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `witness-incomplete`, `input-mismatch`, `system-mismatch`, `zk-unsupported`, `not-zero-knowledge`, `webhook-not-allowed`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`. */
     Unprocessable: {
       headers: {
         /** @description The request's id in the server's log: the one that it came with, if any. */
@@ -1904,6 +1904,8 @@ export interface operations {
         format?: 'binary' | 'json' | 'calldata';
         /** @description Seconds to wait for the job to end before answering. */
         wait?: number;
+        /** @description Refuses the proof unless it was blinded. */
+        zk?: boolean;
       };
       header?: never;
       path: {

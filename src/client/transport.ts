@@ -82,7 +82,7 @@ export class Transport {
         const refused = error instanceof ServerError && error.code === PROXY_LIMIT;
         if (refused) this.#refusedBytes = Math.min(this.#refusedBytes, size);
         if (!(refused || broken) || !unread()) throw error;
-        call.onProgress?.({ type: 'parts', file: file.role, error: error as Error });
+        call.onProgress?.({ type: 'retry', error: error as Error, delayMs: 0 });
       }
     }
 

@@ -24,8 +24,6 @@ export type Progress =
   /** `hash` is the reading of a circuit to find its id. `total` is absent where the size is not known ahead. */
   | { readonly type: 'hash' | 'upload'; readonly file: FileRole; readonly bytes: number; readonly total?: number }
   | { readonly type: 'job'; readonly job: Job }
-  /** A plain upload has failed with `error`, and the file now goes in parts. */
-  | { readonly type: 'parts'; readonly file: FileRole; readonly error: Error }
   | { readonly type: 'retry'; readonly error: Error; readonly delayMs: number };
 
 export interface ClientOptions {

@@ -75,8 +75,9 @@ export function ticketOf(record: JobRecord): Ticket {
   return { id, tenant, kind, priority, bytes: inputBytes(record) };
 }
 
-/** Until a job reaches a device, stopping it wastes no work there. */
-export const isBeforeDevice = (stage: string | undefined): boolean => (stage ?? 'wait') === 'wait';
+/** Until a job reaches a device, stopping it wastes no work there. It loads and solves on the host. */
+export const isBeforeDevice = (stage: string | undefined): boolean =>
+  ['wait', 'load', 'solve'].includes(stage ?? 'wait');
 
 export function encode(record: object): Buffer {
   return sealJson({ format: FORMAT, ...record });

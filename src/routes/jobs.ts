@@ -113,7 +113,11 @@ export const jobRoutes: FastifyPluginAsyncTypebox = async (app) => {
         summary: "Get a job's proof",
         description: 'A job that failed answers with its error, as the synchronous request would have.',
         params: JobParams,
-        querystring: Type.Object({ format: ProofFormat, wait: Wait }),
+        querystring: Type.Object({
+          format: ProofFormat,
+          wait: Wait,
+          zk: Type.Optional(Type.Boolean({ description: 'Refuses the proof unless it was blinded.' })),
+        }),
         response: { 200: proofResponse },
         errors: [409, 413, 422, 507],
       },
@@ -121,7 +125,12 @@ export const jobRoutes: FastifyPluginAsyncTypebox = async (app) => {
     async (request, reply) => {
       const { tenant, params, query } = request;
       const job = await awaitedJob(request, params.id, query.wait);
-      return proofBody(reply, await jobServiceOf(request).proofOf(tenant, job), query.format);
+      const proved = await jobServiceOf(request).proofOf(tenant, job);
+      if (!proved.zk && (query.zk || app.services.config.zk === 'always')) {
+        const message = "The job's proof was not blinded. Submit the job again, with ?zk=true.";
+        throw new PlonkdError('unprocessable', 'not-zero-knowledge', message);
+      }
+      return proofBody(reply, proved, query.format);
     },
   );
 

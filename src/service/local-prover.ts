@@ -173,8 +173,10 @@ export class LocalProver implements Prover {
   /** Reads a circuit that is not warm while its witness arrives. If that fails, so does the proof, which says why. */
   #startLoading(context: OperationContext, circuit: KeyedCircuit): Disposable {
     const ended = new AbortController();
-    const { tenant, onDeviceTime } = context.run;
-    context.engine.load(sourceOf(context, circuit), { tenant, onDeviceTime, signal: ended.signal }).catch(() => {});
+    const { tenant, onDeviceTime, waitMs } = context.run;
+    context.engine
+      .load(sourceOf(context, circuit), { tenant, onDeviceTime, waitMs, signal: ended.signal })
+      .catch(() => {});
     return { [Symbol.dispose]: () => ended.abort() };
   }
 

@@ -31,6 +31,9 @@ t.test('a proof is blinded on request, as a job too', async (t) => {
     t.has(await verdict({ vk: full.vk, proof: bytes }), { valid: true });
   }
   t.equal(job.json.zeroKnowledge, true);
+  const plainJob = await server.post(`${path}/proofs`, full.witness, ASYNC);
+  const refused = await server.get(`/v1/jobs/${plainJob.json.id}/proof?wait=300&zk=true`);
+  t.same([refused.status, refused.json.code], [422, 'not-zero-knowledge'], 'asking afterwards is too late');
   isProblem(t, await server.post(`${path}/proofs`, full.witness, keyed), 409, 'idempotency-conflict');
   t.equal((await paramsOf(job)).version, 2, 'which a worker that cannot blind refuses');
   const plain = await server.post(`${path}/proofs?zk=false`, full.witness, ASYNC);

@@ -45,7 +45,7 @@ const ERRORS: Record<ErrorStatus, readonly [name: string, description: string, h
   415: ['UnsupportedEncoding', 'This server cannot inflate the upload: `unsupported-encoding`.'],
   422: [
     'Unprocessable',
-    'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `witness-incomplete`, `input-mismatch`, `system-mismatch`, `zk-unsupported`, `webhook-not-allowed`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`.',
+    'Well-formed, but it cannot be proved: `unsatisfied`, `witness-mismatch`, `witness-incomplete`, `input-mismatch`, `system-mismatch`, `zk-unsupported`, `not-zero-knowledge`, `webhook-not-allowed`, `srs-too-small`, `circuit-too-large`, `unsupported-prime`, `custom-gates`.',
   ],
   429: [
     'TooManyRequests',

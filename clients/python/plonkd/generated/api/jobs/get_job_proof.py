@@ -17,6 +17,7 @@ def _get_kwargs(
     *,
     format_: GetJobProofFormat | Unset = "binary",
     wait: float | Unset = 0.0,
+    zk: bool | Unset = UNSET,
 ) -> dict[str, Any]:
 
     params: dict[str, Any] = {}
@@ -28,6 +29,8 @@ def _get_kwargs(
     params["format"] = json_format_
 
     params["wait"] = wait
+
+    params["zk"] = zk
 
     params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
@@ -119,6 +122,7 @@ def sync_detailed(
     client: AuthenticatedClient | Client,
     format_: GetJobProofFormat | Unset = "binary",
     wait: float | Unset = 0.0,
+    zk: bool | Unset = UNSET,
 ) -> Response[File | Problem]:
     """Get a job's proof
 
@@ -128,6 +132,7 @@ def sync_detailed(
         id (str):
         format_ (GetJobProofFormat | Unset):  Default: 'binary'.
         wait (float | Unset):  Default: 0.0.
+        zk (bool | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -141,6 +146,7 @@ def sync_detailed(
         id=id,
         format_=format_,
         wait=wait,
+        zk=zk,
     )
 
     response = client.get_httpx_client().request(
@@ -156,6 +162,7 @@ def sync(
     client: AuthenticatedClient | Client,
     format_: GetJobProofFormat | Unset = "binary",
     wait: float | Unset = 0.0,
+    zk: bool | Unset = UNSET,
 ) -> File | Problem | None:
     """Get a job's proof
 
@@ -165,6 +172,7 @@ def sync(
         id (str):
         format_ (GetJobProofFormat | Unset):  Default: 'binary'.
         wait (float | Unset):  Default: 0.0.
+        zk (bool | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -179,6 +187,7 @@ def sync(
         client=client,
         format_=format_,
         wait=wait,
+        zk=zk,
     ).parsed
 
 
@@ -188,6 +197,7 @@ async def asyncio_detailed(
     client: AuthenticatedClient | Client,
     format_: GetJobProofFormat | Unset = "binary",
     wait: float | Unset = 0.0,
+    zk: bool | Unset = UNSET,
 ) -> Response[File | Problem]:
     """Get a job's proof
 
@@ -197,6 +207,7 @@ async def asyncio_detailed(
         id (str):
         format_ (GetJobProofFormat | Unset):  Default: 'binary'.
         wait (float | Unset):  Default: 0.0.
+        zk (bool | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -210,6 +221,7 @@ async def asyncio_detailed(
         id=id,
         format_=format_,
         wait=wait,
+        zk=zk,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -223,6 +235,7 @@ async def asyncio(
     client: AuthenticatedClient | Client,
     format_: GetJobProofFormat | Unset = "binary",
     wait: float | Unset = 0.0,
+    zk: bool | Unset = UNSET,
 ) -> File | Problem | None:
     """Get a job's proof
 
@@ -232,6 +245,7 @@ async def asyncio(
         id (str):
         format_ (GetJobProofFormat | Unset):  Default: 'binary'.
         wait (float | Unset):  Default: 0.0.
+        zk (bool | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -247,5 +261,6 @@ async def asyncio(
             client=client,
             format_=format_,
             wait=wait,
+            zk=zk,
         )
     ).parsed
