@@ -17,7 +17,11 @@ export default fp<{ lingerMs: number }>(async (app, { lingerMs }) => {
     maxSessionMemory: 256,
     settings: { initialWindowSize: STREAM_WINDOW_BYTES, maxFrameSize: 1 << 20, maxConcurrentStreams: 1024 },
   });
-  http2.on('session', (session) => session.setLocalWindowSize(SESSION_WINDOW_BYTES));
+  http2.on('session', (session) => {
+    session.setLocalWindowSize(SESSION_WINDOW_BYTES);
+    // Open streams still run to their end.
+    session.setTimeout(http1.keepAliveTimeout, () => session.close());
+  });
   for (const event of ['request', 'checkContinue']) {
     http2.on(event, (request: Http2ServerRequest, response: Http2ServerResponse) => {
       const { stream } = request;

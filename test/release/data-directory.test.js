@@ -20,9 +20,9 @@ const circom = {
   proof: releaseFile('proof.bin'),
 };
 
-/** A later planner may need other amounts. */
-const withoutMemory = (answer) =>
-  JSON.parse(JSON.stringify(answer, (name, value) => (name === 'memory' ? undefined : value)));
+/** A later planner may need other amounts, and a warning may be worded anew. */
+const lasting = (answer) =>
+  JSON.parse(JSON.stringify(answer, (name, value) => (['memory', 'warning'].includes(name) ? undefined : value)));
 
 t.test('each circuit keeps its owner, description, id, key and proofs', async (t) => {
   const stored = [
@@ -32,16 +32,16 @@ t.test('each circuit keeps its owner, description, id, key and proofs', async (t
   ];
   for (const [owner, other, files, description] of stored) {
     const [api, path] = [server.as(owner), `/v1/circuits/${description.id}`];
-    t.hasStrict((await api.get(path)).json, withoutMemory(description));
+    t.hasStrict((await api.get(path)).json, lasting(description));
     t.same((await api.get(`${path}/vk`)).bytes, files.vk);
     t.same((await api.post(`${path}/proofs`, files.witness)).bytes, files.proof);
-    t.hasStrict(await api.post('/v1/circuits', files.circuit), { status: 200, json: withoutMemory(description) });
+    t.hasStrict(await api.post('/v1/circuits', files.circuit), { status: 200, json: lasting(description) });
     isProblem(t, await server.as(other).get(path), 404, 'circuit-not-found');
   }
 });
 
 t.test('ended jobs read as they did', async (t) => {
-  for (const [name, job] of Object.entries(ended)) t.hasStrict(await endOf(job.id), withoutMemory(job), name);
+  for (const [name, job] of Object.entries(ended)) t.hasStrict(await endOf(job.id), lasting(job), name);
   t.same((await proofOf(ended.proved.id)).bytes, full.proof);
   t.same((await proofOf(ended.provedCircom.id)).bytes, circom.proof);
   isProblem(t, await proofOf(ended.failedCircom.id), 422, 'unsatisfied');

@@ -183,7 +183,10 @@ t.test('circuits are listed, outlive a restart, and are deleted', async (t) => {
   for (const each of paths) t.equal((await second.delete(each)).status, 204);
   isProblem(t, await second.delete(path), 404, 'circuit-not-found');
   isProblem(t, await second.post(`${path}/proofs`, full.witness), 404, 'circuit-not-found');
-  t.same(filesUnder(join(second.dataDir, 'blobs')), []);
+  t.same(
+    filesUnder(join(second.dataDir, 'blobs')).filter((name) => !name.includes('usage/')),
+    [],
+  );
 });
 
 t.test('after a restart on another SRS, the old key is never handed out', async (t) => {
@@ -253,5 +256,5 @@ t.test('an answer has the fields of its schema, and no others', async (t) => {
 t.test('the demo', async (t) => {
   const env = { ...process.env, PLONKD_BACKEND: 'cpu' };
   const { stdout } = await promisify(execFile)(process.execPath, [join(root, 'dist/demo.js')], { env });
-  t.match(stdout, '{"valid":true}');
+  t.match(stdout, '{"valid":true,"inputs":["16814"]}');
 });

@@ -146,3 +146,10 @@ t.test('in S3, any server takes the next part', needs('weed'), async (t) => {
   t.same((await one.post(`${path}/proofs?witness=${idOf(location)}`)).bytes, full.proof);
   await Promise.all([one.close(), two.close()]);
 });
+
+t.test('a part that finds no room is refused by that cause', async (t) => {
+  const api = await startServer(t, { PLONKD_SCRATCH: '1MiB' });
+  const part = Buffer.alloc(8 << 20);
+  const { location } = (await create(api, part.length)).headers;
+  isProblem(t, await patch(api, location, 0, part), 507, 'storage-full');
+});

@@ -1,11 +1,11 @@
 // The tus protocol. @tus/server speaks it; this gives it the tenant's uploads, and puts its refusals in our terms.
+import type { Readable } from 'node:stream';
 import { DataStore, ERRORS, MemoryLocker, Server, Upload } from '@tus/server';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { uploadTooLarge } from '../../inputs/upload.js';
 import { newUploadId, type ResumableUpload, type ResumableUploads } from '../../service/resumable.js';
 import type { Caller } from '../../service/types.js';
 import { PlonkdError } from '../../util/errors.js';
-import type { ByteSource } from '../../util/types.js';
 import { readBody } from './body.js';
 
 const REQUEST_HEADER = /^(tus-|upload-|content-(type|length)$)/;
@@ -38,8 +38,9 @@ class TenantStore extends DataStore {
     return new Upload({ id, size, offset, metadata, creation_date: new Date(createdAt).toISOString() });
   }
 
-  override write(bytes: ByteSource, id: string): Promise<number> {
-    return this.uploads.append(this.caller, id, this.found, bytes);
+  override write(bytes: Readable, id: string): Promise<number> {
+    // If a failure destroyed the library's stream, the library would report its own error in place of that failure.
+    return this.uploads.append(this.caller, id, this.found, bytes.iterator({ destroyOnReturn: false }));
   }
 
   override declareUploadLength(id: string, size: number): Promise<void> {
@@ -105,14 +106,18 @@ export async function answerTus(request: FastifyRequest, reply: FastifyReply): P
     onResponseError: (_request, error) => void (refusal = error),
   });
   const headers = Object.entries(request.raw.headers).filter(([name]) => REQUEST_HEADER.test(name));
+  const bytes = body();
   const sent = new Request(new URL(request.url, 'http://plonkd'), {
     method,
     headers: Object.fromEntries(headers) as Record<string, string>,
-    body: method === 'POST' || method === 'PATCH' ? body() : undefined,
+    body: method === 'POST' || method === 'PATCH' ? bytes : undefined,
     duplex: 'half',
   });
   caller.upload.isArriving = true;
-  const answer = await server.handleWeb(sent).finally(() => finished.abort());
+  const answer = await server.handleWeb(sent).finally(() => {
+    finished.abort();
+    return bytes.return(undefined);
+  });
 
   for (const [name, value] of answer.headers) if (RESPONSE_HEADER.test(name)) reply.header(name, value);
   if (!answer.ok) {
