@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { Server } from './app.js';
 import { loadConfig, type Environment } from './config.js';
+import type { Opening } from './service/resources.js';
 
 /** npm passes on a Ctrl-C that the terminal has sent too, and that repeat is no call to hurry. */
 const REPEAT_MS = 1000;
@@ -15,6 +16,18 @@ const loadAhead: (path: string) => void = createRequire(import.meta.url);
 
 /** The HTTP server's code in parts. Between two, a device that has finished a step of its opening starts the next. */
 const HTTP_PARTS = ['fastify', 'prom-client', './service/services.js', './routes/index.js', './app.js'];
+
+/** What a first request would load. It is loaded sooner if the devices leave time. */
+const REQUEST_PARTS = ['fast-json-stringify', '@fastify/ajv-compiler'];
+
+async function loadWhileOpening({ resources }: Opening): Promise<void> {
+  let waiting = true;
+  void Promise.allSettled([resources]).then(() => (waiting = false));
+  for (const part of [...HTTP_PARTS, ...REQUEST_PARTS]) {
+    await nextTurn();
+    if (waiting || HTTP_PARTS.includes(part)) loadAhead(part);
+  }
+}
 
 /** Runs a server until a signal or a failure stops it, and gives the exit code. A second signal exits at once. */
 export async function serve(env: Environment): Promise<number> {
@@ -36,10 +49,7 @@ export async function serve(env: Environment): Promise<number> {
     const config = loadConfig(env);
     loadAhead('./service/resources.js');
     const opening = await (await import('./service/resources.js')).startOpening(config, loadAhead);
-    for (const part of HTTP_PARTS) {
-      await nextTurn();
-      loadAhead(part);
-    }
+    await loadWhileOpening(opening);
     const { startServer } = await import('./app.js');
     server = await startServer(config, { opening });
     const failure = await server.stopped;

@@ -1,7 +1,7 @@
 // What an engine runs on. This is the slow part of opening one, and needs little of the engine's code.
 import { Srs } from '../kzg/srs.js';
 import type { Device } from './device.js';
-import { openDevices } from './open-devices.js';
+import { openDevices, type OnLibrary } from './open-devices.js';
 import type { EngineOptions } from './types.js';
 
 export interface Hardware {
@@ -9,8 +9,7 @@ export interface Hardware {
   readonly devices: readonly Device[];
 }
 
-/** `onLibrary` is called once the native library has loaded, and what remains is mostly to wait for the driver. */
-export async function openHardware(options: EngineOptions, onLibrary?: () => void): Promise<Hardware> {
+export async function openHardware(options: EngineOptions, onLibrary?: OnLibrary): Promise<Hardware> {
   const srs = await Srs.open(options.srs);
   try {
     return { srs, devices: await openDevices(options, onLibrary) };

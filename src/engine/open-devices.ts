@@ -10,12 +10,15 @@ import type { EngineOptions } from './types.js';
 /** Left free on a card, for the code and stacks that the driver loads as kernels first run. */
 const DRIVER_MARGIN = 512 << 20;
 
+/** Called once the native library has loaded, and what remains is mostly to wait for the driver. */
+export type OnLibrary = (library: NativeLibrary) => void;
+
 interface Found {
   readonly library: NativeLibrary;
   readonly infos: readonly DeviceInfo[];
 }
 
-export async function openDevices(options: EngineOptions, onLibrary?: () => void): Promise<Device[]> {
+export async function openDevices(options: EngineOptions, onLibrary?: OnLibrary): Promise<Device[]> {
   const { library, infos } = await findDevices(options, onLibrary);
   const pages = new PagePool(library, infos[0].index);
   const devices: Device[] = [];
@@ -35,7 +38,7 @@ export async function openDevices(options: EngineOptions, onLibrary?: () => void
   }
 }
 
-async function findDevices({ backend, devices, log }: EngineOptions, onLibrary?: () => void): Promise<Found> {
+async function findDevices({ backend, devices, log }: EngineOptions, onLibrary?: OnLibrary): Promise<Found> {
   if (backend !== 'cpu') {
     try {
       return await findCards(devices, onLibrary);
@@ -46,15 +49,15 @@ async function findDevices({ backend, devices, log }: EngineOptions, onLibrary?:
     }
   }
   const library = await NativeLibrary.load('cpu');
-  onLibrary?.();
+  onLibrary?.(library);
   return { library, infos: await Promise.all((devices ?? [0]).map((index) => describeDevice(library, index))) };
 }
 
-async function findCards(chosen: readonly number[] | undefined, onLibrary?: () => void): Promise<Found> {
+async function findCards(chosen: readonly number[] | undefined, onLibrary?: OnLibrary): Promise<Found> {
   if (!hasCudaDriver())
     throw new Error('no NVIDIA driver (libcuda.so.1) is installed, or this container cannot see it');
   const library = await NativeLibrary.load('cuda');
-  onLibrary?.();
+  onLibrary?.(library);
   const count = await countDevices(library);
   const missing = chosen?.find((index) => index >= count);
   if (missing !== undefined) throw new Error(`PLONKD_DEVICES names device ${missing}, but the driver shows ${count}`);

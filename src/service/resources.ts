@@ -2,6 +2,7 @@
 import { assertSrsAllowed, type Config } from '../config.js';
 import type { Hardware } from '../engine/hardware.js';
 import type { Engine, EngineOptions } from '../engine/types.js';
+import { startSumThreads } from '../storage/checksum.js';
 import { openStore } from '../storage/index.js';
 import type { BlobStore } from '../storage/types.js';
 import { artifactsUnder } from './artifacts.js';
@@ -50,9 +51,13 @@ export async function startOpening(config: Config, loadAhead?: (path: string) =>
     const { openHardware } = await import('../engine/hardware.js');
     let hardware!: Promise<Hardware>;
     // The driver starts first, and the rest of the engine's code loads meanwhile.
-    await new Promise<void>((resolve, reject) => (hardware = openHardware(options, resolve)).catch(reject));
+    const { backend } = await new Promise<{ backend: string }>((resolve, reject) =>
+      (hardware = openHardware(options, resolve)).catch(reject),
+    );
     loadAhead?.('./engine/index.js');
     const { openEngine } = await import('../engine/index.js');
+    // A card is slow to open, and a stored circuit's read would otherwise begin by waiting for these.
+    if (backend === 'cuda') startSumThreads().catch(() => {});
     onLoaded();
     return openEngine(options, hardware);
   }

@@ -22,6 +22,11 @@ export function damaged(what: string, cure: string): PlonkdError {
 
 export const isDamaged = (error: unknown): error is PlonkdError => error instanceof PlonkdError && error.code === CODE;
 
+/** Starts as many threads as one reader uses. They end by themselves if none comes. */
+export async function startSumThreads(): Promise<void> {
+  await Promise.all(Array.from({ length: SUMS_AT_ONCE }, () => sumChunk(new Uint8Array(THREAD_BYTES))));
+}
+
 export async function checksumOfFile(path: string): Promise<number> {
   const { size } = await stat(path).catch(failOnDisk);
   if (size < THREAD_BYTES) return crc32(await readFile(path).catch(failOnDisk));
