@@ -15,7 +15,7 @@ const REPEAT_MS = 1000;
 const loadAhead: (path: string) => void = createRequire(import.meta.url);
 
 /** The HTTP server's code in parts. Between two, a device that has finished a step of its opening starts the next. */
-const HTTP_PARTS = ['fastify', 'prom-client', './service/services.js', './routes/index.js', './app.js'];
+const HTTP_PARTS = ['fastify', 'prom-client', 'typebox', './service/services.js', './routes/index.js', './app.js'];
 
 /** What a first request would load. It is loaded sooner if the devices leave time. */
 const REQUEST_PARTS = ['fast-json-stringify', '@fastify/ajv-compiler'];
