@@ -1,5 +1,5 @@
 // A new user's way in: the README's commands in a fresh clone, then the package installed from that clone.
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -9,11 +9,8 @@ import { aimedAt, codeBlocks, readPage, run, runBlocks, serve, shell } from '../
 import { root, vectorFile, vectorPath } from '../support/fixtures.js';
 import { client, tempDir } from '../support/server.js';
 
-if (
-  !process.env.CI &&
-  (!existsSync(join(root, '.git')) || spawnSync('npm', ['ping', '--fetch-retries=0']).status !== 0)
-) {
-  t.plan(0, 'needs a git checkout and an npm registry');
+if (!process.env.CI && !process.env.PLONKD_TEST_INSTALL) {
+  t.plan(0, 'takes minutes, and needs a git checkout and an npm registry: set PLONKD_TEST_INSTALL=1');
   process.exit(0);
 }
 

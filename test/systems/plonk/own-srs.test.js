@@ -89,9 +89,9 @@ t.test('the command trims it, checks it and proves on it', async (t) => {
   const plonkd = (...args) => run(process.execPath, [BIN, ...args], { cwd });
   const json = async (...args) => JSON.parse((await plonkd(...args, '--json')).stdout);
   await plonkd('srs', 'trim', srs, '--log-n', '5', '-o', 'small.key');
-  t.same(readFileSync(join(cwd, 'small.key')), ownSrs(32).bytes);
-  t.has(await json('inspect', 'small.key'), { kind: 'srs', points: 32, insecure: false });
-  t.has(await json('srs', 'check', 'small.key'), { checked: 32 });
+  t.same(readFileSync(join(cwd, 'small.key')), ownSrs(32 + 9).bytes, 'with the points for blinding');
+  t.has(await json('inspect', 'small.key'), { kind: 'srs', points: 41, insecure: false });
+  t.has(await json('srs', 'check', 'small.key'), { checked: 41 });
   t.has(await plonkd('prove', vectorPath('full', 'assembly.plka'), '--srs', 'small.key'), { code: 0, stderr: '' });
   t.same(readFileSync(join(cwd, 'proof.bin')), proof.bytes);
   for (const [stderr, path] of Object.entries(damaged))
