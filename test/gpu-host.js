@@ -78,11 +78,11 @@ async function vectors() {
 
 async function blinding() {
   const runs = [
-    [devVectors, { lagrange: true }],
-    [devVectors, { devices: [0, 0], split: 'always' }],
+    { names: devVectors, lagrange: true },
+    { names: devVectors, devices: [0, 0], split: 'always' },
   ];
-  if (!needsRealData.skip) runs.push([['ignition'], { srs: realPath('ignition/ignition-15.key') }]);
-  for (const [names, options] of runs) {
+  if (!needsRealData.skip) runs.push({ names: ['ignition'], srs: realPath('ignition/ignition-15.key') });
+  for (const { names, ...options } of runs) {
     await check(`blinding with ${JSON.stringify(options)}`, async () => {
       await checkBlinding(names, { backend: 'cuda', deviceMemory: 2 ** 31, ...options });
       return true;

@@ -39,7 +39,7 @@ export const anywhere = (command: Command): Command =>
     .option(
       '-H, --header <line>',
       'send "Name: value" too, as with each line of PLONKD_HEADERS',
-      (line, lines: string[] = []) => [...lines, line],
+      (line, lines: string[] | undefined) => [...(lines ?? []), line],
     )
     .option('--part-size <MiB>', 'upload in parts from the start, and not only after a failure', integer(1, 1024));
 

@@ -50,7 +50,7 @@ export interface Basis {
   /** How many points of the SRS each device holds. Any number will do. */
   readonly count: number;
   /** Turns those points, once they have been checked, into the bases. */
-  change?(points: DeviceBuffer): void;
+  readonly change?: (points: DeviceBuffer) => void;
 }
 
 /** The powers of τ, from a file or generated, as the bases of each size's MSMs. */

@@ -78,7 +78,7 @@ t.test('an uploaded circuit that reads the dummy gets a warning with the row', a
         code,
         detail.split(' is')[0],
       ]);
-      t.strictSame(found, row === undefined ? [] : [['free-wire', `Row ${row}`]], name);
+      t.strictSame(found, row === undefined ? [] : [['free-wire', `Row ${Number(row)}`]], name);
     }
   }
 });

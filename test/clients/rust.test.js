@@ -266,7 +266,9 @@ await t.test('a platform may take Authorization, and answer 303 on its own origi
   t.same((await prove(platform, 'rescue', { flags })).proof, vectorFile('rescue', 'proof.bin'));
 
   let visits = 0;
-  location = await startProxy(t, url, () => void visits++);
+  location = await startProxy(t, url, () => {
+    visits++;
+  });
   t.match((await prove(platform, 'rescue', { flags })).stderr, `A redirect to ${location} was not followed`);
   t.equal(visits, 0, 'another origin never sees the key');
   held.resume();

@@ -59,7 +59,8 @@ t.test('open jobs run', async (t) => {
   const { circuitId } = await endOf(open.registerCircom);
   t.match((await ann.get(`/v1/circuits/${circuitId}`)).json, { stale: false, circom: { wires: 13 } });
   const listed = (await ann.get('/v1/jobs')).json.jobs.map(({ id }) => id);
-  t.strictSame(listed.sort(), [...Object.values(ended).map(({ id }) => id), ...Object.values(open)].sort());
+  const ids = [...Object.values(ended).map(({ id }) => id), ...Object.values(open)];
+  t.strictSame(listed.sort(), ids.map(String).sort());
 });
 
 t.test('an idempotency key still names its job', async (t) => {

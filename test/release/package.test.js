@@ -168,7 +168,7 @@ t.test('the command line', async (t) => {
     [`doctor ${local}`, { ok: true, checks: Array }],
   ];
   for (const [line, result] of steps) {
-    const { code, stdout } = await command(`${line} --json`);
+    const { code, stdout } = await command(line.concat(' --json'));
     t.match({ code, ...JSON.parse(stdout) }, { code: 0, ...result }, line);
   }
   const written = { 'proof.bin': 'proof.bin', 'vk.bin': 'vk.bin', key: 'vk.bin', joined: 'assembly.plka' };

@@ -145,7 +145,8 @@ async function faultOf(seed, names, rounds) {
   const first = build(seed, names, 0);
   const circuit = Buffer.from(first.builder.circuit());
   const plan = await planOf(circuit);
-  if (String(plan.given) !== String(first.secrets)) return `given ${plan.given}, and free ${first.secrets}`;
+  if (String(plan.given) !== String(first.secrets))
+    return `given ${String(plan.given)}, and free ${String(first.secrets)}`;
   for (let inputs = 0; inputs < rounds; inputs++) {
     const { builder } = inputs ? build(seed, names, inputs) : first;
     if (inputs === 1 && !circuit.equals(builder.circuit())) return 'the circuit depends on the inputs';
@@ -172,6 +173,6 @@ t.test('and so do circuits of several', async (t) => {
   for (let seed = 0; seed < 2 * SEEDS; seed++) {
     const random = seededRandom(`mix ${seed}`);
     const names = Array.from({ length: 6 }, () => random.pick(Object.keys(GADGETS)));
-    t.equal(await faultOf(seed, names, 4), undefined, `${seed}: ${names}`);
+    t.equal(await faultOf(seed, names, 4), undefined, `${seed}: ${names.join()}`);
   }
 });

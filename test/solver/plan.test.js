@@ -213,7 +213,7 @@ t.test('a plan is stored, and no damage to it can crash', async (t) => {
       changed[random.below(random.pick([600, 3000, bytes.length]))] ^= 1 << random.below(8);
       seen.add(await outcome(changed));
     }
-    t.same([...seen].sort(), ['damaged', 'right', 'wrong']);
+    t.same(seen, new Set(['damaged', 'right', 'wrong']));
 
     async function* failing() {
       yield bytes;

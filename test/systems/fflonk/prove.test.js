@@ -39,14 +39,15 @@ t.test('the bytes are the same under every plan, and the peak is within it', asy
     [5, 4],
     [10, 1],
   ]) {
-    const { least, best, plan } = await plannerFor(circuitOf(logN), logN === 5);
+    const planner = await plannerFor(circuitOf(logN), logN === 5);
+    const { least, best } = planner;
     for (let step = 0; step <= steps; step++) {
       // Closer together near the least, where plans differ most.
       const deviceMemory = 256 * Math.ceil((least + (best - least) * (step / steps) ** 2) / 256);
       const prover = await testEngine(t, { deviceMemory, precompute: logN === 5 });
       await givesReference(t, prover, logN);
       const { peak } = prover.engine.devices[0].context.usage();
-      t.ok(peak > 0 && peak <= plan(deviceMemory).peak, `${peak} of ${deviceMemory} bytes at 2^${logN}`);
+      t.ok(peak > 0 && peak <= planner.plan(deviceMemory).peak, `${peak} of ${deviceMemory} bytes at 2^${logN}`);
     }
   }
 });

@@ -21,9 +21,14 @@ t.test('each point and scalar is checked', async (t) => {
     [(point) => ({ ...point, y: point.y + Q }), 'has a coordinate that is not below q'],
     [(point) => ({ ...point, y: point.y + 1n }), 'is not on the curve'],
   ]) {
-    refuses(t, verifyProof({ ...key, fixed: spoil(key.fixed) }, proof), `In the key, c0 ${fault}`);
+    refuses(t, verifyProof({ ...key, fixed: spoil(key.fixed) }, proof), `In the key, c0 ${String(fault)}`);
     for (const [path, copy] of changedProofs((value) => (isPoint(value) ? spoil(value) : value + R))) {
-      refuses(t, verifyProof(key, copy), new RegExp(`^In the proof, \\S+ (${fault}|is not a scalar below r)`), path);
+      refuses(
+        t,
+        verifyProof(key, copy),
+        new RegExp(`^In the proof, \\S+ (${String(fault)}|is not a scalar below r)`),
+        path,
+      );
     }
   }
   for (const i of [0, 1]) {

@@ -26,7 +26,7 @@ function rankOf(rows) {
 /** One proof with these masks and the same challenges as any other. The two opening proofs follow from the rest. */
 async function shownValues(t, prove, masks) {
   const atTau = [];
-  const { commitments } = Masks.prototype;
+  const commitments = Reflect.get(Masks.prototype, 'commitments');
   const spy = t.capture(Masks.prototype, 'commitments', async function (polynomials, unmasked) {
     const points = await commitments.call(this, polynomials, unmasked);
     atTau.push(
@@ -74,7 +74,7 @@ async function jacobianOf(t, prove) {
 for (const [name, shown] of Object.entries(SHOWN)) {
   t.test(`the ${shown} values that a proof of ${name} shows have full rank in its masks`, async (t) => {
     let byMask;
-    const { prove } = plonk;
+    const prove = plonk.prove.bind(plonk);
     // The engine's own proof comes last, on the devices that it has leased for it.
     t.capture(plonk, 'prove', async (circuit, srs, request, progress) => {
       byMask = await jacobianOf(t, (changes) => prove(circuit, srs, { ...request, ...changes }, progress));

@@ -25,10 +25,15 @@ t.test('each point and scalar is checked', async (t) => {
   ];
   for (const [spoil, fault] of faults) {
     for (const [path, copy] of changedCopies(commitments, spoil)) {
-      refuses(t, verifyProof({ ...copy, g2 }, proof), new RegExp(`^In the key, \\S+ ${fault}`), path);
+      refuses(t, verifyProof({ ...copy, g2 }, proof), new RegExp(`^In the key, \\S+ ${String(fault)}`), path);
     }
     for (const [path, copy] of changedCopies(proof, (value) => (isPoint(value) ? spoil(value) : value + R))) {
-      refuses(t, verifyProof(key, copy), new RegExp(`^In the proof, \\S+ (${fault}|is not a scalar below r)`), path);
+      refuses(
+        t,
+        verifyProof(key, copy),
+        new RegExp(`^In the proof, \\S+ (${String(fault)}|is not a scalar below r)`),
+        path,
+      );
     }
   }
   for (const i of [0, 1]) {
