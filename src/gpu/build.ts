@@ -39,9 +39,11 @@ function hostHasAdx(): boolean {
 function toolchain(backend: Backend): Toolchain {
   const common = ['-std=c++17', '-O2'];
   const host = ['-fPIC', '-fvisibility=hidden', '-pthread', '-Wall', ...(hostHasAdx() ? ['-madx', '-mbmi2'] : [])];
+  // koffi closes the library at exit, while the library's own threads may still be running its code.
+  const shared = ['-shared', '-Xlinker', '-z', '-Xlinker', 'nodelete'];
   if (backend === 'cpu') {
     const [compiler, compile] = [process.env['CXX'] ?? 'g++', [...common, ...host]];
-    return { compiler, folder: 'host', compile, compileHostOnly: compile, link: ['-shared', '-pthread'] };
+    return { compiler, folder: 'host', compile, compileHostOnly: compile, link: [...shared, '-pthread'] };
   }
   const chosen = process.env['PLONKD_CUDA_ARCH'];
   if (chosen && !/^\d+(,\d+)*$/.test(chosen))
@@ -55,7 +57,7 @@ function toolchain(backend: Backend): Toolchain {
     folder: 'device',
     compile: [...common, '-x', 'cu', '--extended-lambda', '-Xcompiler=-fPIC,-fvisibility=hidden', ...targets],
     compileHostOnly: [...common, `-Xcompiler=${host.join()}`],
-    link: ['-shared', '-cudart=static', '-Xcompiler=-static-libstdc++', '-Xlinker=--exclude-libs=ALL', ...targets],
+    link: [...shared, '-cudart=static', '-Xcompiler=-static-libstdc++', '-Xlinker=--exclude-libs=ALL', ...targets],
   };
 }
 
