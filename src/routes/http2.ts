@@ -49,14 +49,17 @@ export default fp<{ lingerMs: number }>(async (app, { lingerMs }) => {
       head = Buffer.concat([head, chunk]);
       if (head.length < PREFACE.length) return;
       clearTimeout(timer);
-      socket.off('data', choose).off('end', drop).off('error', drop).pause().unshift(head);
+      socket.off('data', choose).off('end', drop).off('error', drop);
       if (PREFACE.equals(head.subarray(0, PREFACE.length))) {
         // Otherwise a session would outlive a client that has closed its side.
         socket.allowHalfOpen = false;
+        socket.pause().unshift(head);
         http2.emit('connection', socket);
       } else {
+        // With a read under way the socket starts no other, which would undo the pause that holds back a fast upload.
+        socket.read(0);
         serveHttp1.call(http1, socket);
-        socket.resume();
+        socket.emit('data', head);
       }
     };
     socket.on('data', choose).on('end', drop);

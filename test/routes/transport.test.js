@@ -1,9 +1,13 @@
 // How bytes reach the server: HTTP/2, large bodies, pipelining and compression.
 import { once } from 'node:events';
 import { connect } from 'node:http2';
+import { createConnection } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import zlib from 'node:zlib';
+import Fastify from 'fastify';
 import t from 'tap';
+import sharePort from '../../dist/routes/http2.js';
 import { seeded } from '../support/seeded.js';
 import { fileOf, sectionsOf } from '../support/plka.js';
 import { startServer, until } from '../support/server.js';
@@ -47,6 +51,22 @@ t.test('HTTP/2 shares the port', async (t) => {
   leaving.close(8);
   await untilMetric('requests_in_flight', 0);
   release();
+});
+
+t.test('HTTP/1 on that port stops reading a body that nobody takes', async (t) => {
+  const app = Fastify().register(sharePort, { lingerMs: 1000 });
+  const arrived = new Promise((resolve) => app.addHook('onRequest', ({ raw }) => resolve(raw)));
+  await app.post('/', () => {}).listen({ host: '127.0.0.1', port: 0 });
+  const socket = createConnection(app.server.address().port, '127.0.0.1').on('error', () => {});
+  t.teardown(() => app.close());
+  // In one write, so that the bytes which tell the protocol come with more of the body than a request buffers.
+  socket.write(
+    Buffer.concat([Buffer.from(`POST / HTTP/1.1\r\nhost: x\r\ncontent-length: ${large.length}\r\n\r\n`), large]),
+  );
+  const request = await arrived;
+  await sleep(300);
+  t.ok(request.readableLength < 1 << 20, `${request.readableLength} bytes wait`);
+  t.ok((await buffer(request)).equals(large));
 });
 
 t.test('a large body arrives whole, and is still cut short, refused or left like any other', async (t) => {
