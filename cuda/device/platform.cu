@@ -94,10 +94,10 @@ Platform::~Platform() = default;
 
 void Platform::select() { check(cudaSetDevice(device)); }
 
-// Pinning a page may have chosen another device for this thread.
 // A kernel is over within milliseconds.
 void Platform::interrupt(bool) {}
 
+// Pinning a page may have chosen another device for this thread.
 Launcher& Platform::launcher(u64 stream) {
   select();
   state->launcher.stream = state->streams[stream];

@@ -1,10 +1,10 @@
-import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import type { CircuitHeader } from '../formats/types.js';
 import { Semaphore } from '../util/semaphore.js';
 import { fromReply, type ThreadReply } from '../util/thread-reply.js';
 import type { CircomOrigin } from './program.js';
 import type { CompileOptions } from './target.js';
+import { POOL_THREADS } from '../util/pool-size.js';
 
 export interface CompileTask extends CompileOptions {
   readonly r1cs: string;
@@ -21,7 +21,7 @@ export interface CompileResult {
 }
 
 /** Each thread holds a whole circuit in memory, so further calls wait their turn. */
-const threads = new Semaphore(Math.min(4, availableParallelism()));
+const threads = new Semaphore(POOL_THREADS);
 
 /** Compiles an `.r1cs` file on a thread of its own, which has ended by the time the promise settles. */
 export async function compileFile(task: CompileTask, signal?: AbortSignal): Promise<CompileResult> {

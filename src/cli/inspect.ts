@@ -1,5 +1,4 @@
 import { stat } from 'node:fs/promises';
-import { hexWord } from '../bn254/bytes.js';
 import { readWires } from '../circom/witness.js';
 import { COEFFICIENT_COLUMNS } from '../formats/plka/layout.js';
 import { identify, sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
@@ -18,7 +17,7 @@ import { inspectPlka, type InspectFlags } from './inspect-plka.js';
 import { parseKeyOrProof } from './key-or-proof.js';
 import { diskLoadOptions } from './plka-files.js';
 import type { Action, Report, Session } from './run.js';
-import { inputRows, table } from './text.js';
+import { inputRows, table, inputFields } from './text.js';
 
 export const inspect: Action<InspectFlags & { vk?: string }> = async ([path], flags, session) => {
   const { head, upload } = await peek(await openInput(path, session), SNIFF_BYTES);
@@ -85,14 +84,14 @@ async function inspectCircomWitness(kind: FileKind, head: Buffer, upload: Upload
 
 function inspectSignals(inputs: readonly bigint[]): Report {
   return {
-    json: { kind: 'public', inputs: inputs.map(hexWord), publicSignals: inputs.map(String) },
+    json: { kind: 'public', ...inputFields(inputs) },
     text: table([['kind', "public signals (snarkjs's public.json)"], ...inputRows(inputs)]),
   };
 }
 
 function inspectCalldata({ inputs, words }: CalldataWords): Report {
   return {
-    json: { kind: 'calldata', words: words.length, inputs: inputs.map(hexWord), publicSignals: inputs.map(String) },
+    json: { kind: 'calldata', words: words.length, ...inputFields(inputs) },
     text: table([['kind', 'calldata, which --vk reads as a proof'], ['words', words.length], ...inputRows(inputs)]),
   };
 }
@@ -142,7 +141,7 @@ function inspectProof(proof: AnyProof, format: string): Report {
     lookups: plonk?.lookup !== undefined,
   };
   return {
-    json: { kind: 'proof', format, ...facts, inputs: inputs.map(hexWord), publicSignals: inputs.map(String) },
+    json: { kind: 'proof', format, ...facts, ...inputFields(inputs) },
     text: table([
       ['kind', `proof (${format})`],
       ['system', facts.system],

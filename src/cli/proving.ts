@@ -1,12 +1,20 @@
 // The commands that run here or on a server.
-import { hexWord } from '../bn254/bytes.js';
 import { isOnDevelopmentSrs, systemName } from '../systems/any.js';
 import { listSignals, signalsOf, withSignals, witnessFrom, type CircomFlags } from './circom.js';
 import { assertWritable, keyAs, proofAs, writeOutput, type ProofFormat } from './files.js';
 import type { Action } from './run.js';
 import { chooseRunner, type RunnerFlags } from './runner.js';
 import { blindsEveryProof } from './settings.js';
-import { counted, describeMemory, INSECURE, listed, notZeroKnowledge, table, warningRows } from './text.js';
+import {
+  counted,
+  describeMemory,
+  INSECURE,
+  listed,
+  notZeroKnowledge,
+  table,
+  warningRows,
+  inputFields,
+} from './text.js';
 
 const PROOF_FILES = { binary: 'proof.bin', json: 'proof.json', calldata: 'calldata.json' } as const;
 
@@ -36,7 +44,7 @@ export const prove: Action<Flags> = async ([circuit, witness], flags, session) =
   const system = systemName(proof);
   if (circom && !zeroKnowledge) session.terminal.note(notZeroKnowledge(system));
   if (insecure) session.terminal.note(INSECURE);
-  const signals = { inputs: proof.inputs.map(hexWord), publicSignals: proof.inputs.map(String) };
+  const signals = inputFields(proof.inputs);
   const made = `Proved 2^${Math.log2(proof.size!)} rows in ${timings.prove?.toFixed(0)} ms`;
   return {
     json: { output, vk, public: flags.public, circuitId, system, ...signals, timings, zeroKnowledge, insecure },

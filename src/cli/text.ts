@@ -1,4 +1,5 @@
 // How results are put into words.
+import { hexWord } from '../bn254/bytes.js';
 import { formatBytes } from '../util/format-bytes.js';
 import type { SetupResult } from '../engine/types.js';
 import type { SystemName } from '../formats/types.js';
@@ -41,3 +42,9 @@ export function inputRows(inputs: readonly bigint[]): Row[] {
   const rows = inputs.slice(0, LISTED_INPUTS).map((input, i): Row => [`input ${i}`, `0x${input.toString(16)}`]);
   return inputs.length > LISTED_INPUTS ? [...rows, ['', `--json lists all ${inputs.length}`]] : rows;
 }
+
+/** Public inputs in a JSON report: as hex words, and in decimal as snarkjs has them. */
+export const inputFields = (inputs: readonly bigint[]): { inputs: string[]; publicSignals: string[] } => ({
+  inputs: inputs.map(hexWord),
+  publicSignals: inputs.map(String),
+});

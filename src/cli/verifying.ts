@@ -1,8 +1,7 @@
-import { hexWord } from '../bn254/bytes.js';
-import { generateVerifier, isOnDevelopmentSrs, parseAnyKey, parseAnyProof, verifyFiles } from '../systems/any.js';
+import { generateVerifier, isOnDevelopmentSrs, parseAnyKey, verifyFiles } from '../systems/any.js';
 import { assertWritable, readKeyOrProof, writeOutput } from './files.js';
 import type { Action } from './run.js';
-import { inputRows, INSECURE, table } from './text.js';
+import { inputRows, INSECURE, table, inputFields } from './text.js';
 
 /** The files come in snarkjs's order: the key, the expected public signals if there are any, and the proof. */
 export const verify: Action<object> = async (paths, _flags, session) => {
@@ -12,12 +11,11 @@ export const verify: Action<object> = async (paths, _flags, session) => {
   const verdict = verifyFiles(keyFile, proofFile, expected);
   if (!verdict.valid) return { json: verdict, text: `Not valid. ${verdict.reason}`, failed: true };
 
-  const key = parseAnyKey(keyFile);
-  const { inputs } = parseAnyProof(proofFile, key);
-  const insecure = isOnDevelopmentSrs(key);
+  const inputs = verdict.inputs.map(BigInt);
+  const insecure = isOnDevelopmentSrs(parseAnyKey(keyFile));
   if (insecure) session.terminal.note(INSECURE);
   return {
-    json: { valid: true, inputs: inputs.map(hexWord), publicSignals: inputs.map(String), insecure },
+    json: { valid: true, ...inputFields(inputs), insecure },
     text: `The proof is valid.\n${table(inputRows(inputs))}`.trimEnd(),
   };
 };

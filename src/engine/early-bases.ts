@@ -18,7 +18,7 @@ async function load(
   run: Run,
 ): Promise<void> {
   const task = { circuitId: '', logN: header.logN, placements };
-  await work.run(task, run, async (space, scope) => systemOf(header).loadBases?.(scope, space, srs));
+  await work.run(task, run, (space, scope) => systemOf(header).loadBases(scope, space, srs));
 }
 
 /** For a stored circuit whose file is still being read. It never fails: the proof would meet the same fault. */

@@ -1,4 +1,4 @@
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { LONGEST_TIMER_MS } from './timeout.js';
 
 /** At most one timer for each job. None keeps the process alive. */
 export class Alarms {

@@ -7,14 +7,13 @@ import type { QueueClient } from './queue/client.js';
 import type { Delivery, Disposition } from './queue/protocol.js';
 import { endedStatus, hasEnded, isBeforeDevice, type EndedRecord, type JobRecord, type Outcome } from './records.js';
 import { StoredInputs } from './stored-inputs.js';
-import { withTimeout } from './timeout.js';
+import { withTimeout, LONGEST_TIMER_MS } from './timeout.js';
 import type { JobProduct, JobRunner, JobsLog, JobWorker, WorkerOptions } from './types.js';
 import type { Watches } from './watches.js';
 
 /** A job whose worker died this often may be the cause. */
 const SUSPECT_STALLS = 2;
 const UNWIND_MS = 5000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const ENDED_ELSEWHERE = new PlonkdError('cancelled', 'cancelled', 'The job was cancelled.');
 const TOO_LATE = new PlonkdError('cancelled', 'cancelled', 'The job is past its deadline.');

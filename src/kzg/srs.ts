@@ -31,6 +31,7 @@ import { Scope } from '../util/scope.js';
 import { commit, type Bases } from './commitments.js';
 import type { Column, Shard } from '../poly/workspace.js';
 import { basesName, type KzgWorkspace } from './workspace.js';
+import { coordinatesOf } from '../bn254/prepared-points.js';
 
 /** The development SRS's secret. It makes the points and nothing else. */
 const DEVELOPMENT_TAU = 42n;
@@ -41,7 +42,7 @@ const DEVELOPMENT_POINTS = 9 * 2 ** MAX_THREE_WIRE_LOG_N;
 /** How many pages of a file are read side by side. */
 const READERS = 3;
 
-const nameOf = (point: G2Point): string => (point ? [point.x.c0, point.x.c1, point.y.c0, point.y.c1].join() : '');
+const nameOf = (point: G2Point): string => (point ? coordinatesOf(point).join() : '');
 
 /** Bases that are not a domain's own powers of τ. */
 export interface Basis {

@@ -30,6 +30,18 @@ export function sumOf(space: Workspace, owner: Scope, terms: readonly Term[]): L
   return sum;
 }
 
+/** The first `count` rows of a column, and 0 in the others. */
+export function firstRowsOf(space: Workspace, values: LazyColumn, count: number): LazyColumn {
+  return (scope) => {
+    const [out, rows] = [space.temporary(scope), values(scope)];
+    for (const { index, firstRow } of space.shards) {
+      const kept = Math.max(0, Math.min(space.length, count - firstRow));
+      out[index].fill(0).range(0, kept).copyFrom(rows[index].range(0, kept));
+    }
+    return out;
+  };
+}
+
 /** Each row's value minus the next one's, on one device. The last row keeps its value. */
 export function stepsOf(space: Workspace, values: LazyColumn): LazyColumn {
   return (scope) => {

@@ -3,9 +3,8 @@ import type { Jobs } from '../jobs/types.js';
 import { deleteTenantData, reportTenants } from '../service/tenants.js';
 import { queueBoard } from './board.js';
 import { adminAuth } from './plugins/admin-auth.js';
-import { IdParams, json } from './schemas/common.js';
+import { IdParams, json, empty } from './schemas/common.js';
 import { TenantList } from './schemas/server.js';
-import { Type } from './schemas/typebox.js';
 
 const forAdmins = { tags: ['Admin'], security: [{ adminKey: [] }], errors: [403] } as const;
 
@@ -37,7 +36,7 @@ export const adminRoutes: FastifyPluginAsyncTypebox<{ jobs?: Jobs }> = async (ap
         summary: "Delete a tenant's jobs, circuits and uploads",
         description: 'Its keys still work, and its usage is kept.',
         params: IdParams("The tenant's name or id.", 'acme'),
-        response: { 204: Type.Unsafe<void>({ type: 'null', description: 'They are gone.' }) },
+        response: { 204: empty('They are gone.') },
       },
     },
     async (request, reply) => {

@@ -6,7 +6,7 @@ import { assertSameSrs } from '../service/circuit-record.js';
 import { encodeKey, generateVerifier, keyToJson, type AnyKey } from '../systems/any.js';
 import { acceptAsJob } from './async.js';
 import { Circuit, CircuitPage, CircuitParams, GivenVariables, SystemParameter } from './schemas/circuits.js';
-import { Binary, fileOrForm, json, PageQuery, srsHeaders, timingHeaders, UploadId } from './schemas/common.js';
+import { Binary, fileOrForm, json, PageQuery, srsHeaders, timingHeaders, UploadId, empty } from './schemas/common.js';
 import { jobAcceptedResponse, JobHeaders, jobQuery } from './schemas/jobs.js';
 import { KeyJson } from './schemas/proofs.js';
 import { Ref, StringEnum, Type } from './schemas/typebox.js';
@@ -131,7 +131,7 @@ export const circuitRoutes: FastifyPluginAsyncTypebox = async (app) => {
         summary: 'Delete a circuit',
         description: 'Its queued jobs fail with `circuit-not-found`.',
         params: CircuitParams,
-        response: { 204: Type.Unsafe<void>({ type: 'null', description: 'It is gone.' }) },
+        response: { 204: empty('It is gone.') },
       },
     },
     async ({ tenant, params }, reply) => {

@@ -1,11 +1,10 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Binary, IdParams } from './schemas/common.js';
+import { Binary, IdParams, empty } from './schemas/common.js';
 import { Type } from './schemas/typebox.js';
 
 const Text = (description: string) => Type.String({ description });
 const Optional = (description: string) => Type.Optional(Text(description));
-const empty = (description: string, headers = {}) => Type.Unsafe<void>({ type: 'null', description, headers });
 
 const params = IdParams("The upload's id.", '019b59f2c3a04f1d9e3c6a2b8d7f4e10');
 // @tus/server checks the headers, with the statuses that the protocol asks for. So none is required here.

@@ -3,15 +3,15 @@ import type { Jobs } from '../jobs/types.js';
 import type { CircuitStore } from './circuits.js';
 import type { Limits } from '../config.js';
 
-interface Usage {
+interface Held {
   readonly jobs: number;
   readonly bytes: number;
 }
 
 /** `replaces` is a stored circuit that the new bytes would take the place of. */
-type Need = Usage & { readonly replaces?: string };
+type Need = Held & { readonly replaces?: string };
 
-const sum = (parts: readonly Usage[]): Usage => ({
+const sum = (parts: readonly Held[]): Held => ({
   jobs: parts.reduce((total, part) => total + part.jobs, 0),
   bytes: parts.reduce((total, part) => total + part.bytes, 0),
 });
@@ -32,12 +32,12 @@ export interface QuotaParts {
 /** Each tenant's limits on open jobs and stored bytes. */
 export class Quota {
   /** What this process is storing now, and the stores may not show yet. */
-  readonly #claims = new Set<Usage & { readonly tenant: string; readonly settled: Promise<void> }>();
+  readonly #claims = new Set<Held & { readonly tenant: string; readonly settled: Promise<void> }>();
 
   constructor(private readonly parts: QuotaParts) {}
 
   /** The tenant's open jobs, and the bytes of their inputs, its uploads and all its circuits but `except`. */
-  async held(tenant: string, except?: string): Promise<Usage> {
+  async held(tenant: string, except?: string): Promise<Held> {
     const { circuits, jobs, uploadedBytes } = this.parts;
     const [open, circuitBytes, uploaded] = await Promise.all([
       jobs?.usage(tenant),
@@ -84,13 +84,13 @@ export class Quota {
   }
 
   /** It counts only what a limit applies to, since bytes take a listing. */
-  async #usage(tenant: string, need: Need, limit: number): Promise<Usage> {
+  async #usage(tenant: string, need: Need, limit: number): Promise<Held> {
     if (limit < Infinity) return this.held(tenant, need.replaces);
     const open = need.jobs > 0 ? await this.parts.jobs?.usage(tenant) : undefined;
     return { jobs: open?.openJobs ?? 0, bytes: 0 };
   }
 
-  #refusal(usage: Usage, need: Usage, limit: number): PlonkdError | undefined {
+  #refusal(usage: Held, need: Held, limit: number): PlonkdError | undefined {
     const { keyOpenJobs } = this.parts.limits;
     if (need.jobs > 0 && usage.jobs + need.jobs > keyOpenJobs) {
       const message = `This tenant may have ${keyOpenJobs} open jobs, and has them. Wait for one to end, or cancel one.`;

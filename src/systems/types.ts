@@ -49,7 +49,7 @@ export interface ProofSystem {
   srsPoints(header: CircuitHeader, blinded: boolean): number;
   planner(library: NativeLibrary, circuit: CircuitSize, shards: number, extras: Extras): MemoryPlanner;
   /** Holds the bases that a proof will need, so that they can load while the circuit does. */
-  loadBases?(scope: Scope, space: KzgWorkspace, srs: Srs): Promise<unknown>;
+  loadBases(scope: Scope, space: KzgWorkspace, srs: Srs): Promise<unknown>;
   /** For a circuit that has been validated and has its permutation. */
   setup(circuit: DeviceCircuit, srs: Srs): Promise<AnyKey>;
   /** Loads what it needs of the SRS before its first round, which checks every row and may throw `unsatisfied`. */

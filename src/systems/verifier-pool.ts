@@ -1,9 +1,9 @@
-import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import { PlonkdError } from '../util/errors.js';
 import { fromReply, type ThreadReply } from '../util/thread-reply.js';
 import type { AnyKey, AnyProof, ExpectedInputs, Verdict } from './any.js';
 import type { VerifyTask } from './verifier-worker.js';
+import { POOL_THREADS } from '../util/pool-size.js';
 
 type Pool = Piscina<VerifyTask, ThreadReply<Verdict>>;
 
@@ -19,7 +19,7 @@ export class VerifierPool {
   #pool: Pool | undefined;
   #closed = false;
 
-  constructor(size = Math.min(4, availableParallelism())) {
+  constructor(size = POOL_THREADS) {
     if (!Number.isInteger(size) || size < 1) throw new RangeError(`Expected 1 or more threads, got ${size}`);
     this.#size = size;
   }

@@ -5,7 +5,8 @@ import { inv, mul, pow, reduce, rootOfUnity } from '../../dist/bn254/fr.js';
 import { Transcript } from '../../dist/kzg/transcript.js';
 import { absorbedEvaluations, replayChallenges } from '../../dist/systems/plonk/challenges.js';
 import { parseKey } from '../../dist/systems/plonk/keys.js';
-import { inputsAt, linearizationWeights } from '../../dist/systems/plonk/linearization.js';
+import { inputsAt } from '../../dist/systems/input-polynomial.js';
+import { linearizationWeights } from '../../dist/systems/plonk/linearization.js';
 import { parseProof } from '../../dist/systems/plonk/proofs.js';
 import { vectorFile } from './fixtures.js';
 

@@ -79,7 +79,7 @@ class Planner {
   Memo<2 + SLOTS, Recipe> recipes;
   const u32 powersForm;
   // Two variables that keep a sum from being digits until one of them is known. All the sum's rows share the pair.
-  std::unordered_map<u32, std::shared_ptr<std::pair<u32, u32>>> obstacles;
+  std::unordered_map<u32, std::shared_ptr<std::pair<u32, u32>>> conflicts;
   // Variables with a modulus that they are known to have an inverse for.
   std::set<std::pair<u32, Integer>> units;
   // By table, set of key columns and column.

@@ -34,8 +34,8 @@ class SumOfRows {
   // The terms of a long sum may become known one by one, and each would start the same search.
   bool blame(u32 a, u32 b) {
     if (rows.size() < LONG_ROWS || planner.isCarry(a) || planner.isCarry(b)) return false;
-    auto obstacle = std::make_shared<std::pair<u32, u32>>(a, b);
-    for (u32 row : rows) planner.obstacles[row] = obstacle;
+    auto conflict = std::make_shared<std::pair<u32, u32>>(a, b);
+    for (u32 row : rows) planner.conflicts[row] = conflict;
     return false;
   }
 
@@ -50,7 +50,7 @@ class SumOfRows {
 
   bool addRow(u32 row, const Polynomial& polynomial) {
     if (!rows.insert(row).second || rows.size() > MOST_ROWS) return false;
-    if (auto found = planner.obstacles.find(row); found != planner.obstacles.end()) {
+    if (auto found = planner.conflicts.find(row); found != planner.conflicts.end()) {
       auto [a, b] = *found->second;
       if (!planner.known[a] && !planner.known[b]) return false;
     }
@@ -101,11 +101,11 @@ class SumOfRows {
 
 bool Planner::isCarry(u32 variable) const { return gates.rowsOf(variable).count == 2 && !bounds.isDigit(variable); }
 
-// A carry that becomes known leaves two sums, and their obstacle may be in only one of them, or lie between them.
+// A carry that becomes known leaves two sums, and their conflict may be in only one of them, or lie between them.
 void Planner::cutSumsAt(u32 variable) {
-  if (obstacles.empty() || !isCarry(variable)) return;
+  if (conflicts.empty() || !isCarry(variable)) return;
   for (u32 row : gates.rowsOf(variable)) {
-    if (auto found = obstacles.find(row); found != obstacles.end()) *found->second = {0, 0};
+    if (auto found = conflicts.find(row); found != conflicts.end()) *found->second = {0, 0};
   }
 }
 

@@ -80,6 +80,10 @@ export const timingHeaders = {
 /** The `content` of a JSON response. `schema` needs an `$id`, and a place in `SHARED_SCHEMAS`. */
 export const json = <T extends TSchema>(schema: T) => ({ 'application/json': { schema: Ref(schema) } });
 
+/** A response with no body. */
+export const empty = (description: string, headers?: object) =>
+  Type.Unsafe<void>({ type: 'null', description, headers });
+
 /** OpenAPI's request body, for files that a handler reads as streams. */
 export interface UploadSchema {
   readonly description: string;

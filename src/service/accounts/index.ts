@@ -1,5 +1,4 @@
 import { statfs } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
 import type { Config } from '../../config.js';
 import type { Engine, WitnessOptions } from '../../engine/types.js';
 import type { Scratch, WitnessLease } from '../../inputs/types.js';
@@ -10,13 +9,12 @@ import { Semaphore, type Release } from '../../util/semaphore.js';
 import type { Caller } from '../types.js';
 import { Budget, type Holding } from './budget.js';
 import { Slots, type Shortage } from './slots.js';
+import { POOL_THREADS } from '../../util/pool-size.js';
 
 /** For the files of `/v1/verify`, which are read whole. */
 const VERIFY_MEMORY = 4 * VERIFY_BYTES;
 /** The rest of the free disk is left to records, the queue and the log. */
 const SCRATCH_PART = 0.95;
-/** The size of the verifier's pool, and of the compiler's. */
-const THREADS = Math.min(4, availableParallelism());
 
 const busy = (message: string, facts = {}): PlonkdError =>
   new PlonkdError('unavailable', 'busy', `${message} Try again shortly.`, facts);
@@ -163,7 +161,7 @@ export class Accounts {
   /** A pool serves in order of arrival, so no tenant may have more tasks in it than it has threads. */
   onThreads<T>({ tenant, signal }: Caller, pool: 'verifier' | 'compiler', task: () => Promise<T>): Promise<T> {
     const name = `${pool}/${tenant}`;
-    if (!this.#threads.has(name)) this.#threads.set(name, new Semaphore(THREADS));
+    if (!this.#threads.has(name)) this.#threads.set(name, new Semaphore(POOL_THREADS));
     return this.#threads.get(name)!.run(task, { signal });
   }
 }

@@ -5,7 +5,7 @@ import type { DeviceBuffer } from '../../gpu/device-buffer.js';
 import type { KzgWorkspace } from '../../kzg/workspace.js';
 import { powers } from '../../poly/kernels.js';
 import { chunksOf, quotientChunks } from '../../poly/long-polynomials.js';
-import { coefficientsOf } from '../../poly/polynomials.js';
+import { coefficientsOf, firstRowsOf } from '../../poly/polynomials.js';
 import { fromCoset, toCoset } from '../../poly/transforms.js';
 import type { LazyColumn, LiveColumn } from '../../poly/workspace.js';
 import { Scope } from '../../util/scope.js';
@@ -105,11 +105,7 @@ export class Quotients {
         return term;
       });
     }
-    const inputRows: LazyColumn = (scope) => {
-      const [[values], [a]] = [space.temporary(scope), aByRow.read(scope)];
-      values.fill(0).range(0, inputs.length).copyFrom(a.range(0, inputs.length));
-      return [values];
-    };
+    const inputRows = firstRowsOf(space, aByRow.read, inputs.length);
     return [coefficientsOf(space, owner, inputRows)];
   }
 }

@@ -1,6 +1,6 @@
 import type { G1Point } from '../../bn254/types.js';
 import { calldataOf, pointOfWords, pointWords, type Calldata } from '../calldata.js';
-import { InvalidProofError } from '../faults.js';
+import { InvalidProofError, refuseProofIf } from '../faults.js';
 import type { Proof, VerificationKey } from './types.js';
 import { proofFault } from './validity.js';
 
@@ -69,7 +69,6 @@ export function proofFromCalldata(key: VerificationKey, inputs: readonly bigint[
     opening: point(),
     openingNext: point(),
   };
-  const fault = proofFault(proof);
-  if (fault) throw new InvalidProofError(fault);
+  refuseProofIf(proofFault(proof));
   return proof;
 }

@@ -4,8 +4,6 @@ import { COEFFICIENT_COLUMNS } from '../../formats/plka/layout.js';
 import type { MainGate } from '../../formats/types.js';
 import type { Evaluations } from './types.js';
 
-export { inputsAt } from '../input-polynomial.js';
-
 /** The challenges up to z. The three of the lookup argument are read only when the evaluations have `lookup`. */
 export interface Challenges {
   readonly eta?: bigint;

@@ -1,9 +1,8 @@
 import { mostInputWeights } from '../kernels.js';
-import type { Scope } from '../../../util/scope.js';
 import type { Polynomial } from '../../../circuit/fixed-polynomials.js';
-import { coefficientsOf, evaluateAll } from '../../../poly/polynomials.js';
-import { inputsAt } from '../linearization.js';
-import type { Column, LiveColumn } from '../../../poly/workspace.js';
+import { coefficientsOf, evaluateAll, firstRowsOf } from '../../../poly/polynomials.js';
+import { inputsAt } from '../../input-polynomial.js';
+import type { LiveColumn } from '../../../poly/workspace.js';
 import { transientCosets } from './cosets.js';
 import type { ProofState } from './state.js';
 
@@ -26,14 +25,7 @@ export function inputTerm(state: ProofState, inputs: readonly bigint[], a: LiveC
     return { polynomial: fixed.firstLagrange, weights: inputs, at };
   }
 
-  const inputRows = (scope: Scope): Column => {
-    const [values, wire] = [space.temporary(scope), a.read(scope)];
-    for (const { index, firstRow } of space.shards) {
-      const count = Math.max(0, Math.min(space.length, inputs.length - firstRow));
-      values[index].fill(0).range(0, count).copyFrom(wire[index].range(0, count));
-    }
-    return values;
-  };
+  const inputRows = firstRowsOf(space, a.read, inputs.length);
   const polynomial = transientCosets(state, coefficientsOf(space, lifetime, inputRows));
   return { polynomial, weights: [1n], at: async (z) => (await evaluateAll(space, [polynomial.coefficients], z))[0] };
 }
