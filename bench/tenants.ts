@@ -27,8 +27,9 @@ function smallCircuit(): CircuitBuilder {
 /** The greedy tenant proves `workload`. A small proof that fails, or has other bytes, ends the benchmark. */
 export async function benchTenants(workload: Workload, runs: number): Promise<void> {
   await using server = await BenchServer.start({ PLONKD_TENANTS: 'greedy:greedy,modest:modest' });
+  // A new connection for each request, which has to wait behind the other tenant's.
   const post = (key: string, path: string, upload: Upload): Promise<Answer> =>
-    server.post(path, upload, { 'x-api-key': key });
+    server.post(path, upload, { 'x-api-key': key, connection: 'close' });
   const routeOf = async (key: string, circuit: Upload): Promise<string> =>
     `/v1/circuits/${(JSON.parse(String((await post(key, '/v1/circuits', circuit)).body)) as { id: string }).id}/proofs`;
 

@@ -23,6 +23,8 @@ import { version } from './util/version.js';
 const LAST_ANSWERS_MS = 1000;
 /** Past the grace period. A hung device or queue must not keep the process alive. */
 const CLOSING_MS = 15_000;
+/** Linux lowers this to `net.core.somaxconn`. A full queue drops everyone's new connections, for a second each time. */
+const BACKLOG = 65_535;
 const SWEEP_MS = 600_000;
 
 export interface Server {
@@ -41,7 +43,7 @@ async function listen(app: FastifyInstance, { host, port }: Config): Promise<str
   await app.ready();
   try {
     // Not `app.listen`, which for `localhost` opens a second server that has none of our listeners.
-    await once(app.server.listen({ host, port }), 'listening');
+    await once(app.server.listen({ host, port, backlog: BACKLOG }), 'listening');
   } catch (cause) {
     const message = `Can't listen (${(cause as Error).message}). Change PLONKD_HOST or PLONKD_PORT.`;
     throw new PlonkdError('malformed', 'bad-setting', message, {}, { cause });

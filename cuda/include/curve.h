@@ -42,5 +42,7 @@ void plonkd_msm(plonkd_context*, uint64_t stream, plonkd_span scalars, plonkd_sp
                 uint64_t window_bits, uint64_t copies, uint64_t sets_per_pass, plonkd_span scratch);
 /* On the host: the total of `parts` MSMs' sums, as canonical little-endian x, y. */
 void plonkd_msm_finish(uint8_t point[64], const uint8_t* sums, uint64_t parts, uint64_t window_bits, uint64_t copies);
+/* On the host, a whole MSM of a few finite points. All values are canonical and little-endian. */
+void plonkd_host_msm(uint8_t point[64], const uint8_t* scalars, const uint8_t* points, uint64_t count);
 
 PLONKD_END_EXPORTS

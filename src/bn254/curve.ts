@@ -30,9 +30,9 @@ export function isOnCurve(point: G1Point): boolean {
 
 let arithmetic = noble;
 
-/** Gives the same results by another library. */
-export function setArithmetic(other: Arithmetic): void {
-  arithmetic = other;
+/** Hands these operations to another library, which gives the same results. */
+export function setArithmetic(operations: Partial<Arithmetic>): void {
+  arithmetic = { ...arithmetic, ...operations };
 }
 
 /** Whether the point is canonical, on the twist and in its subgroup of order r. */

@@ -10,7 +10,6 @@ import { assign } from '../circuit/assignment.js';
 import type { HostCircuit } from '../circuit/host-circuit.js';
 import { systemOf, warmUpAssembly } from '../systems/index.js';
 import type { Srs } from '../kzg/srs.js';
-import { VerifierPool } from '../systems/verifier-pool.js';
 import { CircuitCache } from './circuit-cache.js';
 import { DeviceWork } from './device-work.js';
 import type { Device } from './device.js';
@@ -26,17 +25,8 @@ import type { ProofRequest } from '../systems/types.js';
 import { LagrangeStore } from './lagrange-store.js';
 import { WarmCircuit, type Facilities } from './warm-circuit.js';
 import { anySignal } from '../util/any-signal.js';
+import { verifiersOf, warmVerifiers } from './verifiers.js';
 import { loadBasesOf, loadLikelyBases } from './early-bases.js';
-
-/** Idle threads cost nothing and warm ones are several times faster, so all engines of a process share them. */
-const verifiers = new VerifierPool();
-
-/** V8 takes about this many calls to optimize the verifier, which beside a GPU's small proofs is worth doing early. */
-const WARMING_CALLS = 12;
-
-async function warmVerifier({ key, proof }: Api.ProveResult): Promise<void> {
-  for (let call = 0; call < WARMING_CALLS; call++) await verifiers.verify(key, proof);
-}
 
 const factsOf = ({ lookupRows, tables, tableRows, warnings }: HostCircuit): Api.CircuitFacts => ({
   lookupRows,
@@ -189,7 +179,7 @@ export class ProvingEngine implements Api.Engine {
         for (const placement of warm.placements('prove'))
           results.push(await this.#prove(warm, [placement], request, run));
         if (this.#pages.library.backend !== 'cuda') return;
-        void warmVerifier(results[0]).catch(() => {});
+        void warmVerifiers(verifiersOf(this.#pages.library), results[0]).catch(() => {});
         if (this.srs.file) await loadLikelyBases(source.header, this.#facilities, run);
       });
     } finally {
@@ -261,7 +251,7 @@ export class ProvingEngine implements Api.Engine {
       return made;
     });
     run.enter('verify');
-    const verdict = await verifiers.verify(request.key, proof);
+    const verdict = await verifiersOf(this.#pages.library).verify(request.key, proof);
     if (!verdict.valid) {
       // Anything that was cached may be the cause.
       this.forget(warm.host.id);

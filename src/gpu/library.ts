@@ -63,21 +63,28 @@ export class DeviceError extends PlonkdError {
   }
 }
 
+export interface LibraryFile {
+  readonly backend: Backend;
+  readonly path: string;
+}
+
 /** One of the two builds of cuda/. Its functions are called through their declarations: see signatures.ts. */
 export class NativeLibrary {
   static readonly #loaded = new Map<Backend, Promise<NativeLibrary>>();
   readonly #library: ReturnType<typeof koffi.load>;
   readonly #functions = new Map<Signature, NativeFunction>();
 
-  private constructor(
-    readonly backend: Backend,
-    path: string,
-  ) {
-    this.#library = koffi.load(path);
+  /** For another thread's `file`. Otherwise use `load`, which builds it. */
+  constructor(readonly file: LibraryFile) {
+    this.#library = koffi.load(file.path);
+  }
+
+  get backend(): Backend {
+    return this.file.backend;
   }
 
   static load(backend: Backend): Promise<NativeLibrary> {
-    const loaded = this.#loaded.get(backend) ?? buildLibrary(backend).then((path) => new NativeLibrary(backend, path));
+    const loaded = this.#loaded.get(backend) ?? buildLibrary(backend).then((path) => new NativeLibrary({ backend, path }));
     this.#loaded.set(backend, loaded);
     return loaded;
   }

@@ -98,7 +98,7 @@ function launch(signature: Signature, kinds: readonly (keyof Operands)[], args: 
     write: (buffer) => spanOf(buffer, writes),
     readList: (buffers) => buffers.map((buffer) => spanOf(buffer, reads)),
     writeList: (buffers) => buffers.map((buffer) => spanOf(buffer, writes)),
-    scalars: scalarBytes,
+    scalars: wordBytes,
     u64: Number,
     stream: (stream) => (chosen = stream).id,
   };
@@ -114,7 +114,8 @@ function launch(signature: Signature, kinds: readonly (keyof Operands)[], args: 
   );
 }
 
-function scalarBytes(values: readonly bigint[]): Uint8Array {
+/** Little-endian, one after another. */
+export function wordBytes(values: readonly bigint[]): Uint8Array {
   const bytes = new Uint8Array(WORD_BYTES * values.length);
   values.forEach((value, i) => writeLE(value, bytes, WORD_BYTES * i));
   return bytes;

@@ -1,10 +1,11 @@
 // Multi-scalar multiplication and its bases. cuda/include/curve.h says what each operation computes.
 import { readLE, WORD_BYTES } from '../bn254/bytes.js';
 import { fromMontgomery } from '../bn254/curve.js';
-import type { G1Point } from '../bn254/types.js';
+import type { Arithmetic, G1Point } from '../bn254/types.js';
 import { scanScratch } from '../poly/kernels.js';
 import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
 import type { NativeLibrary } from '../gpu/library.js';
+import { wordBytes } from '../gpu/signatures.js';
 import { native } from './native.js';
 
 export interface MsmShape {
@@ -40,6 +41,14 @@ export function msm(
 export function finishMsm(library: NativeLibrary, parts: readonly Uint8Array[], shape: MsmShape): G1Point {
   const point = new Uint8Array(Bytes.point);
   native.msmFinish(library, point, Buffer.concat(parts), parts.length, shape.windowBits, shape.copies);
+  return affine(readLE(point), readLE(point, WORD_BYTES));
+}
+
+/** For a few dozen terms, with no device. */
+export function hostMsm(library: NativeLibrary, terms: Parameters<Arithmetic['sum']>[0]): G1Point {
+  const [scalars, coordinates] = [terms.map(([scalar]) => scalar), terms.flatMap(([, { x, y }]) => [x, y])];
+  const point = new Uint8Array(Bytes.point);
+  native.hostMsm(library, point, wordBytes(scalars), wordBytes(coordinates), terms.length);
   return affine(readLE(point), readLE(point, WORD_BYTES));
 }
 

@@ -14,4 +14,5 @@ export const native = {
   msmScratchBytes: immediate('msm_scratch_bytes', ['u64', 'u64', 'u64', 'u64'], 'u64'),
   msm: operation('msm', ['stream', 'read', 'read', 'write', 'u64', 'u64', 'u64', 'write']),
   msmFinish: immediate('msm_finish', ['pointer', 'pointer', 'u64', 'u64', 'u64']),
+  hostMsm: immediate('host_msm', ['pointer', 'pointer', 'pointer', 'u64']),
 };

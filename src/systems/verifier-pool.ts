@@ -7,6 +7,12 @@ import { POOL_THREADS } from '../util/pool-size.js';
 
 type Pool = Piscina<VerifyTask, ThreadReply<Verdict>>;
 
+/** What each thread runs: a module with the default export of verifier-worker.ts, and its `workerData`. */
+interface Worker {
+  readonly module: URL;
+  readonly data?: unknown;
+}
+
 /** A call outlives one crash. A second one is taken to be the call's own doing. */
 const ATTEMPTS = 2;
 
@@ -19,7 +25,7 @@ export class VerifierPool {
   #pool: Pool | undefined;
   #closed = false;
 
-  constructor(size = POOL_THREADS) {
+  constructor(size = POOL_THREADS, private readonly worker: Worker = { module: new URL('verifier-worker.js', import.meta.url) }) {
     if (!Number.isInteger(size) || size < 1) throw new RangeError(`Expected 1 or more threads, got ${size}`);
     this.#size = size;
   }
@@ -61,7 +67,8 @@ export class VerifierPool {
 
   #start(): Pool {
     const pool: Pool = new Piscina({
-      filename: new URL('verifier-worker.js', import.meta.url).href,
+      filename: this.worker.module.href,
+      workerData: this.worker.data,
       minThreads: 1,
       maxThreads: this.#size,
       idleTimeout: Infinity,

@@ -1,6 +1,7 @@
 // Pippenger's bucket method with signed digits.
 #include "include/curve.h"
 #include "ops/curve/segments.hpp"
+#include "ops/curve/windows.hpp"
 #include "ops/sort.hpp"
 #include "runtime/view.hpp"
 
@@ -8,19 +9,16 @@ using namespace plonkd;
 
 namespace plonkd {
 
-// One more than a scalar has, for the last digit's carry.
-constexpr u32 SIGNED_SCALAR_BITS = 255;
 constexpr u32 MOST_SEGMENTS = 1 << 19, TREE_FAN_BITS = 2;
 
 struct MsmShape {
-  u32 count, windowBits, copies, windows, sets, setsPerPass;
+  u32 count, windowBits, copies, sets, setsPerPass;
 
   MsmShape(u64 count, u64 windowBits, u64 copies, u64 setsPerPass)
       : count(count),
         windowBits(windowBits),
         copies(copies),
-        windows(ceilDiv(SIGNED_SCALAR_BITS, windowBits)),
-        sets(ceilDiv(windows, copies)),
+        sets(bucketSets(windowBits, copies)),
         setsPerPass(lesser<u64>(setsPerPass, sets)) {}
 
   SHARED u32 digitsPerSet() const { return count * copies; }
@@ -167,30 +165,4 @@ void plonkd_msm(plonkd_context* context, uint64_t stream, plonkd_span scalars, p
       sumByBit(run, work.buckets, sets, shape.windowBits - 1, out + first * shape.windowBits);
     }
   });
-}
-
-// A few hundred additions in a row are quicker on one core of the host than on one thread of the device.
-void plonkd_msm_finish(uint8_t point[64], const uint8_t* sums, uint64_t parts, uint64_t window_bits, uint64_t copies) {
-  u64 sets = MsmShape(0, window_bits, copies, 1).sets;
-  Point total = Point::infinity();
-  auto addSum = [&](u64 set, u64 index) {
-    for (u64 part = 0; part < parts; part++) {
-      Point sum;
-      memcpy(&sum, sums + ((part * sets + set) * window_bits + index) * sizeof sum, sizeof sum);
-      total.add(sum);
-    }
-  };
-  for (u64 set = sets; set-- > 0;) {
-    total.twice();
-    for (u64 bit = window_bits - 1; bit-- > 0;) {
-      total.twice();
-      addSum(set, bit);
-    }
-    addSum(set, window_bits - 1);
-  }
-  Fq denominator;
-  Affine scaled = total.overOneDenominator(denominator);
-  Fq inverse = denominator.inverse().fromMontgomery();
-  Affine canonical{scaled.x * inverse, scaled.y * inverse};
-  memcpy(point, &canonical, sizeof canonical);
 }
