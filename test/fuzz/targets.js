@@ -8,14 +8,17 @@ import { circuitFromBytes, witnessFromBytes } from '../../dist/engine/from-bytes
 import { openEngine } from '../../dist/engine/index.js';
 import { readR1cs } from '../../dist/formats/circom/r1cs.js';
 import { readPlka } from '../../dist/formats/plka/reader.js';
+import { writePartialWitness } from '../../dist/formats/plka/writer.js';
+import { parsePublicInputs } from '../../dist/formats/public-inputs.js';
 import { openSrsFile } from '../../dist/formats/srs.js';
 import * as any from '../../dist/systems/any.js';
 import { toBatchProof } from '../support/bincode.js';
-import { root, vectorFile } from '../support/fixtures.js';
+import { needsRealData, realPath, root, vectorFile } from '../support/fixtures.js';
 import { ownSrs } from '../support/own-srs.js';
 import { container, inMemory, jsonFile, littleEndian, R, u32, wtnsFile } from '../support/r1cs.js';
 
 const files = (...paths) => paths.map((path) => vectorFile(...path.split(' ')));
+const smallEngine = () => openEngine({ backend: 'cpu', srs: 'dev', deviceMemory: 2 ** 24, hostCache: 0 });
 
 async function* inChunks(bytes, random) {
   for (let at = 0, size; at < bytes.length; at += size) yield bytes.subarray(at, at + (size = 1 + random.below(2000)));
@@ -59,7 +62,7 @@ export const TARGETS = {
 
   /** The native code that validates a circuit's rows, and then trusts them. */
   async rows() {
-    const engine = await openEngine({ backend: 'cpu', srs: 'dev', deviceMemory: 2 ** 24, hostCache: 0 });
+    const engine = await smallEngine();
     return {
       seeds: files(
         'full assembly.plka',
@@ -69,6 +72,29 @@ export const TARGETS = {
       ),
       async parse(bytes) {
         const [circuit, witness] = [await circuitFromBytes(bytes), await witnessFromBytes(engine, bytes)];
+        await engine.check(circuit, witness).finally(() => witness.free());
+      },
+      close: () => engine.close(),
+    };
+  },
+
+  /** The native code that plans for a circuit's partial witnesses. */
+  async planner() {
+    const engine = await smallEngine();
+    return {
+      seeds: files('full circuit.plka', 'lookup circuit.plka', 'plain-main-only circuit.plka', 'rescue circuit.plka'),
+      parse: async (bytes) => engine.given(await circuitFromBytes(bytes)),
+      close: () => engine.close(),
+    };
+  },
+
+  async 'partial-witness'() {
+    const [engine, circuit] = [await smallEngine(), await circuitFromBytes(vectorFile('full', 'circuit.plka'))];
+    const entries = Array.from(await engine.given(circuit), (variable, i) => [variable, VALUES[i % VALUES.length]]);
+    return {
+      seeds: [Buffer.concat([...writePartialWitness(entries)])],
+      async parse(bytes) {
+        const witness = await witnessFromBytes(engine, bytes);
         await engine.check(circuit, witness).finally(() => witness.free());
       },
       close: () => engine.close(),
@@ -85,18 +111,28 @@ export const TARGETS = {
   'witness-json': () => circomWitness(jsonFile(VALUES), Buffer.from(`\ufeff${jsonFile(VALUES).toString()}`, 'utf16le')),
 
   key: () => ({
-    seeds: files('full vk.bin', 'main-only vk.bin', 'full vk.json'),
+    seeds: files('full vk.bin', 'main-only vk.bin', 'full vk.json', 'fflonk 5/vk.bin', 'fflonk 5/vk.json'),
     parse: (bytes) => any.encodeKey(any.parseAnyKey(bytes)),
   }),
 
   proof() {
     const key = any.parseAnyKey(vectorFile('full', 'vk.bin'));
-    const seeds = files('full proof.bin', 'main-only proof.bin', 'full proof.json');
+    const seeds = files(
+      'full proof.bin',
+      'main-only proof.bin',
+      'full proof.json',
+      'fflonk 5/proof.bin',
+      'fflonk 5/proof.json',
+    );
+    if (!needsRealData.skip) seeds.push(readFileSync(realPath('era-fflonk/l1_batch_proof_1_0_27_0.cbor')));
+    const calldata = Buffer.from(JSON.stringify(any.proofToCalldata(seeds[0])));
     return {
-      seeds: [...seeds, toBatchProof(String(seeds[2]))],
+      seeds: [...seeds, toBatchProof(String(seeds[2])), calldata],
       parse: (bytes) => any.encodeProof(any.parseAnyProof(bytes, key)),
     };
   },
+
+  'public-inputs': () => ({ seeds: [jsonFile(VALUES), Buffer.from('["0x1f", 7]')], parse: parsePublicInputs }),
 
   srs: (folder) => ({
     seeds: srsFiles(),
