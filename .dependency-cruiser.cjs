@@ -35,7 +35,8 @@ module.exports = {
     rule('systems-are-apart', { path: '^src/systems/([^/]+)/' }, { path: '^src/systems/(?!$1/)[^/]+/' }),
     rule('queue-knows-no-proofs', { path: '^src/(jobs|storage)/' }, { path: '^src/(?!jobs/|storage/|util/)' }),
     rule('client-knows-no-server', { path: '^src/client/' }, { path: '^src/(routes|service|jobs|storage)/' }),
-    rule('only-gpu-loads-native-code', { pathNot: '^src/gpu/' }, { path: 'node_modules/koffi/' }),
+    rule('koffi-has-its-settings', { pathNot: '^src/util/koffi' }, { path: 'node_modules/koffi/' }),
+    rule('few-load-native-code', { pathNot: '^src/(gpu/|routes/listen)' }, { path: '^src/util/koffi' }),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

@@ -3,10 +3,8 @@ import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import { gzipSync } from 'node:zlib';
-import { R } from '#dist/bn254/fr.js';
-import { CircuitBuilder } from '#dist/formats/plka/builder.js';
-import { encodeHead, fileHeader, padding, sectionHeader } from '#dist/formats/plka/writer.js';
+import { fileHeader } from '#dist/formats/plka/writer.js';
+import * as large from './oversized.js';
 
 export interface GreedyOptions {
   readonly url: string;
@@ -75,33 +73,6 @@ function repeat(name: string, lanes: number, what: Attempt, pauseMs = PAUSE_MS):
   for (let i = 0; i < lanes; i++) void lane();
 }
 
-function form(parts: Record<string, Uint8Array>, end = '--b--\r\n'): Pick<Attempt, 'body' | 'headers'> {
-  const pieces = Object.entries(parts).flatMap(([name, bytes]) => [
-    Buffer.from(`--b\r\ncontent-disposition: form-data; name="${name}"\r\n\r\n`),
-    bytes,
-    Buffer.from('\r\n'),
-  ]);
-  return {
-    body: Buffer.concat([...pieces, Buffer.from(end)]),
-    headers: { 'content-type': 'multipart/form-data; boundary=b' },
-  };
-}
-
-const words = (...values: number[]): Buffer => Buffer.from(Uint32Array.from(values).buffer);
-
-/** A header that declares 2^24 outputs, and no constraints. */
-function wideR1cs(): Buffer {
-  const prime = Buffer.from(R.toString(16), 'hex').reverse();
-  const header = Buffer.concat([words(32), prime, words(2 ** 24 + 1, 2 ** 24, 0, 0, 0, 0, 0)]);
-  return Buffer.concat([Buffer.from('r1cs'), words(1, 2, 1, header.length, 0), header, words(2, 0, 0)]);
-}
-
-function circuitOf(logN: number, inputs: number): CircuitBuilder {
-  const builder = new CircuitBuilder({ logN });
-  for (let i = 0; i < inputs; i++) builder.input(i);
-  return builder;
-}
-
 async function call<T>(path: string, init?: RequestInit): Promise<T> {
   const response = await fetch(url + path, { ...init, headers: { 'x-api-key': key, prefer: 'respond-async' } });
   if (!response.ok) throw new Error(await response.text());
@@ -110,16 +81,16 @@ async function call<T>(path: string, init?: RequestInit): Promise<T> {
 
 const { limits } = await call<{ limits: { witnessBytes: number } }>('/v1/info');
 const allMemory = 32 * Math.floor(Math.min(limits.witnessBytes, 2 ** 34) / 32);
-const zeros = gzipSync(Buffer.alloc(4 << 20));
-const members = gzipSync(Buffer.concat(Array<Buffer>(100).fill(zeros)));
-const head = encodeHead({ logN: 3, rows: 1, inputs: 0, auxVariables: 1, mainGate: 'plain', rescue: false });
-const start = [fileHeader(6), sectionHeader('HEAD', head.length), head, padding(head.length)];
-const nested = gzipSync('['.repeat(16_000_000));
-const emptySections = Buffer.concat([
-  fileHeader(131_000),
-  ...Array<Uint8Array>(131_000).fill(sectionHeader('skip', 0)),
-]);
-const [largeDomain, manyInputs, r1cs] = [circuitOf(21, 0).circuit(), circuitOf(15, 32_000).assembly(), wideR1cs()];
+// They are made ahead, so that this thread's own work does not hold up its requests.
+const oversized = {
+  '32,000 public inputs': [1, large.publicInputs(32_000)],
+  'a setup of 2^21 rows, then leaving': [1, { ...large.emptyCircuit(21), leaveAfterMs: 100 }],
+  'a COEF of 1 GiB': [1, large.coefficients(2 ** 30)],
+  'an .r1cs of 2^24 outputs': [1, large.r1csOutputs(2 ** 24)],
+  'nested JSON': [2, large.toVerify('['.repeat(16e6))],
+  '40 GiB gzipped twice, then leaving': [1, { ...large.gzippedTwice(40_000 * 2 ** 20), leaveAfterMs: 1000 }],
+  '131,000 empty sections': [16, large.emptySections(131_000)],
+} as const;
 
 // With the last priority, the job stays queued for as long as the others keep coming.
 const jobs = { path: `${route}?priority=1`, body: witness, headers: { prefer: 'respond-async' } };
@@ -129,26 +100,10 @@ const watched = await call<{ id: string }>(`${route}?priority=10`, { method: 'PO
 repeat('jobs at priority 1', 1, jobs);
 repeat('proofs', 2, { path: route, body: witness });
 repeat('8 pipelined proofs, then leaving', 1, { path: route, body: witness, pipelined: 8, leaveAfterMs: 300 });
-repeat('32,000 public inputs', 1, { path: '/v1/prove', body: manyInputs });
-repeat('a setup of 2^21 rows, then leaving', 1, { path: '/v1/circuits', body: largeDomain, leaveAfterMs: 100 });
-repeat('a COEF of 1 GiB', 1, {
-  path: '/v1/circuits',
-  body: Buffer.concat([
-    gzipSync(Buffer.concat([...start, sectionHeader('COEF', 2 ** 30)])),
-    ...Array<Buffer>(256).fill(zeros),
-  ]),
-});
-repeat('an .r1cs of 2^24 outputs', 1, { path: '/v1/circuits', body: r1cs });
-repeat('nested JSON', 2, { path: '/v1/verify', ...form({ vk: nested, proof: nested }) });
-repeat('40 GiB gzipped twice, then leaving', 1, {
-  path: '/v1/circuits',
-  body: Buffer.concat([gzipSync(gzipSync('r1cs')), ...Array<Buffer>(100).fill(members)]),
-  leaveAfterMs: 1000,
-});
-repeat('131,000 empty sections', 16, { path: '/v1/prove', body: emptySections });
+for (const [name, [lanes, what]] of Object.entries(oversized)) repeat(name, lanes, what);
 repeat('a claim of all witness memory', 1, {
   path: '/v1/prove',
-  ...form({ witness: Buffer.concat([fileHeader(1), sectionHeader('VALS', allMemory), Buffer.alloc(64)]) }, ''),
+  ...large.form({ witness: large.valuesClaim(allMemory) }, ''),
   trickled: allMemory + 100,
   leaveAfterMs: 5000,
 });

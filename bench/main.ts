@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { benchColdStart } from './cold-start.js';
 import { benchKernels } from './kernels.js';
+import { benchLimits } from './limits.js';
 import { benchProofs, soak } from './proofs.js';
 import { benchTenants } from './tenants.js';
 import { openWorkload } from './workloads.js';
@@ -28,6 +29,7 @@ The server takes the PLONKD_ settings of the environment. A workload is one of t
   --start      instead, time a start with a .key file of each size
   --soak N     instead, make N proofs of all the workloads in turn, and print the server's memory
   --tenants    instead, time one tenant's small proofs while another proves the workload and asks for too much
+  --limits     instead, print the time and memory that oversized requests take
   --generate   only write the benchmark's files`;
 
 const [flag, count] = [{ type: 'boolean' }, { type: 'string' }] as const;
@@ -46,6 +48,7 @@ const { values, positionals } = parseArgs({
     kernels: flag,
     start: flag,
     tenants: flag,
+    limits: flag,
     generate: flag,
     help: flag,
   },
@@ -65,6 +68,8 @@ if (values.help) {
   console.log(USAGE);
 } else if (values.kernels) {
   for (const name of names) await withWorkspace(Number(name), (space) => benchKernels(space, runs));
+} else if (values.limits) {
+  await benchLimits();
 } else if (values.start) {
   for (const name of names) await benchColdStart(Number(name), runs);
 } else {

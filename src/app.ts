@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
@@ -8,6 +7,7 @@ import { PlonkdError } from './util/errors.js';
 import type { JobWorker } from './jobs/types.js';
 import { createHttp } from './routes/http.js';
 import { routes } from './routes/index.js';
+import { listen } from './routes/listen.js';
 import { INSECURE } from './routes/views.js';
 import { jobRunner } from './service/job-runner.js';
 import { shuttingDown } from './service/lifecycle.js';
@@ -23,8 +23,6 @@ import { version } from './util/version.js';
 const LAST_ANSWERS_MS = 1000;
 /** Past the grace period. A hung device or queue must not keep the process alive. */
 const CLOSING_MS = 15_000;
-/** Linux lowers this to `net.core.somaxconn`. A full queue drops everyone's new connections, for a second each time. */
-const BACKLOG = 65_535;
 const SWEEP_MS = 600_000;
 
 export interface Server {
@@ -39,11 +37,13 @@ export interface Server {
   close(): Promise<void>;
 }
 
-async function listen(app: FastifyInstance, { host, port }: Config): Promise<string> {
+async function openPort(app: FastifyInstance, { host, port }: Config): Promise<string> {
+  let stopAccepting: (() => void) | undefined;
+  app.addHook('preClose', async () => stopAccepting?.());
   await app.ready();
   try {
     // Not `app.listen`, which for `localhost` opens a second server that has none of our listeners.
-    await once(app.server.listen({ host, port, backlog: BACKLOG }), 'listening');
+    stopAccepting = await listen(app.server, { host, port });
   } catch (cause) {
     const message = `Can't listen (${(cause as Error).message}). Change PLONKD_HOST or PLONKD_PORT.`;
     throw new PlonkdError('malformed', 'bad-setting', message, {}, { cause });
@@ -134,7 +134,7 @@ export async function startServer(config: Config, options: StartOptions = {}): P
   let url: string;
   try {
     await app.register(routes, { services });
-    url = await listen(app, config);
+    url = await openPort(app, config);
   } catch (error) {
     await Promise.allSettled([app.close(), services.close()]);
     throw error;

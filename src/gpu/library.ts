@@ -1,5 +1,5 @@
-import koffi from 'koffi';
 import { PlonkdError } from '../util/errors.js';
+import { koffi } from '../util/koffi.js';
 import { buildLibrary, type Backend } from './build.js';
 
 /** The address of a native object. */
@@ -24,8 +24,6 @@ export const Status = { ok: 0, outOfMemory: 1, invalid: 2, broken: 3, cancelled:
 
 const MESSAGE_BYTES = 512;
 
-// A stack overflow in an asynchronous call is a segfault, and the CUDA driver needs more than the default.
-koffi.config({ async_stack_size: 2 << 20, max_async_calls: 4096 });
 const SPAN = koffi.struct({ buffer: 'uint64_t', offset: 'uint64_t', bytes: 'uint64_t' });
 
 const C_TYPES = {

@@ -26,7 +26,10 @@ async function readWhole(upload: Upload, charge: Charge): Promise<Buffer> {
     await charge(chunk.length);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  // Shared, so that the verifier's thread needs no copy.
+  const whole = Buffer.from(new SharedArrayBuffer(size));
+  chunks.reduce((offset, chunk) => (whole.set(chunk, offset), offset + chunk.length), 0);
+  return whole;
 }
 
 export async function readVerifyFiles(

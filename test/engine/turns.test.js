@@ -1,6 +1,7 @@
 import t from 'tap';
 import { circuitFromBytes } from '../../dist/engine/from-bytes.js';
 import { CircuitBuilder } from '../../dist/formats/plka/builder.js';
+import { Transcript } from '../../dist/kzg/transcript.js';
 import { testEngine } from '../support/engine.js';
 import { vectorFile } from '../support/fixtures.js';
 
@@ -35,6 +36,25 @@ t.test("a long setup stops with its caller, and leaves others' caches", async (t
   t.same([engine.devices[0].busy, engine.devices[0].memory.cachedBytes(id)], [false, cached]);
   t.ok(await provesVector('full'));
   t.ok(await setup(vectorFile('lookup', 'circuit.plka')));
+});
+
+t.test('public inputs are hashed while no device is held, and the event loop turns', async (t) => {
+  const { engine, prove } = await testEngine(t);
+  const builder = new CircuitBuilder();
+  for (let i = 0; i < 2000; i++) builder.input(i);
+  const { absorb } = Transcript.prototype;
+  const counts = { held: 0, free: 0, turns: 0 };
+  let turned = true;
+  t.teardown(() => void (Transcript.prototype.absorb = absorb));
+  Transcript.prototype.absorb = function (value) {
+    counts[engine.devices[0].busy ? 'held' : 'free']++;
+    if (turned) setImmediate(() => ((turned = true), counts.turns++));
+    turned = false;
+    absorb.call(this, value);
+  };
+  await prove(builder.assembly());
+  t.equal(counts.free, 2000);
+  t.ok(counts.held < 100 && counts.turns > 20, JSON.stringify(counts));
 });
 
 t.test('a check needs neither a key, nor the SRS, nor the memory of a proof', async (t) => {
