@@ -107,6 +107,8 @@ class TensorField {
   __device__ F reduce(const Wide& wide) const {
     Quarter parts[4];
     shrink(wide.low, parts);
+    // Does nothing, but ptxas moves no code across it. Products that it interleaves have more carries than registers.
+    asm volatile("pmevent 1;");
     u32 above;
     F low = joinQuarters<F>(parts, above);
     // In units of 2^240, and short by less than two.

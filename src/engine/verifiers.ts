@@ -5,7 +5,7 @@ import { POOL_THREADS } from '../util/pool-size.js';
 import type { ProveResult } from './types.js';
 
 /** V8 takes about this many calls to optimize the verifier. */
-const WARMING_CALLS = 12;
+const WARMING_CALLS = 40;
 /** A thread takes as long to start as dozens of calls, which no proof should wait for behind one with many inputs. */
 const WARM_THREADS = 2;
 
