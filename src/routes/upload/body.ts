@@ -11,7 +11,7 @@ const QUEUE_BYTES = 4 << 20;
 /** What a chunk costs beside its bytes, so that tiny ones don't pile up. */
 const CHUNK_OVERHEAD = 4096;
 /** A body bypasses the HTTP parser once this much has arrived, if enough is left to be worth a new connection. */
-const BYPASS_AFTER_BYTES = 4 << 20;
+const BYPASS_AFTER_BYTES = 256 << 10;
 const BYPASS_LEAST_BYTES = 16 << 20;
 /** After an early answer, a client that is silent this long has stopped sending. */
 const LINGER_SILENCE_MS = 5000;

@@ -5,7 +5,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 
 const BUFFER_BYTES = 4 << 20;
 const LEAST_READ_BYTES = 1 << 18;
-/** The descriptor does not block, so a read that finds nothing is tried again after a pause that doubles up to this. */
+/** The descriptor does not block. A read that finds nothing is tried again at once, and then after pauses that double. */
+const QUICK_RETRIES = 4;
 const LONGEST_PAUSE_MS = 32;
 
 /** libuv's side of a socket. It is not public, but is the same from Node.js 10 to 24. */
@@ -46,7 +47,7 @@ export function bypassParser(request: IncomingMessage, response: ServerResponse,
   };
 
   let room = Buffer.alloc(0);
-  const readNext = (pauseMs = 0): void => {
+  const readNext = (misses = 0): void => {
     if (socket.destroyed) return;
     if (room.length < Math.min(length, LEAST_READ_BYTES)) room = Buffer.allocUnsafeSlow(Math.min(length, BUFFER_BYTES));
     isReading = true;
@@ -54,7 +55,8 @@ export function bypassParser(request: IncomingMessage, response: ServerResponse,
       isReading = false;
       if (close) return close();
       if (error?.code === 'EAGAIN') {
-        return void setTimeout(readNext, pauseMs, Math.min(2 * pauseMs + 1, LONGEST_PAUSE_MS));
+        if (misses < QUICK_RETRIES) return readNext(misses + 1);
+        return void setTimeout(readNext, Math.min(2 ** (misses - QUICK_RETRIES), LONGEST_PAUSE_MS), misses + 1);
       }
       if (error) return void socket.destroy();
       if (bytes === 0) return restoreParser();
