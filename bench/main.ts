@@ -3,6 +3,7 @@ import { benchColdStart } from './cold-start.js';
 import { benchKernels } from './kernels.js';
 import { benchLimits } from './limits.js';
 import { benchProofs, soak } from './proofs.js';
+import { benchReload } from './reload.js';
 import { benchTenants } from './tenants.js';
 import { openWorkload } from './workloads.js';
 import { withWorkspace } from './workspace.js';
@@ -27,6 +28,7 @@ The server takes the PLONKD_ settings of the environment. A workload is one of t
   --restart    also time a new process's first proof
   --kernels    instead, time one MSM and one NTT of each size
   --start      instead, time a start with a .key file of each size
+  --reload     instead, time a stored circuit's load with and without its checksum
   --soak N     instead, make N proofs of all the workloads in turn, and print the server's memory
   --tenants    instead, time one tenant's small proofs while another proves the workload and asks for too much
   --limits     instead, print the time and memory that oversized requests take
@@ -47,6 +49,7 @@ const { values, positionals } = parseArgs({
     cold: flag,
     kernels: flag,
     start: flag,
+    reload: flag,
     tenants: flag,
     limits: flag,
     generate: flag,
@@ -87,6 +90,7 @@ if (values.help) {
     partial: values.whole ? false : values.partial,
   };
   if (soakProofs) await soak(workloads, soakProofs, clients ?? 8);
+  else if (values.reload) for (const workload of workloads) await benchReload(workload, runs);
   else if (values.tenants) for (const workload of workloads) await benchTenants(workload, runs);
   else if (!values.generate) for (const workload of workloads) await benchProofs(workload, options);
 }
