@@ -86,7 +86,7 @@ const oversized = {
   '32,000 public inputs': [1, large.publicInputs(32_000)],
   'a setup of 2^21 rows, then leaving': [1, { ...large.emptyCircuit(21), leaveAfterMs: 100 }],
   'a COEF of 1 GiB': [1, large.coefficients(2 ** 30)],
-  'an .r1cs of 2^24 outputs': [1, large.r1csOutputs(2 ** 24)],
+  'an .r1cs of 2^26 outputs': [1, large.r1csOutputs(2 ** 26)],
   'nested JSON': [2, large.toVerify('['.repeat(16e6))],
   '40 GiB gzipped twice, then leaving': [1, { ...large.gzippedTwice(40_000 * 2 ** 20), leaveAfterMs: 1000 }],
   '131,000 empty sections': [16, large.emptySections(131_000)],
