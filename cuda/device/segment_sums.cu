@@ -9,15 +9,24 @@ namespace plonkd {
 __device__ ReductionMatrix reductionMatrix;
 
 #if HAS_TENSOR_CODE
+__device__ __forceinline__ void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+
 // A finite Point whose coordinates are nearly reduced. With zz and zzz negated, its formula only ever adds.
 class TensorSum {
   using F = Field<CoordinatePrime, Limbs32>;
   F x, y, minusZz, minusZzz;
 
   __device__ static F plain(const Fq& value) { return reinterpret_cast<const F&>(value); }
-  __device__ static Fq reduced(const F& value) { return reinterpret_cast<const Fq&>(value).reducedOnce(); }
+  __device__ static Fq stored(const F& value) { return reinterpret_cast<const Fq&>(value); }
+  __device__ static Fq opposite(F value) {
+    constexpr Integer256 q = CoordinatePrime::modulus();
+    const F twice = F::raw({{q.word[0] << 1, q.word[1] << 1 | q.word[0] >> 63, q.word[2] << 1 | q.word[1] >> 63,
+                             q.word[3] << 1 | q.word[2] >> 63}});
+    Limbs32::subtract(value.limb, twice.limb, value.limb);
+    return stored(value);
+  }
   __device__ static bool isZero(const F& value) {
-    return (value.limb[0] == 0 || value.limb[0] == F::modulus().limb[0]) && reduced(value).isZero();
+    return (value.limb[0] == 0 || value.limb[0] == F::modulus().limb[0]) && stored(value).reducedOnce().isZero();
   }
 
  public:
@@ -28,13 +37,15 @@ class TensorSum {
     minusZz = minusZzz = F::raw(
         {{q.word[0] - one.word[0], q.word[1] - one.word[1] - 1, q.word[2] - one.word[2], q.word[3] - one.word[3]}});
   }
-  __device__ Point point() const { return {reduced(x), reduced(y), -reduced(minusZz), -reduced(minusZzz)}; }
+  // A lane that stores holds up its whole warp, so the coordinates are left below 2q.
+  __device__ Point point() const { return {stored(x), stored(y), opposite(minusZz), opposite(minusZzz)}; }
 
-  // madd-2008-s, as in Point.
-  __device__ void add(const TensorField& field, const Affine& other) {
+  // madd-2008-s, as in Point. `next` is prefetched after two products, by when its address has arrived.
+  __device__ void add(const TensorField& field, const Affine& other, const Affine* next) {
     using T = TensorField;
     F minusDx = field.reduce(T::product(plain(other.x), minusZz).plus(x));
     F minusDy = field.reduce(T::product(plain(other.y), minusZzz).plus(y));
+    prefetch(next);
     F square = field.reduce(T::square(minusDx));
     minusZz = field.reduce(T::product(minusZz, square));
     F minusCube = field.reduce(T::product(minusDx, square));
@@ -78,13 +89,13 @@ __global__ void __launch_bounds__(Launcher::POINT_THREADS, Launcher::POINT_BLOCK
       u32 present = entry;
       if (++segment.position < segment.end) entry = all.entries[segment.position];
       base = all.pointOf(present);
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(all.bases + entry / 2));
+      prefetch(all.starts + segment.bucket + 2);
       if (base.isInfinity()) continue;
       if (begun) break;
       sum = base, begun = true;
     }
     if (!__any_sync(NONE, begun)) return;
-    sum.add(field, base);
+    sum.add(field, base, all.bases + entry / 2);
     if (__builtin_expect(sum.failed() && begun, 0) && (begun = sum.addedItself())) {
       Point doubled = Point::from(all.pointOf(all.entries[segment.position - 1]));
       doubled.twice();

@@ -42,7 +42,7 @@ struct Point {
     addByDifference(other.x * zz - x, other.y * zzz - y);
   }
 
-  // add-2008-s: 12 products and 2 squares.
+  // add-2008-s: 12 products and 2 squares. It begins by multiplying each coordinate, so they may be as large as 2q.
   SHARED void add(const Point& other) {
     if (other.isInfinity()) return;
     if (isInfinity()) {

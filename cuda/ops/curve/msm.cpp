@@ -118,7 +118,9 @@ void sumByBit(Launcher& run, Point* buckets, u32 sets, u32 bucketBits, Point* su
   }
   run.forEach(sets * (bucketBits + 1), [=] ELEMENT(u32 i) {
     u32 set = i / (bucketBits + 1), bit = i % (bucketBits + 1);
-    sums[i] = buckets[(set << bucketBits) + (bit < bucketBits ? 1u << bit : 0)];
+    // Adding two points reduces them, but one that met only infinity is as its segment left it.
+    Point sum = buckets[(set << bucketBits) + (bit < bucketBits ? 1u << bit : 0)];
+    sums[i] = {sum.x.reducedOnce(), sum.y.reducedOnce(), sum.zz.reducedOnce(), sum.zzz.reducedOnce()};
   });
 }
 

@@ -49,7 +49,7 @@ struct Segment {
   }
 };
 
-// Each back end has its own best way to add.
+// Each back end has its own best way to add. The coordinates of a sum may be as large as 2q.
 void sumSegments(Launcher& run, const Segments& all);
 
 // How many segments each of the launcher's lanes should get.
