@@ -12,6 +12,15 @@ export interface Bases {
   readonly shape: MsmShape;
 }
 
+/** If the plan says so, gives all MSMs of one column's length the same scratch, until the scope ends. */
+export function keepScratch(scope: Scope, space: KzgWorkspace): void {
+  const { keepsScratch, msm: shape, lagrange } = space.plan;
+  if (!keepsScratch) return;
+  const sizes = [shape, ...Object.values(lagrange ?? {})].map((one) => msmScratchBytes(space.library, space.length, one));
+  space.msmScratch = space.temporary(scope, Math.max(...sizes), Bytes.u8);
+  scope.defer(() => (space.msmScratch = undefined));
+}
+
 /**
  * The commitments to polynomials in the form that the bases take. The host waits once, for all of them. `alongside`
  * queues copies to run beside the kernels: any earlier, and making room for the MSMs could have to wait for them.
@@ -45,7 +54,8 @@ function queueSums(
     const jobs = group.map(([i, polynomial]) => {
       const scalars = polynomial(scope);
       const sums = space.temporary(scope, count, Bytes.sum);
-      const scratch = space.temporary(scope, msmScratchBytes(space.library, scalars[0].length, shape), Bytes.u8);
+      const scratch =
+        space.msmScratch ?? space.temporary(scope, msmScratchBytes(space.library, scalars[0].length, shape), Bytes.u8);
       return { first: i * count, scalars, sums, scratch };
     });
     if (jobs[0].first === 0) alongside?.();

@@ -1,6 +1,6 @@
 import type { MemoryManager } from '../gpu/memory-manager.js';
 import type { Domain } from '../poly/domain.js';
-import { Workspace } from '../poly/workspace.js';
+import { Workspace, type Column } from '../poly/workspace.js';
 import type { MsmShape } from './msm.js';
 
 /** How a proof uses the memory of each of its devices. */
@@ -13,6 +13,8 @@ export interface MemoryPlan {
   readonly peak: number;
   /** Whether there is room for two MSMs at once, and to find the wires on the cosets while the host is busy. */
   readonly overlaps: boolean;
+  /** Whether the early rounds share one MSM scratch. In a full pool, a new one would have columns moved to make room. */
+  readonly keepsScratch?: boolean;
   /** If there is room for Lagrange bases, the shapes of the MSMs over them. */
   readonly lagrange?: { readonly byRow: MsmShape; readonly byStep: MsmShape };
 }
@@ -21,6 +23,8 @@ export interface MemoryPlan {
 export class KzgWorkspace extends Workspace {
   /** Each shape is an owner, so that bases which only another circuit's plan uses go before this one's caches. */
   readonly lagrangeOwner: string;
+  /** While set, every MSM uses it. */
+  msmScratch: Column | undefined;
 
   constructor(
     domain: Domain,

@@ -123,7 +123,7 @@ export class Planner implements MemoryPlanner {
     const byStep = this.#stepsBeside(this.#frugal);
     const fit =
       byStep && unspilled(columnsPerPass) + bases + byStep.bases + Math.max(0, byStep.scratch - scratch) <= pool;
-    return fit ? { ...plan, lagrange: { byRow: msm, byStep: byStep.shape } } : plan;
+    return fit ? { ...plan, keepsScratch: true, lagrange: { byRow: msm, byStep: byStep.shape } } : plan;
   }
 
   /** The fastest way to commit to steps within the other MSMs' scratch, or else the fastest of all. */

@@ -1,7 +1,7 @@
 import type { Proof } from './types.js';
 import { Scope } from '../../util/scope.js';
 import { assertSatisfied, assign } from '../../circuit/assignment.js';
-import { commit, type Bases } from '../../kzg/commitments.js';
+import { commit, keepScratch, type Bases } from '../../kzg/commitments.js';
 import type { DeviceCircuit } from '../../circuit/device-circuit.js';
 import { during } from '../../util/during.js';
 import { fixedPolynomials } from '../../circuit/fixed-polynomials.js';
@@ -33,14 +33,17 @@ export async function prove(
   { witness, inputs, transcript, drawMask }: ProofRequest,
   progress: RoundReporter,
 ): Promise<Proof> {
+  using whole = new Scope();
   using lifetime = new Scope();
   const { space, host } = circuit;
   const masks = new Masks(space, drawMask && { draw: drawMask, bases: await maskBases(srs, host.size) });
   const state: ProofState = { space, circuit, fixed: fixedPolynomials(circuit), lifetime, masks };
-  const bases = await srs.hold(lifetime, space);
+  const bases = await srs.hold(whole, space);
   const interpolated = (values: LiveColumn): LiveColumn => coefficientsOf(space, lifetime, values.read);
   using firstRounds = new Scope();
   const lagrange = holdLagrangeBases(firstRounds, space);
+  using beforeQuotient = new Scope();
+  keepScratch(beforeQuotient, space);
   const wires: LiveColumn[] = [];
   const wireCosets = new WireCosets(state, wires);
   /** Over other bases than the SRS's, `scalars` are the polynomials in the form that those take. */
@@ -103,6 +106,7 @@ export async function prove(
   }
 
   progress.enter('quotient');
+  beforeQuotient[Symbol.dispose]();
   for (const values of rows.wires) values.free();
   const alpha = transcript.challenge();
   const polynomials = { wires, wireCosets, copyProduct: copy, lookup };
@@ -121,9 +125,11 @@ export async function prove(
 
   progress.enter('openings');
   const v = transcript.challenge();
-  const quotients = openings(state, opened, z, v);
+  const quotients = openings(state, whole, opened, z, v);
+  // With little memory, these MSMs would otherwise push out the circuit's polynomials.
+  lifetime[Symbol.dispose]();
   // Bases that the quotient has pushed out come back during these MSMs, for the next proof.
-  const unmasked = commit(space, bases, readAll(quotients), () => holdLagrangeBases(lifetime, space));
+  const unmasked = commit(space, bases, readAll(quotients), () => holdLagrangeBases(whole, space));
   const [opening, openingNext] = await masks.commitments(quotients, unmasked);
 
   return {
