@@ -1,47 +1,55 @@
-// What checking adds to the time that a circuit takes from the store to pinned memory.
+// What checking adds to a reload: the time from a circuit's file in the store until the circuit can be proved.
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { HostCircuit } from '#dist/circuit/host-circuit.js';
 import { loadConfig } from '#dist/config.js';
-import { openDevices } from '#dist/engine/open-devices.js';
+import { openEngine } from '#dist/engine/index.js';
+import type { CircuitSource } from '#dist/engine/types.js';
+import { readPlka } from '#dist/formats/plka/reader.js';
+import type { CircuitHeader } from '#dist/formats/types.js';
 import { checksumOfFile, verified } from '#dist/storage/checksum.js';
 import { openStore } from '#dist/storage/index.js';
 import { readChunks } from '#dist/util/files.js';
-import { Scope } from '#dist/util/scope.js';
 import { median } from './measure.js';
 import type { Workload } from './workloads.js';
 
 const KEY = 'circuit';
 
+async function headerOf(path: string): Promise<CircuitHeader> {
+  for await (const event of readPlka(readChunks(path))) if (event.type === 'header') return event.header;
+  throw new Error(`${path} has no circuit`);
+}
+
 export async function benchReload({ name, circuit }: Workload, runs: number): Promise<void> {
   const dataDir = await mkdtemp(join(tmpdir(), 'plonkd-bench-data-'));
-  const [store, [{ context }]] = [await openStore({ dataDir }), await openDevices(loadConfig(process.env).engine)];
-  const expected = { size: await store.put(KEY, readChunks(circuit)), checksum: await checksumOfFile(circuit) };
-
-  // Each copy is held to the end. A server that reloads has no spare pages, and pins new ones.
-  async function reload(copies: Scope, isChecked: boolean): Promise<number> {
-    const [started, bytes] = [performance.now(), await store.read(KEY)];
-    const source = isChecked ? verified(bytes, expected, () => new Error('The stored circuit is damaged')) : bytes;
-    const host = await HostCircuit.read(KEY, source, context.pages);
-    copies.defer(() => host.free());
-    return performance.now() - started;
-  }
-
+  const [store, engine] = [await openStore({ dataDir }), await openEngine(loadConfig(process.env).engine)];
   try {
-    using copies = new Scope();
-    const [plain, checked]: number[][] = [[], []];
+    const expected = { size: await store.put(KEY, readChunks(circuit)), checksum: await checksumOfFile(circuit) };
+    const opens: Record<string, CircuitSource['open']> = {
+      unchecked: () => store.read(KEY),
+      checked: async () => verified(await store.read(KEY), expected, () => new Error('The stored circuit is damaged')),
+    };
+    const header = await headerOf(circuit);
+    const { key } = await engine.setup({ id: 'first', header, open: opens['checked'] });
+
+    const times: { kind: string; reading: number; whole: number }[] = [];
     for (let run = 0; run < runs; run++) {
-      plain.push(await reload(copies, false));
-      checked.push(await reload(copies, true));
+      for (const [kind, open] of Object.entries(opens)) {
+        const started = performance.now();
+        const { timings } = await engine.setup({ id: `${kind} ${run}`, header, key, open });
+        times.push({ kind, reading: timings.load!, whole: performance.now() - started });
+      }
     }
-    const [without, withIt] = [median(plain), median(checked)];
-    console.log(
-      `Reloading ${name} on ${context.device.name}, medians of ${runs}: ${without.toFixed(0)} ms unchecked, ` +
-        `${withIt.toFixed(0)} checked, or ${((100 * withIt) / without).toFixed(0)}%`,
-    );
+    console.log(`\nReloading ${name} on ${engine.devices[0].context.device.name}; medians of ${runs}, in ms`);
+    for (const part of ['whole', 'reading'] as const) {
+      const [without, withIt] = Object.keys(opens).map((kind) =>
+        median(times.filter((one) => one.kind === kind).map((one) => one[part])),
+      );
+      const share = ((100 * withIt) / without).toFixed(0);
+      console.log(`  ${part}: ${without.toFixed(0)} unchecked, ${withIt.toFixed(0)} checked, or ${share}%`);
+    }
   } finally {
-    await Promise.all([context.close(), store.close()]);
+    await Promise.all([engine.close(), store.close()]);
     await rm(dataDir, { recursive: true });
   }
 }

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <cstring>
+
 using namespace plonkd;
 
 u8* plonkd_page::commit() {
@@ -34,3 +36,5 @@ int plonkd_page_commit(plonkd_page* page, uint64_t* address, char* text) {
 }
 
 void plonkd_page_destroy(plonkd_page* page) { delete page; }
+
+void plonkd_host_copy(uint8_t* target, const uint8_t* source, uint64_t bytes) { memcpy(target, source, bytes); }

@@ -1,5 +1,6 @@
 import { readLE } from '../bn254/bytes.js';
 import { isScalar } from '../bn254/fr.js';
+import { recycling } from '../util/chunk-pool.js';
 import { malformed } from '../util/errors.js';
 import { SCALAR_BYTES, TABLE_ROW_BYTES, widthOf } from '../formats/plka/layout.js';
 import { readPlka } from '../formats/plka/reader.js';
@@ -55,7 +56,7 @@ export class HostCircuit implements CircuitSize {
     const tableId = new Uint8Array(SCALAR_BYTES);
     let [tableIdBytes, sectionBytes] = [0, 0];
     try {
-      for await (const event of readPlka(source, { expect: ['circuit', 'assembly'] })) {
+      for await (const event of readPlka(recycling(source), { expect: ['circuit', 'assembly'] })) {
         signal?.throwIfAborted();
         if (event.type === 'header') {
           circuit = new HostCircuit(id, event.header, pages);

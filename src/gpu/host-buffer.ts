@@ -1,7 +1,10 @@
+import { native } from './native.js';
 import { PAGE_BYTES, type Page, type PagePool } from './page-pool.js';
 
 /** How many pages are pinned ahead of what is appended. */
 const PAGES_AHEAD = 3;
+/** A copy of this size would hold the event loop for longer than the trip to the thread pool takes. */
+const THREAD_COPY_BYTES = 2 << 20;
 
 /** The part of a byte range that lies in one page. `start` counts from the range's own start. */
 export interface Piece {
@@ -72,9 +75,11 @@ export class HostBuffer implements Disposable {
   }
 
   write(offset: number, bytes: Uint8Array): Promise<void> {
-    return this.visit('write', offset, bytes.length, (run, start) =>
-      run.set(bytes.subarray(start, start + run.length)),
-    );
+    return this.visit('write', offset, bytes.length, async (run, start) => {
+      const source = bytes.subarray(start, start + run.length);
+      if (run.length < THREAD_COPY_BYTES) run.set(source);
+      else await native.hostCopy(this.pool.library, run, source, run.length);
+    });
   }
 
   zero(): Promise<void> {

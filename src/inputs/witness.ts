@@ -5,6 +5,7 @@ import { readWires } from '../circom/witness.js';
 import { GIVEN_BYTES, SCALAR_BYTES, valueCounts } from '../formats/plka/layout.js';
 import { readPlka } from '../formats/plka/reader.js';
 import { sniff, SNIFF_BYTES, type FileKind } from '../formats/sniff.js';
+import { recycling } from '../util/chunk-pool.js';
 import { malformed, PlonkdError } from '../util/errors.js';
 import { readChunks } from '../util/files.js';
 import { writeTemporary } from './temporary.js';
@@ -14,6 +15,7 @@ import type { SectionTag } from '../formats/types.js';
 
 /** Where a witness's values go as they are parsed. */
 export interface ValueSink {
+  /** `append` must copy the bytes. */
   readonly witness: { append(bytes: Uint8Array): Promise<void> };
   free(): void;
 }
@@ -117,7 +119,7 @@ async function readPlkaWitness<Sink extends ValueSink>(
   let witness: PlkaWitness<Sink> | undefined;
   let section: SectionTag | undefined;
   try {
-    for await (const event of readPlka(upload.bytes, { expect: ['witness'], totalBytes: upload.size })) {
+    for await (const event of readPlka(recycling(upload.bytes), { expect: ['witness'], totalBytes: upload.size })) {
       if (event.type === 'data') {
         await witness!.append(event.bytes);
       } else if (event.type === 'section') {

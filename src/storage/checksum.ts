@@ -9,7 +9,7 @@ import type { ByteSource } from '../util/types.js';
 import { combine, sumThreads, sumChunk, THREAD_BYTES } from './crc32.js';
 
 const CODE = 'stored-damaged';
-const SUMS_AT_ONCE = 3;
+const SUMS_AT_ONCE = 6;
 /** Short, so that a reader's chunks do not wait long behind one. */
 const SPAN_BYTES = 16 << 20;
 const SEAL = /^,"crc32":"([0-9a-f]{8})"\}$/;

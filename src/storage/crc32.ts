@@ -1,6 +1,8 @@
 // CRC-32 of large data on other threads. The event loop has a request's bytes to parse, and would take as long again.
+import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import type { Piscina } from 'piscina';
+import { replaceChunk } from '../util/chunk-pool.js';
 
 /** Below this, the trip to a thread costs more than the sum. */
 export const THREAD_BYTES = 1 << 20;
@@ -46,7 +48,9 @@ export function sumThreads(): Promise<Piscina> {
 export async function sumChunk(chunk: Uint8Array): Promise<Summed> {
   const { buffer, length } = chunk;
   if (length < THREAD_BYTES || length !== buffer.byteLength) return { chunk, checksum: crc32(chunk) };
+  // The reader first starts on the chunk that it has, so that sending this one does not hold it up.
+  await setImmediate();
   const options = { name: 'sumBuffer', transferList: [buffer as ArrayBuffer] };
   const summed = (await (await sumThreads()).run(buffer, options)) as { buffer: ArrayBuffer; checksum: number };
-  return { chunk: Buffer.from(summed.buffer), checksum: summed.checksum };
+  return { chunk: replaceChunk(chunk, summed.buffer), checksum: summed.checksum };
 }

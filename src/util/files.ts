@@ -1,10 +1,9 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import type { ByteSource } from './types.js';
 import { mapAhead, spans, type Span } from './ahead.js';
+import { CHUNK_BYTES, takeChunk } from './chunk-pool.js';
 import { blobNotFound, diskError, errorCode } from './disk-errors.js';
 
-/** Large enough that the trip to the thread pool costs nothing beside the copy. */
-const CHUNK_BYTES = 4 << 20;
 const READS_AT_ONCE = 3;
 const MOST_BUFFERS = 1024;
 const SYNC_BYTES = 64 << 20;
@@ -14,8 +13,8 @@ export function failOnDisk(error: unknown): never {
 }
 
 /** Shorter than the span only if the file is. */
-async function readSpan(file: FileHandle, { start, length }: Span): Promise<Buffer> {
-  const chunk = Buffer.allocUnsafeSlow(length);
+async function readSpan(file: FileHandle, { start, length }: Span): Promise<Uint8Array> {
+  const chunk = takeChunk(length);
   for (let filled = 0; filled < length;) {
     const { bytesRead } = await file.read(chunk, filled, length - filled, start + filled);
     if (bytesRead === 0) return chunk.subarray(0, filled);
@@ -31,7 +30,7 @@ export async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
   });
   try {
     const { size } = await file.stat().catch(failOnDisk);
-    const read = (span: Span): Promise<Buffer> => readSpan(file, span).catch(failOnDisk);
+    const read = (span: Span): Promise<Uint8Array> => readSpan(file, span).catch(failOnDisk);
     for await (const chunk of mapAhead(spans(size, CHUNK_BYTES), READS_AT_ONCE, read)) {
       if (chunk.length === 0) return;
       yield chunk;
