@@ -82,7 +82,8 @@ export class NativeLibrary {
   }
 
   static load(backend: Backend): Promise<NativeLibrary> {
-    const loaded = this.#loaded.get(backend) ?? buildLibrary(backend).then((path) => new NativeLibrary({ backend, path }));
+    const loaded =
+      this.#loaded.get(backend) ?? buildLibrary(backend).then((path) => new NativeLibrary({ backend, path }));
     this.#loaded.set(backend, loaded);
     return loaded;
   }

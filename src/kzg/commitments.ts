@@ -16,7 +16,9 @@ export interface Bases {
 export function keepScratch(scope: Scope, space: KzgWorkspace): void {
   const { keepsScratch, msm: shape, lagrange } = space.plan;
   if (!keepsScratch) return;
-  const sizes = [shape, ...Object.values(lagrange ?? {})].map((one) => msmScratchBytes(space.library, space.length, one));
+  const sizes = [shape, ...Object.values(lagrange ?? {})].map((one) =>
+    msmScratchBytes(space.library, space.length, one),
+  );
   space.msmScratch = space.temporary(scope, Math.max(...sizes), Bytes.u8);
   scope.defer(() => (space.msmScratch = undefined));
 }

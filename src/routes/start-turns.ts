@@ -20,9 +20,10 @@ export class StartTurns {
     if (this.#latest.at - this.#otherAt > QUIET_MS) return;
 
     const previous = this.#ends.get(tenant);
-    const end = Promise.resolve(previous)
-      .then(() => nextTurn())
-      .then(() => void (this.#ends.get(tenant) === end && this.#ends.delete(tenant)));
+    const end: Promise<void> = Promise.resolve(previous).then(async () => {
+      await nextTurn();
+      if (this.#ends.get(tenant) === end) this.#ends.delete(tenant);
+    });
     this.#ends.set(tenant, end);
     await previous;
   }

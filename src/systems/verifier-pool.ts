@@ -25,7 +25,10 @@ export class VerifierPool {
   #pool: Pool | undefined;
   #closed = false;
 
-  constructor(size = POOL_THREADS, private readonly worker: Worker = { module: new URL('verifier-worker.js', import.meta.url) }) {
+  constructor(
+    size = POOL_THREADS,
+    private readonly worker: Worker = { module: new URL('verifier-worker.js', import.meta.url) },
+  ) {
     if (!Number.isInteger(size) || size < 1) throw new RangeError(`Expected 1 or more threads, got ${size}`);
     this.#size = size;
   }

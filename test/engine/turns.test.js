@@ -42,7 +42,7 @@ t.test('public inputs are hashed while no device is held, and the event loop tur
   const { engine, prove } = await testEngine(t);
   const builder = new CircuitBuilder();
   for (let i = 0; i < 2000; i++) builder.input(i);
-  const { absorb } = Transcript.prototype;
+  const absorb = Reflect.get(Transcript.prototype, 'absorb');
   const counts = { held: 0, free: 0, turns: 0 };
   let turned = true;
   t.teardown(() => void (Transcript.prototype.absorb = absorb));

@@ -79,22 +79,23 @@ t.test('damage to a job', { ...needs('valkey-server'), timeout: 300_000 }, async
 t.test('a damaged embedded queue is rebuilt from the store', { timeout: 400_000 }, async (t) => {
   const options = { dataDir: temporaryDirectory() };
   const directory = join(options.dataDir, 'queue/database');
-  const before = await openNode(t, options);
-  const job = await before.submit('rebuilt');
-  await before.jobs.board('/admin/queues/api/queues');
-  await before.close();
 
   // The start mends the first. The second shows only once the queue is at work.
-  const database = await PGlite.create(directory);
-  const { rows } = await database.query(
-    "SELECT pg_relation_filepath(oid) AS path FROM pg_class WHERE relname IN ('job_ready_idx', 'event_pkey')",
-  );
-  await database.close();
-  t.equal(rows.length, 2);
-  for (const { path } of rows) truncateSync(join(directory, path));
+  for (const index of ['job_ready_idx', 'event_pkey']) {
+    const before = await openNode(t, options);
+    const job = await before.submit('rebuilt');
+    await before.jobs.board('/admin/queues/api/queues');
+    await before.close();
 
-  const node = await openNode(t, options);
-  node.work();
-  const later = await node.submit('rebuilt');
-  for (const sent of [job, later]) t.match(await node.ended('rebuilt', sent), { state: 'succeeded' });
+    const database = await PGlite.create(directory);
+    const { rows } = await database.query('SELECT pg_relation_filepath(oid) FROM pg_class WHERE relname = $1', [index]);
+    await database.close();
+    truncateSync(join(directory, rows[0].pg_relation_filepath));
+
+    const node = await openNode(t, options);
+    node.work();
+    const later = await node.submit('rebuilt');
+    for (const sent of [job, later]) t.match(await node.ended('rebuilt', sent), { state: 'succeeded' }, index);
+    await node.close();
+  }
 });
