@@ -9,7 +9,10 @@ import type { ByteSource } from '../util/types.js';
 import { combine, sumThreads, sumChunk, THREAD_BYTES } from './crc32.js';
 
 const CODE = 'stored-damaged';
-const SUMS_AT_ONCE = 6;
+/** A reader takes a chunk in a fraction of the time that its sum does. */
+const CHUNKS_AT_ONCE = 6;
+/** Fewer, so that a file or two leave threads for a reader. */
+const SPANS_AT_ONCE = 3;
 /** Short, so that a reader's chunks do not wait long behind one. */
 const SPAN_BYTES = 16 << 20;
 const SEAL = /^,"crc32":"([0-9a-f]{8})"\}$/;
@@ -24,7 +27,7 @@ export const isDamaged = (error: unknown): error is PlonkdError => error instanc
 
 /** Starts as many threads as one reader uses. They end by themselves if none comes. */
 export async function startSumThreads(): Promise<void> {
-  await Promise.all(Array.from({ length: SUMS_AT_ONCE }, () => sumChunk(new Uint8Array(THREAD_BYTES))));
+  await Promise.all(Array.from({ length: CHUNKS_AT_ONCE }, () => sumChunk(new Uint8Array(THREAD_BYTES))));
 }
 
 export async function checksumOfFile(path: string): Promise<number> {
@@ -36,7 +39,7 @@ export async function checksumOfFile(path: string): Promise<number> {
     span.length,
   ];
   let checksum = 0;
-  for await (const [part, length] of mapAhead(spans(size, SPAN_BYTES), SUMS_AT_ONCE, sum)) {
+  for await (const [part, length] of mapAhead(spans(size, SPAN_BYTES), SPANS_AT_ONCE, sum)) {
     checksum = combine(checksum, part, length);
   }
   return checksum;
@@ -66,7 +69,7 @@ export async function* verified(
   let size = 0;
   let checksum = 0;
   let last: Uint8Array | undefined;
-  for await (const summed of mapAhead(source, SUMS_AT_ONCE, sum)) {
+  for await (const summed of mapAhead(source, CHUNKS_AT_ONCE, sum)) {
     size += summed.chunk.length;
     checksum = combine(checksum, summed.checksum, summed.chunk.length);
     if (size > expected.size) throw onDamage();
