@@ -63,7 +63,11 @@ export async function benchProofs(workload: Workload, options: ProofOptions): Pr
   await printMedians('median', { partial });
   if (zk) await printMedians('blinded, median', { partial, zk });
   if (clients) await printPace('proof', clients, { partial });
-  if (jobs) await printPace('job', jobs, { partial: false, job: true });
+  if (jobs) {
+    await printPace('job', jobs, { partial: false, job: true });
+    const [witness] = await registered.uploads(false);
+    console.log(`  the disk alone, to write and flush one witness: ${(await server.timeDisk(witness)).toFixed(0)}`);
+  }
   if (cold) console.log(`  steps left of the Lagrange bases: ${await server.lagrangeStepsLeft()}`);
   console.log(
     `  slowest /healthz: ${(await slowestProbe()).toFixed(1)}; largest JavaScript heap: ${mebibytes(await peakHeap())}`,

@@ -2,7 +2,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { createReadStream, readFileSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { request, type IncomingMessage } from 'node:http';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -127,6 +127,15 @@ export class BenchServer implements AsyncDisposable {
     const { body, timings } = await this.post(path, upload, { prefer: 'respond-async' });
     const { id } = JSON.parse(String(body)) as { id: string };
     return { body: await this.get(`/v1/jobs/${id}/proof?wait=60`), timings };
+  }
+
+  /** The milliseconds that the data directory's disk takes for an upload, with the server left out. */
+  async timeDisk(upload: Upload): Promise<number> {
+    const [path, started] = [join(this.dataDir, 'timed'), performance.now()];
+    await writeFile(path, upload, { flush: true });
+    const ms = performance.now() - started;
+    await rm(path);
+    return ms;
   }
 
   async describe(): Promise<string> {
