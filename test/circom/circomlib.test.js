@@ -4,9 +4,10 @@ import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { writePartialWitness } from '../../dist/formats/plka/writer.js';
 import { decodeProof, proofToCalldata } from '../../dist/systems/plonk/proofs.js';
-import { buildCircuit, eddsaInput, makePtau, needsSlowTools, snarkjs, snarkjsRows } from '../support/circom.js';
+import { buildCircuit, eddsaInput, makePtau, snarkjs, snarkjsRows } from '../support/circom.js';
 import { deployVerifier } from '../support/evm.js';
 import { form, startServer } from '../support/server.js';
+import { slow } from '../support/slow.js';
 
 const bitsOf = (bytes) => [...bytes].flatMap((byte) => [7, 6, 5, 4, 3, 2, 1, 0].map((bit) => (byte >> bit) & 1));
 const message = Buffer.from('thirty-two bytes make one block.');
@@ -45,7 +46,7 @@ async function snarkjsPublicSignals({ r1cs, json }) {
 }
 
 t.setTimeout(600_000);
-t.test('circomlib', needsSlowTools, async (t) => {
+t.test('circomlib', slow, async (t) => {
   const server = await startServer(t, {
     PLONKD_SRS: process.env.PLONKD_TEST_PTAU ?? (await makePtau(16, { plonkOnly: true })),
   });

@@ -21,6 +21,7 @@ import t from 'tap';
 import { buildLibrary } from '../../dist/gpu/build.js';
 import { root, vectorFile } from '../support/fixtures.js';
 import { client, until } from '../support/server.js';
+import { slow } from '../support/slow.js';
 
 const full = process.env.PLONKD_TEST_IMAGE === 'full';
 const lines = (file) => readFileSync(join(root, file), 'utf8').split('\n');
@@ -95,7 +96,7 @@ function imageUser([uid, gid]) {
 t.setTimeout(600_000);
 t.teardown(() => execFileSync('rm', ['-rf', scratch]));
 
-await t.test("the CPU image's files alone prove a vector", async (t) => {
+await t.test("the CPU image's files alone prove a vector", slow, async (t) => {
   const app = await build('cpu');
   t.same(readdirSync(join(app, 'build')), ['libplonkd-cpu.so']);
   t.notOk(existsSync(join(app, 'node_modules/typescript')), 'no compiler');

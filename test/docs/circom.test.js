@@ -1,12 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { needsSlowTools, snarkjsCli } from '../support/circom.js';
+import { snarkjsCli } from '../support/circom.js';
 import { BIN, codeBlocks, readPage, runBlocks } from '../support/commands.js';
 import { root } from '../support/fixtures.js';
 import { tempDir } from '../support/server.js';
+import { slow } from '../support/slow.js';
 
-t.test("the circom page's commands", { ...needsSlowTools, timeout: 600_000 }, async (t) => {
+t.test("the circom page's commands", { ...slow, timeout: 600_000 }, async (t) => {
   const page = readPage('docs/circom.md');
   const [cwd, bin] = [tempDir(), tempDir()];
   const programs = { plonkd: BIN, snarkjs: snarkjsCli, circom: join(root, 'node_modules/circom2/cli.js') };

@@ -3,6 +3,7 @@ import { STAGES } from '../../dist/engine/types.js';
 import { testEngine } from '../support/engine.js';
 import { vectorFile } from '../support/fixtures.js';
 import { until } from '../support/server.js';
+import { runsSlowTests } from '../support/slow.js';
 
 const failureOf = (promise) =>
   promise.then(
@@ -11,7 +12,7 @@ const failureOf = (promise) =>
   );
 
 const LAYOUTS = {
-  'one device': { options: {}, step: 1 },
+  'one device': { options: {}, step: runsSlowTests ? 1 : 7 },
   'the second of two devices': { options: { devices: [0, 1], split: 'always' }, step: 23 },
 };
 

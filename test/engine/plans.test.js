@@ -3,11 +3,13 @@ import { encodeKey } from '../../dist/systems/plonk/keys.js';
 import { encodeProof } from '../../dist/systems/plonk/proofs.js';
 import { plannerOf, testEngine } from '../support/engine.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../support/fixtures.js';
+import { slowBeyondShapes } from '../support/slow.js';
 
 const roundUp = (bytes) => Math.ceil(bytes / 256) * 256;
 
 for (const name of [...devVectors, 'ignition']) {
-  t.test(`${name} has the same bytes under every plan`, name === 'ignition' ? needsRealData : {}, async (t) => {
+  const skip = (name === 'ignition' && needsRealData.skip) || slowBeyondShapes(name).skip;
+  t.test(`${name} has the same bytes under every plan`, { skip }, async (t) => {
     const srs = name === 'ignition' ? realPath('ignition/ignition-15.key') : 'dev';
     for (const shards of [1, 2]) {
       const planner = await plannerOf(name, { precompute: true, shards });

@@ -5,6 +5,7 @@ import t from 'tap';
 import { PlonkdError } from '../../dist/util/errors.js';
 import { keysUnder, openNode } from '../support/jobs.js';
 import { needs, startValkey, temporaryDirectory, until } from '../support/services.js';
+import { slow } from '../support/slow.js';
 
 const damaged = (what) => ({ state: 'failed', error: { code: 'stored-damaged', message: what } });
 
@@ -76,7 +77,7 @@ t.test('damage to a job', { ...needs('valkey-server'), timeout: 300_000 }, async
   });
 });
 
-t.test('a damaged embedded queue is rebuilt from the store', { timeout: 400_000 }, async (t) => {
+t.test('a damaged embedded queue is rebuilt from the store', { ...slow, timeout: 400_000 }, async (t) => {
   const options = { dataDir: temporaryDirectory() };
   const directory = join(options.dataDir, 'queue/database');
 

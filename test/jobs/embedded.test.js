@@ -2,11 +2,16 @@ import { join } from 'node:path';
 import t from 'tap';
 import { filesUnder, spawnServer } from '../support/server.js';
 import { findProgram, needs, temporaryDirectory } from '../support/services.js';
+import { slow } from '../support/slow.js';
 import { BATCH_SIZE, checkBatch, killAtWork, submitRange } from './batch.js';
 
 const ADMIN_KEY = 'the-admin-key-of-this-test';
 const KILLS = 2;
 
+if (slow.skip) {
+  t.plan(0, slow.skip);
+  process.exit(0);
+}
 t.setTimeout(600_000);
 
 const env = { PLONKD_QUEUE: 'on', PLONKD_DATA_DIR: temporaryDirectory(), PLONKD_ADMIN_KEY: ADMIN_KEY };

@@ -8,12 +8,13 @@ import { HostBuffer } from '../../dist/gpu/host-buffer.js';
 import { SolverPlan } from '../../dist/solver/index.js';
 import { needsRealData, realPath } from '../support/fixtures.js';
 import { collect } from '../support/plka.js';
+import { slow } from '../support/slow.js';
 import { entriesOf, pool } from '../support/solver.js';
 
 const unpacked = (name) => spawn('xz', ['-dc', realPath(`wrapper/${name}.xz`)]).stdout;
 
 t.setTimeout(300_000);
-t.test('the real wrapper', needsRealData, async (t) => {
+t.test('the real wrapper', { skip: needsRealData.skip || slow.skip }, async (t) => {
   const circuit = await HostCircuit.read('wrapper', unpacked('circuit.plka'), pool);
   const plan = await SolverPlan.make(circuit);
   circuit.free();

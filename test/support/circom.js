@@ -10,10 +10,6 @@ import { cached } from './cache.js';
 import { root } from './fixtures.js';
 import { inMemory } from './r1cs.js';
 
-export const needsSlowTools = {
-  skip: process.env.CI || process.env.PLONKD_TEST_CIRCOM ? false : 'takes minutes: set PLONKD_TEST_CIRCOM=1',
-};
-
 const modules = join(root, 'node_modules');
 
 export const snarkjsCli = join(modules, 'snarkjs/build/cli.cjs');

@@ -10,6 +10,7 @@ import { encodeKey, encodeProof, verifyProof } from '#dist/systems/any.js';
 import { planner } from '#dist/systems/fflonk/plan.js';
 import { testEngine } from '../../support/engine.js';
 import { ownSrs } from '../../support/own-srs.js';
+import { runsSlowTests } from '../../support/slow.js';
 import { circuitOf, randomAssembly, reference, witnessOf } from './support.js';
 
 async function plannerFor(file, precompute) {
@@ -30,7 +31,7 @@ t.setTimeout(300_000);
 
 t.test("the benchmark circuit gives the crate's keys and proofs", async (t) => {
   const engine = await testEngine(t);
-  for (const logN of process.env.CI ? [5, 10, 14] : [5, 10]) await givesReference(t, engine, logN);
+  for (const logN of runsSlowTests ? [5, 10, 14] : [5, 10]) await givesReference(t, engine, logN);
   t.equal(await engine.leakedBytes(), 0);
 });
 

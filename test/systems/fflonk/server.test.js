@@ -3,10 +3,11 @@ import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { writePartialWitness } from '#dist/formats/plka/writer.js';
 import { keyToJson, proofToCalldata, proofToJson } from '#dist/systems/any.js';
-import { buildCircuit, eddsaInput, needsSlowTools } from '../../support/circom.js';
+import { buildCircuit, eddsaInput } from '../../support/circom.js';
 import { deployVerifier } from '../../support/evm.js';
 import { needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
 import { form, startServer } from '../../support/server.js';
+import { slow } from '../../support/slow.js';
 import { circuitOf, key, proof, reference, witnessOf } from './support.js';
 
 t.setTimeout(600_000);
@@ -45,7 +46,7 @@ t.test("Era's pair verifies", needsRealData, async (t) => {
 for (const [name, input, known, options] of [
   // The first word of the reference implementation's test vector for (0, 1, 2).
   ['poseidon', { secret: 1, salt: 2 }, [0x115cc0f5e7d690413df64c6b9662e9cf2a3617f2743245519e19607a4417189an, 2], {}],
-  ['eddsa', eddsaInput, ['enabled', 'Ax', 'Ay', 'M'].map((signal) => eddsaInput[signal]), needsSlowTools],
+  ['eddsa', eddsaInput, ['enabled', 'Ax', 'Ay', 'M'].map((signal) => eddsaInput[signal]), slow],
 ]) {
   t.test(`circomlib's ${name} proves, and verifies in the EVM`, options, async (t) => {
     const files = await buildCircuit(name, input);

@@ -8,6 +8,7 @@ import { generateVerifier } from '../../../dist/systems/plonk/solidity/index.js'
 import { testEngine } from '../../support/engine.js';
 import { deployVerifier } from '../../support/evm.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
+import { slowBeyondShapes } from '../../support/slow.js';
 
 const CONTRACT_LIMIT = 24_576;
 /** What ZKsync's own contract takes for the Era proof, under the Prague rules. */
@@ -65,7 +66,7 @@ async function checkVerifier(t, key, files) {
 }
 
 for (const name of [...devVectors, 'ignition']) {
-  t.test(name, async (t) => {
+  t.test(name, slowBeyondShapes(name), async (t) => {
     const verifier = await checkVerifier(t, keyOf(name), [
       vectorFile(name, 'proof.bin'),
       vectorFile(name, 'proof-2.bin'),
