@@ -4,6 +4,7 @@ import t from 'tap';
 import { productCircuit } from '../support/product.js';
 import { wtnsFile } from '../support/r1cs.js';
 import { startServer } from '../support/server.js';
+import { slow } from '../support/slow.js';
 import { workplace } from './support.js';
 
 t.setTimeout(600_000);
@@ -24,7 +25,7 @@ const { url } = await startServer(t, { PLONKD_API_KEYS: apiKey });
 const remote = { PLONKD_URL: url, PLONKD_API_KEY: apiKey, PLONKD_HEADERS: 'Authorization: Bearer platform' };
 
 for (const [place, env] of Object.entries({ here: {}, 'on a server': remote })) {
-  t.test(`from input.json to a proof, ${place}`, async (t) => {
+  t.test(`from input.json to a proof, ${place}`, env.PLONKD_URL ? slow : {}, async (t) => {
     const { plonkd, json, read } = workplace(files, env);
     const proved = await plonkd('prove p.r1cs input.json --wasm p.wasm --zk --vk vk --public public.json --json');
     t.has(JSON.parse(proved.stdout), { zeroKnowledge: true, publicSignals: ['33', '3'] });
@@ -45,7 +46,7 @@ for (const [place, env] of Object.entries({ here: {}, 'on a server': remote })) 
   });
 }
 
-t.test('signals and slips', async (t) => {
+t.test('signals and slips', slow, async (t) => {
   const { plonkd, json } = workplace(files);
   const { failures } = await json('check packed wrong --sym p.sym');
   t.same(failures[0].signals.toSorted(), ['main.a', 'main.b[0]', 'main.b[1]', 'main.c']);

@@ -8,6 +8,7 @@ import { BIN, run, serve, shell } from '../support/commands.js';
 import { needsRealData, realPath, vectorFile, vectorPath } from '../support/fixtures.js';
 import { enlarged } from '../support/plka.js';
 import { client, dataDirWithQueue, tempDir, until } from '../support/server.js';
+import { slow } from '../support/slow.js';
 import { circom, full, workplace } from './support.js';
 
 t.setTimeout(600_000);
@@ -20,7 +21,7 @@ const dataDir = await dataDirWithQueue();
 const url = await serve(t, `PLONKD_API_KEYS=${KEY} exec ${COMMAND} serve --data-dir "${dataDir}"`, { cwd: tempDir() });
 
 for (const [place, env] of Object.entries({ here: {}, 'on a server': { PLONKD_URL: url, PLONKD_API_KEY: KEY } })) {
-  t.test(`prove, setup and check, ${place}`, async (t) => {
+  t.test(`prove, setup and check, ${place}`, env.PLONKD_URL ? slow : {}, async (t) => {
     const { plonkd, json, read, options, temp } = workplace({ 'assembly.gz': gzipSync(full('assembly.plka')) }, env);
     const job = env.PLONKD_URL ? ' --job --priority 2' : '';
 
@@ -94,7 +95,7 @@ t.test('inspect', async (t) => {
   t.match(await plonkd('inspect cut'), { code: 1, stderr: /cut short in section/ });
 });
 
-t.test('convert', async (t) => {
+t.test('convert', slow, async (t) => {
   const { plonkd, read, cwd } = workplace({ vk: full('vk.json'), proof: full('proof.bin') });
   async function converted(line, output) {
     const { code, stderr } = await plonkd(`convert ${line} -o ${output}`);
@@ -114,7 +115,7 @@ t.test('convert', async (t) => {
   t.same(parseProof(read('from-plka')).inputs, circom.publicValues);
 });
 
-t.test('srs', needsRealData, async (t) => {
+t.test('srs', { skip: needsRealData.skip || slow.skip }, async (t) => {
   const { plonkd, json, read, cwd } = workplace();
   const ignition = (name) => vectorPath('ignition', name);
   const { logN } = await json(`inspect ${ignition('vk.bin')}`);

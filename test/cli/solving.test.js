@@ -6,12 +6,13 @@ import { CircuitBuilder, partialWitness, verifyFiles } from '../../dist/index.js
 import { ownSrs } from '../support/own-srs.js';
 import { edited } from '../support/plka.js';
 import { startServer } from '../support/server.js';
+import { slow } from '../support/slow.js';
 import { full, workplace } from './support.js';
 
 t.setTimeout(600_000);
 t.jobs = 2;
 
-t.test('partial witnesses', async (t) => {
+t.test('partial witnesses', slow, async (t) => {
   const builder = new CircuitBuilder();
   const [x, square] = [builder.variable(3), builder.variable(9)];
   builder.gate({ a: x, b: x, c: square }, { ab: 1, c: -1 });
@@ -53,7 +54,7 @@ t.test('a padded witness', async (t) => {
   t.notSame(read('proof.bin'), full('proof.bin'), 'the padding is in the proof');
 });
 
-t.test('an SRS is trimmed to what blinding and FFLONK need', async (t) => {
+t.test('an SRS is trimmed to what blinding and FFLONK need', slow, async (t) => {
   const { plonkd, json } = workplace({ srs: ownSrs(80).bytes, exact: ownSrs(32).bytes });
   t.has(await json('srs trim srs --log-n 5 -o trimmed'), { points: 41 });
   t.has(await json('prove assembly --zk --srs trimmed'), { code: 0, zeroKnowledge: true, insecure: false });

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import t from 'tap';
 import { root, vectorFile } from '../support/fixtures.js';
 import { startServer } from '../support/server.js';
+import { slow } from '../support/slow.js';
 
 const dashboard = JSON.parse(readFileSync(join(root, 'k8s/grafana/plonkd.json'), 'utf8'));
 
-await t.test('each metric and label on the dashboard is on /metrics', async (t) => {
+await t.test('each metric and label on the dashboard is on /metrics', slow, async (t) => {
   // A labelled metric has no sample until its event has happened, so make a job, a proof and a failure.
   const { url } = await startServer(t, { PLONKD_QUEUE: 'on' });
   const post = (body, headers) => fetch(`${url}/v1/prove`, { method: 'POST', body, headers });

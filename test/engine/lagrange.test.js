@@ -4,7 +4,7 @@ import { Scope } from '../../dist/util/scope.js';
 import { domainOf } from '../../dist/poly/domain.js';
 import { KzgWorkspace } from '../../dist/kzg/workspace.js';
 import { memoryArtifacts, plannerOf, testEngine } from '../support/engine.js';
-import { devVectors } from '../support/fixtures.js';
+import { slow, sweptVectors } from '../support/slow.js';
 
 const EXTRAS = { precompute: true, lagrange: true };
 
@@ -12,9 +12,9 @@ const EXTRAS = { precompute: true, lagrange: true };
 const slotOfFull = ({ devices: [{ memory }] }) =>
   memory.find({ owner: '2^5 rows on 1, 1 copies', name: 'Lagrange 0/1', form: 'bases' });
 
-t.test('every vector has the same bytes over Lagrange bases', async (t) => {
+t.test('the vectors have the same bytes over Lagrange bases', async (t) => {
   const { engine, provesVector } = await testEngine(t, { lagrange: true });
-  for (const name of devVectors) {
+  for (const name of sweptVectors) {
     t.ok(await provesVector(name), `${name}, at first`);
     await engine.lagrange.settled();
     t.ok(await provesVector(name), `${name}, afterwards`);
@@ -53,23 +53,27 @@ t.test('they take the memory that a plan has left, with as many multiples as fit
   t.notOk(divided.plan(2 * planner.best).lagrange, 'a divided proof has none');
 });
 
-t.test('with little memory they wait on the host during the quotient, and are back for the next proof', async (t) => {
-  const planner = await plannerOf('hot-variable', EXTRAS);
-  let deviceMemory = planner.least;
-  while (!planner.plan(deviceMemory).lagrange) deviceMemory += 2 ** 12;
-  const { engine, provesVector } = await testEngine(t, { ...EXTRAS, deviceMemory });
-  t.ok(await provesVector('hot-variable'));
-  await engine.lagrange.settled();
-  const [{ memory }] = engine.devices;
-  const slot = memory.find({ owner: '2^12 rows on 1, 1 copies', name: 'Lagrange 0/1', form: 'bases' });
-  for (const proof of ['first', 'second']) {
-    const resident = {};
-    t.ok(await provesVector('hot-variable', { onStage: (stage) => (resident[stage] = Boolean(slot.buffer)) }));
-    t.match([resident, Boolean(slot.buffer)], [{ witness: true, evaluations: false }, true], `in the ${proof} proof`);
-  }
-  memory.dropCached();
-  t.notOk(slot.spill, "the host's copy goes with them");
-});
+t.test(
+  'with little memory they wait on the host during the quotient, and are back for the next proof',
+  slow,
+  async (t) => {
+    const planner = await plannerOf('hot-variable', EXTRAS);
+    let deviceMemory = planner.least;
+    while (!planner.plan(deviceMemory).lagrange) deviceMemory += 2 ** 12;
+    const { engine, provesVector } = await testEngine(t, { ...EXTRAS, deviceMemory });
+    t.ok(await provesVector('hot-variable'));
+    await engine.lagrange.settled();
+    const [{ memory }] = engine.devices;
+    const slot = memory.find({ owner: '2^12 rows on 1, 1 copies', name: 'Lagrange 0/1', form: 'bases' });
+    for (const proof of ['first', 'second']) {
+      const resident = {};
+      t.ok(await provesVector('hot-variable', { onStage: (stage) => (resident[stage] = Boolean(slot.buffer)) }));
+      t.match([resident, Boolean(slot.buffer)], [{ witness: true, evaluations: false }, true], `in the ${proof} proof`);
+    }
+    memory.dropCached();
+    t.notOk(slot.spill, "the host's copy goes with them");
+  },
+);
 
 t.test("bases that only another plan uses make room before a circuit's own caches", async (t) => {
   const { engine, provesVector } = await testEngine(t, { lagrange: true, deviceMemory: 2 ** 24 });

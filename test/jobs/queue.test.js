@@ -6,6 +6,7 @@ import { idBoundary } from '../../dist/jobs/records.js';
 import { openStore } from '../../dist/storage/index.js';
 import { openNode } from '../support/jobs.js';
 import { temporaryDirectory } from '../support/services.js';
+import { slow } from '../support/slow.js';
 import { contract } from './contract.js';
 
 t.setTimeout(600_000);
@@ -37,7 +38,7 @@ t.test("expiry jumps over each tenant's newer jobs, and misses no old one", asyn
   t.equal(pages().length, 5, 'where reading all would take 9 pages');
 });
 
-t.test('on the embedded queue', { timeout: 300_000 }, async (t) => {
+t.test('on the embedded queue', { ...slow, timeout: 300_000 }, async (t) => {
   const options = { dataDir: temporaryDirectory(), attempts: 3 };
   const database = join(options.dataDir, 'queue/database');
   const before = await openNode(t, options);

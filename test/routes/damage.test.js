@@ -7,6 +7,7 @@ import { root } from '../support/fixtures.js';
 import { r1csFile, wtnsFile } from '../support/r1cs.js';
 import { seeded } from '../support/seeded.js';
 import { filesUnder, startServer, tempDir } from '../support/server.js';
+import { slow } from '../support/slow.js';
 import { ASYNC, full, isProblem, register, tusUpload } from './support.js';
 
 const ROUNDS = Number(process.env.PLONKD_TEST_DAMAGE_ROUNDS ?? 1);
@@ -21,7 +22,7 @@ const DAMAGES = {
   'a cut': (bytes) => bytes.subarray(0, random.below(bytes.length)),
 };
 
-t.test('damage gives the right bytes or an error that names it, and an upload mends a circuit', async (t) => {
+t.test('damage gives the right bytes or an error that names it, and an upload mends a circuit', slow, async (t) => {
   const server = await startServer(t, { PLONKD_QUEUE: 'on' });
   const builder = new CircuitBuilder();
   const x = builder.variable(3n);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import t from 'tap';
 import { CircuitBuilder } from '../../dist/formats/plka/builder.js';
 import { filesUnder, spawnServer, startServer, until } from '../support/server.js';
+import { slow } from '../support/slow.js';
 import {
   encodedForm,
   full,
@@ -18,36 +19,40 @@ import {
 const MIB = 2 ** 20;
 const linux = { skip: process.platform !== 'linux' && 'reads /proc' };
 
-t.test('a burst of ten times the admission limit gets proofs and 503s, in flat memory', linux, async (t) => {
-  const limit = 4;
-  const server = await spawnServer(t, { PLONKD_MAX_REQUESTS: String(limit) });
-  const { circuit, witness } = withSpareVariables((8 * MIB) / 32);
-  const route = `${await register(server, circuit)}/proofs`;
-  const peak = () => 1024 * /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, 'utf8'))[1];
+t.test(
+  'a burst of ten times the admission limit gets proofs and 503s, in flat memory',
+  { skip: linux.skip || slow.skip },
+  async (t) => {
+    const limit = 4;
+    const server = await spawnServer(t, { PLONKD_MAX_REQUESTS: String(limit) });
+    const { circuit, witness } = withSpareVariables((8 * MIB) / 32);
+    const route = `${await register(server, circuit)}/proofs`;
+    const peak = () => 1024 * /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, 'utf8'))[1];
 
-  // Each client writes its whole witness before it reads, as blocking clients do.
-  async function burst(size) {
-    const uploads = await Promise.all(
-      Array.from({ length: size }, () => startUpload(server.url, route, witness, 1000)),
-    );
-    const answers = await Promise.all(uploads.map((upload) => upload.finish()));
-    for (const { socket } of uploads) socket.destroy();
-    const proofs = answers.filter(({ bytes }) => bytes.equals(full.proof));
-    const refusals = answers.filter(
-      ({ status, json, headers }) => status === 503 && json.code === 'busy' && headers['retry-after'],
-    );
-    t.equal(proofs.length + refusals.length, size, `${proofs.length} proofs and ${refusals.length} refusals`);
-    t.ok(proofs.length >= limit);
-    return refusals.length;
-  }
+    // Each client writes its whole witness before it reads, as blocking clients do.
+    async function burst(size) {
+      const uploads = await Promise.all(
+        Array.from({ length: size }, () => startUpload(server.url, route, witness, 1000)),
+      );
+      const answers = await Promise.all(uploads.map((upload) => upload.finish()));
+      for (const { socket } of uploads) socket.destroy();
+      const proofs = answers.filter(({ bytes }) => bytes.equals(full.proof));
+      const refusals = answers.filter(
+        ({ status, json, headers }) => status === 503 && json.code === 'busy' && headers['retry-after'],
+      );
+      t.equal(proofs.length + refusals.length, size, `${proofs.length} proofs and ${refusals.length} refusals`);
+      t.ok(proofs.length >= limit);
+      return refusals.length;
+    }
 
-  t.equal(await burst(limit), 0);
-  const before = peak();
-  for (let round = 0; round < 3; round++) t.ok((await burst(10 * limit)) > 0);
-  const growth = (peak() - before) / MIB;
-  t.ok(growth < 160, `peak memory grew by ${growth.toFixed(0)} MiB, where one burst sends 320`);
-  t.equal(await server.metric('plonkd_witness_bytes'), 0);
-});
+    t.equal(await burst(limit), 0);
+    const before = peak();
+    for (let round = 0; round < 3; round++) t.ok((await burst(10 * limit)) > 0);
+    const growth = (peak() - before) / MIB;
+    t.ok(growth < 160, `peak memory grew by ${growth.toFixed(0)} MiB, where one burst sends 320`);
+    t.equal(await server.metric('plonkd_witness_bytes'), 0);
+  },
+);
 
 t.test("keys, and one key's rate and share of requests", async (t) => {
   const server = await startServer(t, {

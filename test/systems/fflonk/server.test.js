@@ -43,12 +43,12 @@ t.test("Era's pair verifies", needsRealData, async (t) => {
   t.match((await verify(era('key-v29.json'), batch)).json, { valid: false });
 });
 
-for (const [name, input, known, options] of [
+for (const [name, input, known] of [
   // The first word of the reference implementation's test vector for (0, 1, 2).
-  ['poseidon', { secret: 1, salt: 2 }, [0x115cc0f5e7d690413df64c6b9662e9cf2a3617f2743245519e19607a4417189an, 2], {}],
-  ['eddsa', eddsaInput, ['enabled', 'Ax', 'Ay', 'M'].map((signal) => eddsaInput[signal]), slow],
+  ['poseidon', { secret: 1, salt: 2 }, [0x115cc0f5e7d690413df64c6b9662e9cf2a3617f2743245519e19607a4417189an, 2]],
+  ['eddsa', eddsaInput, ['enabled', 'Ax', 'Ay', 'M'].map((signal) => eddsaInput[signal])],
 ]) {
-  t.test(`circomlib's ${name} proves, and verifies in the EVM`, options, async (t) => {
+  t.test(`circomlib's ${name} proves, and verifies in the EVM`, slow, async (t) => {
     const files = await buildCircuit(name, input);
     const { json: circuit } = await server.post('/v1/circuits?system=fflonk', readFileSync(files.r1cs));
     t.equal(circuit.system, 'fflonk', `${circuit.rows} rows`);

@@ -10,6 +10,7 @@ import { commitmentsOf } from '../../support/blinding.js';
 import { testEngine } from '../../support/engine.js';
 import { vectorFile } from '../../support/fixtures.js';
 import { seeded } from '../../support/seeded.js';
+import { slow } from '../../support/slow.js';
 
 const TAU = 42n;
 const SHOWN = { 'main-only': 16, rescue: 16, lookup: 20, full: 20 };
@@ -72,7 +73,7 @@ async function jacobianOf(t, prove) {
 }
 
 for (const [name, shown] of Object.entries(SHOWN)) {
-  t.test(`the ${shown} values that a proof of ${name} shows have full rank in its masks`, async (t) => {
+  t.test(`the ${shown} values that a proof of ${name} shows have full rank in its masks`, slow, async (t) => {
     let byMask;
     const prove = plonk.prove.bind(plonk);
     // The engine's own proof comes last, on the devices that it has leased for it.

@@ -6,13 +6,14 @@ import { parseKey } from '../../../dist/systems/plonk/keys.js';
 import { verifyProof } from '../../../dist/systems/any.js';
 import { checkBlinding, smallestAssembly } from '../../support/blinding.js';
 import { plannerOf, testEngine } from '../../support/engine.js';
-import { devVectors, needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
+import { needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
 import { ownSrs } from '../../support/own-srs.js';
+import { slow, sweptVectors } from '../../support/slow.js';
 
 const TWO_DEVICES = { devices: [0, 1], split: 'always' };
 
-t.test('blinded proofs of every vector differ, pass, and are the reference with masks of zero', (t) =>
-  t.resolves(checkBlinding(devVectors, { backend: 'cpu', lagrange: true })),
+t.test('blinded proofs of the vectors differ, pass, and are the reference with masks of zero', (t) =>
+  t.resolves(checkBlinding(sweptVectors, { backend: 'cpu', lagrange: true })),
 );
 
 t.test('so are those on the Ignition SRS', needsRealData, (t) =>
@@ -21,7 +22,7 @@ t.test('so are those on the Ignition SRS', needsRealData, (t) =>
   ),
 );
 
-t.test('every shape is blinded within the least and the most memory, on one device and on two', async (t) => {
+t.test('every shape is blinded within the least and the most memory, on one device and on two', slow, async (t) => {
   for (const name of ['main-only', 'plain-main-only', 'rescue', 'lookup', 'plain-full', 'four-tables']) {
     for (const shards of [1, 2]) {
       const planner = await plannerOf(name, { shards, precompute: true });

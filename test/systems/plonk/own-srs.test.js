@@ -19,6 +19,7 @@ import { deployVerifier } from '../../support/evm.js';
 import { vectorFile, vectorPath } from '../../support/fixtures.js';
 import { ownSrs } from '../../support/own-srs.js';
 import { form, startServer, tempDir } from '../../support/server.js';
+import { slow } from '../../support/slow.js';
 
 const cwd = tempDir();
 const whole = ownSrs(64);
@@ -85,7 +86,7 @@ t.test('it is checked as far as a circuit uses it', async (t) => {
   }
 });
 
-t.test('the command trims it, checks it and proves on it', async (t) => {
+t.test('the command trims it, checks it and proves on it', slow, async (t) => {
   const plonkd = (...args) => run(process.execPath, [BIN, ...args], { cwd });
   const json = async (...args) => JSON.parse((await plonkd(...args, '--json')).stdout);
   await plonkd('srs', 'trim', srs, '--log-n', '5', '-o', 'small.key');

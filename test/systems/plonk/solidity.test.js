@@ -8,7 +8,7 @@ import { generateVerifier } from '../../../dist/systems/plonk/solidity/index.js'
 import { testEngine } from '../../support/engine.js';
 import { deployVerifier } from '../../support/evm.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
-import { slowBeyondShapes } from '../../support/slow.js';
+import { slow, slowBeyondShapes } from '../../support/slow.js';
 
 const CONTRACT_LIMIT = 24_576;
 /** What ZKsync's own contract takes for the Era proof, under the Prague rules. */
@@ -88,7 +88,7 @@ t.test("ZKsync Era's key and proof, for no more gas than in its own contract", n
   t.ok(gas <= ERA_GAS, `${gas} gas`);
 });
 
-t.test("the largest circuit's verifier deploys and works under each of solc's pipelines", async (t) => {
+t.test("the largest circuit's verifier deploys and works under each of solc's pipelines", slow, async (t) => {
   const source = generateVerifier(keyOf('bench/26'));
   for (const settings of [{}, { viaIR: true, optimizer: { enabled: true } }, { evmVersion: 'paris' }]) {
     const verifier = await deployVerifier(source, settings);
