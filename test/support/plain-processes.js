@@ -4,6 +4,3 @@ import processOnSpawn from 'process-on-spawn';
 
 processOnSpawn.removeAllListeners();
 delete process.env.NODE_OPTIONS;
-
-// The loader also turns on source maps, which makes every dependency slower to load. The build has none.
-process.setSourceMapsEnabled(false);
