@@ -1,4 +1,4 @@
-import { mebibytes, median, stageLine, watchPeak } from './measure.js';
+import { mebibytes, median, medianStages, stageLine, watchPeak } from './measure.js';
 import { Registered, withClients, type ProofRequest } from './registered.js';
 import { BenchServer, type Answer } from './server.js';
 import type { Workload } from './workloads.js';
@@ -51,14 +51,15 @@ export async function benchProofs(workload: Workload, options: ProofOptions): Pr
   const printMedians = async (label: string, request: ProofRequest): Promise<void> => {
     const all: Answer['timings'][] = [];
     for (let turn = 1; turn <= runs; turn++) all.push(await registered.prove(turn, request));
-    const medians = Object.keys(all[0]).map((stage) => [stage, median(all.map((one) => one[stage]))] as const);
-    console.log(`  ${label} of ${runs}: ${stageLine(Object.fromEntries(medians))}`);
+    console.log(`  ${label} of ${runs}: ${stageLine(medianStages(all))}`);
   };
   const printPace = async (what: string, count: number, request: ProofRequest): Promise<void> => {
     await registered.uploads(Boolean(request.partial));
-    const ends = await withClients(count, count * (runs + 1), (turn) => registered.prove(turn, request));
+    const all: Answer['timings'][] = [];
+    const prove = async (turn: number): Promise<unknown> => all.push(await registered.prove(turn, request));
+    const ends = await withClients(count, count * (runs + 1), prove);
     const rounds = Array.from({ length: runs }, (_, i) => (ends[(i + 1) * count] - ends[i * count]) / count);
-    console.log(`  each ${what} with ${count} clients: ${median(rounds).toFixed(0)}`);
+    console.log(`  each ${what} with ${count} clients: ${median(rounds).toFixed(0)} (${stageLine(medianStages(all))})`);
   };
   await printMedians('median', { partial });
   if (zk) await printMedians('blinded, median', { partial, zk });

@@ -122,11 +122,13 @@ export class BenchServer implements AsyncDisposable {
     return { body, timings: { ...timings, request: performance.now() - started } };
   }
 
-  /** Sends a proof's request as a job, and waits for the proof. */
+  /** Sends a proof's request as a job, and waits for the proof. Its timings start with `accepted`, the time to its 202. */
   async postJob(path: string, upload: Upload): Promise<Answer> {
     const { body, timings } = await this.post(path, upload, { prefer: 'respond-async' });
     const { id } = JSON.parse(String(body)) as { id: string };
-    return { body: await this.get(`/v1/jobs/${id}/proof?wait=60`), timings };
+    const proof = await this.get(`/v1/jobs/${id}/proof?wait=60`);
+    const job = JSON.parse(String(await this.get(`/v1/jobs/${id}`))) as Pick<Answer, 'timings'>;
+    return { body: proof, timings: { accepted: timings['request'], ...job.timings } };
   }
 
   /** The milliseconds that the data directory's disk takes for an upload, with the server left out. */
