@@ -1,13 +1,13 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { python } from '../support/clients.js';
 import { aimedAt, codeBlocks, readPage, run } from '../support/commands.js';
-import { inToolsFolder, root, vectorFile, vectorPath } from '../support/fixtures.js';
+import { root, vectorFile, vectorPath } from '../support/fixtures.js';
 import { needsNginx, oversized, startNginx } from '../support/nginx.js';
 import { smallCircom } from '../support/r1cs.js';
 import { startServer, tempDir } from '../support/server.js';
 
-const python = inToolsFolder('python/venv/bin/python');
 if (!process.env.CI && !existsSync(python)) {
   t.plan(0, 'needs Python with the dependencies of the SDK: run .ci/install.d/python.sh');
   process.exit(0);

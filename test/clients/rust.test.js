@@ -6,14 +6,12 @@ import { createServer, request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import t from 'tap';
-import { inToolsFolder, root, vectorFile, vectorPath } from '../support/fixtures.js';
+import { rustExample, rustTarget } from '../support/clients.js';
+import { root, vectorFile, vectorPath } from '../support/fixtures.js';
 import { needsNginx, oversized, startNginx } from '../support/nginx.js';
 import { startServer } from '../support/server.js';
 
-const target = inToolsFolder('rust-target');
-const example = (name) => join(target, 'ci/examples', name);
-
-if (!process.env.CI && (spawnSync('cargo', ['--version']).status !== 0 || !existsSync(example('sha256')))) {
+if (!process.env.CI && (spawnSync('cargo', ['--version']).status !== 0 || !existsSync(rustExample('sha256')))) {
   t.plan(0, 'needs cargo and the built examples: run .ci/install.d/rust.sh');
   process.exit(0);
 }
@@ -34,7 +32,7 @@ let proofs = 0;
 async function prove(url, vector, { circuit, witness, flags = [], env } = {}) {
   const output = join(folder, `proof-${proofs++}.bin`);
   const files = [circuit ?? vectorPath(vector, 'circuit.plka'), witness ?? vectorPath(vector, 'witness.plka')];
-  const result = await run(example('prove'), [url, ...files, output, ...flags], env);
+  const result = await run(rustExample('prove'), [url, ...files, output, ...flags], env);
   return { ...result, proof: existsSync(output) ? readFileSync(output) : undefined };
 }
 
@@ -90,13 +88,13 @@ await t.test('a Circuit is proved from its first values, or else from all', asyn
 await t.test("FFLONK gets the fflonk crate's keys and proofs", async (t) => {
   await cargoTest(t, ['--test', 'server', '--', '--ignored', 'fflonk::'], { PLONKD_URL: url });
   const verify = (key) =>
-    run(example('verify-fflonk'), [vectorPath(key, 'vk.bin'), vectorPath('fflonk/5', 'proof.bin')]);
+    run(rustExample('verify-fflonk'), [vectorPath(key, 'vk.bin'), vectorPath('fflonk/5', 'proof.bin')]);
   t.match(await verify('fflonk/5'), { code: 0, stdout: 'accepts the proof, with the inputs ["1"]' });
   t.not((await verify('fflonk/10')).code, 0, 'the example refuses under another key');
 });
 
 await t.test('bellman 0.32.5, a custom allocator, random padding and panic = "abort"', async (t) => {
-  const { stdout, stderr } = await run(join(target, 'oldest/oldest'), [], { PLONKD_URL: url });
+  const { stdout, stderr } = await run(join(rustTarget, 'oldest/oldest'), [], { PLONKD_URL: url });
   t.match(stdout, "three proofs are bellman's", { stderr });
 });
 
@@ -104,7 +102,7 @@ await t.test("SHA-256 from a partial witness gets bellman's key and proof, or bl
   const message = 'from Rust, through the server';
   const read = (name) => readFileSync(join(folder, name));
   async function serverProof(flag) {
-    const { stdout, stderr } = await run(example('sha256'), [folder, '--message', message, '--server', url, flag]);
+    const { stdout, stderr } = await run(rustExample('sha256'), [folder, '--message', message, '--server', url, flag]);
     t.match(stdout, "bellman's verifier accepts the server's proof", flag, { stderr });
     const [, given, all] = /solved the witness from (\d+) of its (\d+) variables/.exec(stdout);
     t.ok(Number(given) < Number(all), `${given} of ${all} variables are given`);

@@ -1,16 +1,19 @@
 // How bytes reach the server: HTTP/2, large bodies, pipelining and compression.
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:http2';
 import { createConnection } from 'node:net';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import zlib from 'node:zlib';
 import Fastify from 'fastify';
 import t from 'tap';
 import sharePort from '../../dist/routes/http2.js';
+import { shell } from '../support/commands.js';
 import { seeded } from '../support/seeded.js';
 import { fileOf, sectionsOf } from '../support/plka.js';
-import { startServer, until } from '../support/server.js';
+import { startServer, tempDir, until } from '../support/server.js';
 import { encodedForm, full, holdDevice, isProblem, openRequest, register, startUpload, tempFiles } from './support.js';
 
 const server = await startServer(t, { PLONKD_HTTP2: 'true' });
@@ -51,6 +54,14 @@ t.test('HTTP/2 shares the port', async (t) => {
   leaving.close(8);
   await untilMetric('requests_in_flight', 0);
   release();
+});
+
+t.test('curl proves over HTTP/2', async (t) => {
+  const cwd = tempDir();
+  writeFileSync(join(cwd, 'witness'), large);
+  const upload = `--data-binary @witness ${server.url}${route}`;
+  t.equal(await shell(`curl -fsS --http2-prior-knowledge ${upload} -o proof -w '%{http_version}'`, { cwd }), '2');
+  t.same(readFileSync(join(cwd, 'proof')), full.proof);
 });
 
 t.test('HTTP/1 on that port stops reading a body that nobody takes', async (t) => {
