@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { rustExample, rustTarget } from '../support/clients.js';
 import { BIN, codeBlocks, readPage, runBlocks } from '../support/commands.js';
-import { inToolsFolder, root } from '../support/fixtures.js';
+import { root } from '../support/fixtures.js';
 import { tempDir } from '../support/server.js';
 
-const target = inToolsFolder('rust-target');
 const cargo = spawnSync('sh', ['-c', 'command -v cargo'], { encoding: 'utf8' }).stdout.trim();
-if (!process.env.CI && (!cargo || !existsSync(join(target, 'ci/examples/sha256')))) {
+if (!process.env.CI && (!cargo || !existsSync(rustExample('sha256')))) {
   t.plan(0, 'needs cargo and the built examples: run .ci/install.d/rust.sh');
   process.exit(0);
 }
@@ -25,7 +25,7 @@ program(
   `args=()
   for arg; do
     case "$arg" in
-      --release) args+=(--locked --profile ci --no-default-features --target-dir "${target}") ;;
+      --release) args+=(--locked --profile ci --no-default-features --target-dir "${rustTarget}") ;;
       */Cargo.toml) args+=("$(realpath "$arg")") ;;
       *) args+=("$arg") ;;
     esac
