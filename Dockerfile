@@ -19,7 +19,8 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY tsconfig.json ./
 COPY src src
-RUN node node_modules/typescript/bin/tsc --noCheck
+COPY scripts/bundle-typebox.js scripts/
+RUN node node_modules/typescript/bin/tsc --noCheck && node scripts/bundle-typebox.js
 
 # The full Node.js image has g++.
 FROM ${NODE_IMAGE} AS cpu-library

@@ -35,6 +35,7 @@ another. A workload is one of these:
   --restart    also time a new process's first proof
   --json FILE  also add each workload's medians, card and memory cap to this file, for chart.js
   --save DIR   also write the key and a blinded proof there, as vk.bin and proof.bin
+  --data DIR   keep the server's data here, so that a later run need not register, plan or make Lagrange bases
   --release N  instead, make N proofs with PLONKD_IDLE_RELEASE=0s, and have a second process take the card
   --kernels    instead, time one MSM and one NTT of each size
   --start      instead, time a start with a .key file of each size
@@ -45,7 +46,7 @@ another. A workload is one of these:
   --connections  instead, print what floods of connections cost the server and its other clients
   --generate   only write the benchmark's files
 
-Groth16's workloads share one server, and take --runs, --clients, --json, --generate and the options below.
+Groth16's workloads share one server, and take --runs, --clients, --json, --data, --generate and the options below.
 
   groth16-K       Groth16's benchmark circuit, with 2^K rows, up to 26, and a random witness
   groth16-bits-K  the same key, with a witness of mostly bits
@@ -53,7 +54,6 @@ Groth16's workloads share one server, and take --runs, --clients, --json, --gene
   FOLDER          with circuit.zkey and witness.wtns
 
   --cap SIZE      then time them all again, with this as PLONKD_DEVICE_MEMORY
-  --data DIR      keep the server's data here, so that a later run need not register the keys
   --inputs        start from input.json, and then time the .wasm and snarkjs. A workload is semaphore, or a FOLDER with
                   a .wasm, input.json, and a .zkey or an .r1cs file
   --alone         with --inputs, leave out the .wasm and snarkjs`;
@@ -104,8 +104,7 @@ const [runs = 8, clients, soakProofs, cycles] = (['runs', 'clients', 'soak', 're
 const notForGroth16 = Object.keys(values).find((name) => !GROTH16_OPTIONS.includes(name));
 if (notForGroth16 && (values.inputs || names.some(isGroth16)))
   throw new Error(`Groth16's workloads do not take --${notForGroth16}`);
-if ((values.cap ?? values.data) && !values.inputs && !names.every(isGroth16))
-  throw new Error("--cap and --data are for Groth16's workloads");
+if (values.cap && !values.inputs && !names.every(isGroth16)) throw new Error("--cap is for Groth16's workloads");
 
 if (values.help) {
   console.log(USAGE);
@@ -140,6 +139,7 @@ if (values.help) {
     cold,
     json,
     save,
+    data,
     partial: values.whole ? false : values.partial,
   };
   if (soakProofs) await soak(workloads, soakProofs, clients ?? 8);

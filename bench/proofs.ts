@@ -1,7 +1,7 @@
 import { mebibytes, median, medianStages, stageLine, watchPeak } from './measure.js';
 import { Registered, withClients, type ProofRequest } from './registered.js';
 import { addResult } from './results.js';
-import { BenchServer, type Answer } from './server.js';
+import { BenchServer, THIS_BUILD, type Answer } from './server.js';
 import { isWhole, type Workload } from './workloads.js';
 
 const RESTARTS = 3;
@@ -24,12 +24,14 @@ export interface ProofOptions {
   readonly json?: string;
   /** The folder that gets the key and a blinded proof. */
   readonly save?: string;
+  /** The server's data directory, which is kept. */
+  readonly data?: string;
 }
 
 export async function benchProofs(workload: Workload, options: ProofOptions): Promise<void> {
   const { runs, clients, jobs, plain, restart, cold = false, json, save } = options;
   const partial = options.partial ?? !isWhole(workload.witnesses[0]);
-  await using server = await BenchServer.start();
+  await using server = await BenchServer.start({}, THIS_BUILD, options.data);
   const references = workload.witnesses.filter(({ proof }) => proof).length;
   console.log(`\n${workload.name} on ${await server.describe()}; times in ms`);
   const peakDevice = watchPeak(async () => server.deviceMemory(), 100);

@@ -36,5 +36,6 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== state) {
   removeStaleOutput();
   tsc();
   tsc('-p', 'bench');
+  await import('./bundle-typebox.js');
   writeFileSync(stamp, state);
 }

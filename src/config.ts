@@ -179,7 +179,7 @@ const webhookSecret: Syntax<string> = {
 
 /** `PLONKD_` variables that belong to the clients, the build, or a Kubernetes Service, and not to the server. */
 const FOREIGN_VARIABLES =
-  /^PLONKD_(URL|HEADERS|TOOLS|CUDA_ARCH|SEPARATE_ALLOCATIONS|TEST_\w+)$|_(SERVICE_HOST|SERVICE_PORT|PORT)(_|$)/;
+  /^PLONKD_(URL|HEADERS|TOOLS|CUDA_ARCH|PORTABLE_KERNELS|SEPARATE_ALLOCATIONS|TEST_\w+)$|_(SERVICE_HOST|SERVICE_PORT|PORT)(_|$)/;
 
 const badSetting = (message: string): PlonkdError => new PlonkdError('malformed', 'bad-setting', message);
 

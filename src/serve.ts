@@ -15,10 +15,10 @@ const REPEAT_MS = 1000;
 const loadAhead: (path: string) => void = createRequire(import.meta.url);
 
 /** The HTTP server's modules. The event loop runs between two of them, so that the devices go on opening. */
-const HTTP_MODULES = ['fastify', 'prom-client', 'typebox', './service/services.js', './routes/index.js', './app.js'];
+const HTTP_MODULES = ['fastify', 'prom-client', './service/services.js', './routes/index.js', './app.js'];
 
 /** Modules that the first request would load. They load at start-up while the devices are still opening. */
-const REQUEST_MODULES = ['fast-json-stringify', '@fastify/ajv-compiler'];
+const REQUEST_MODULES = ['@fastify/ajv-compiler', 'fast-json-stringify'];
 
 async function loadWhileOpening({ resources }: Opening): Promise<void> {
   let waiting = true;

@@ -120,7 +120,7 @@ async function watched() {
     await check(`a proof under the sanitizer, ${when} the Lagrange bases`, async () => {
       const [circuit, witness] = ['circuit.plka', 'witness.plka'].map((file) => vectorFile('hot-variable', file));
       const { proof } = await proveFiles(engine, circuit, witness, { zk: false });
-      await engine.provers.kzg.lagrange.settled();
+      await engine.provers.kzg.maker.settled();
       return vectorFile('hot-variable', 'proof.bin').equals(encodeProof(proof));
     });
   }

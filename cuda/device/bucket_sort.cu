@@ -9,8 +9,13 @@ namespace plonkd {
 namespace {
 
 // Larger tiles are written out in longer runs. A card with less shared memory gets smaller ones.
-constexpr u32 THREADS = 1024, ITEMS = 16, LARGE_TILE = THREADS * ITEMS, COUNTED_TILES = 4;
-constexpr u32 BINS = 1 << MOST_BUCKET_BITS / 2, BINS_PER_THREAD = BINS / THREADS;
+constexpr u32 THREADS = 1024, ITEMS = 32, LARGE_TILE = THREADS * ITEMS, COUNTED_TILES = 4;
+// A thread has this many accesses under way at once.
+constexpr u32 BATCH = 8;
+#ifndef FB
+#define FB 0
+#endif
+constexpr u32 BINS = 1 << (MOST_BUCKET_BITS / 2 + FB), BINS_PER_THREAD = BINS / THREADS;
 
 using BinScan = cub::BlockScan<u32, THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
 
@@ -23,7 +28,7 @@ struct Workspace {
   u32 fineBits, coarseBins, tile = LARGE_TILE;
 
   Workspace(Arena& arena, u64 digits, u64 buckets) {
-    fineBits = (ceilLog2(buckets) + 1) / 2;
+    fineBits = (ceilLog2(buckets) + 1) / 2 + FB;
     coarseBins = ceilDiv(buckets, 1 << fineBits);
     coarseCursors = arena.take<u32>(BINS + (coarseBins << fineBits));
     fineCursors = coarseCursors + BINS;
@@ -32,6 +37,12 @@ struct Workspace {
     coarseEntries = arena.take<u32>(digits);
     fineKeys = arena.take<u16>(digits);
   }
+};
+
+// What shared memory keeps of an element.
+struct Staged {
+  u32 word;
+  u16 half;
 };
 
 // A tile of the digits, on its way to the coarse bins.
@@ -47,11 +58,12 @@ struct CoarseTile {
     count = lesser(span, sort.digitsPerSet - first);
   }
   __device__ u32 key(u32 i) const { return i < count ? digits[i] : NONE; }
-  __device__ void move(u32 i, u32 key, u32 place) const {
-    work.coarseEntries[place] = 2 * (first + i) + key % 2;
-    work.fineKeys[place] = key / 2 & ((1u << work.fineBits) - 1);
+  __device__ Staged staged(u32 i, u32 key) const { return {key, u16(i)}; }
+  __device__ u32 keyOf(Staged digit) const { return digit.word; }
+  __device__ void move(Staged digit, u32 place) const {
+    work.coarseEntries[place] = 2 * (first + digit.half) + digit.word % 2;
+    work.fineKeys[place] = digit.word / 2 & ((1u << work.fineBits) - 1);
   }
-  __device__ u32 payload(u32 i) const { return i; }
 };
 
 // A tile of one coarse bin, on its way to the buckets.
@@ -80,25 +92,20 @@ struct FineTile {
     cursors = work.fineCursors + (bin << work.fineBits);
   }
   __device__ u32 key(u32 i) const { return i < count ? keys[i] : NONE; }
-  __device__ u32 payload(u32 i) const { return source[i]; }
-  __device__ void move(u32 entry, u32, u32 place) const { entries[place] = entry; }
+  __device__ Staged staged(u32 i, u32 key) const { return {key == NONE ? 0 : source[i], u16(key)}; }
+  __device__ u32 keyOf(Staged entry) const { return entry.half; }
+  __device__ void move(Staged entry, u32 place) const { entries[place] = entry.word; }
 };
 
-// Counts a key in its bin and returns how many came before it. A whole warp with one bin makes one atomic.
-__device__ u32 rankInBin(u32* counts, u32 key, u32 binShift) {
-  u32 bin = key >> binShift, lane = threadIdx.x % 32;
-  if (__all_sync(NONE, bin == __shfl_sync(NONE, bin, 0))) {
-    u32 first = lane == 0 && key != NONE ? atomicAdd(counts + bin, 32) : 0;
-    return __shfl_sync(NONE, first, 0) + lane;
-  }
-  return key == NONE ? 0 : atomicAdd(counts + bin, 1);
-}
+// Zero digits are counted too, in a spare bin for each lane, because a branch around each atomic costs more.
+constexpr u32 SPARE_BINS = 32;
+__device__ u32 binOf(u32 key, u32 binShift) { return min(key >> binShift, BINS + threadIdx.x % SPARE_BINS); }
 
 template <class Tile>
 __global__ void __launch_bounds__(THREADS)
     countTiles(const __grid_constant__ BucketSort sort, const __grid_constant__ Workspace work, u32 span) {
   awaitEarlierKernels();
-  __shared__ u32 counts[BINS];
+  __shared__ u32 counts[BINS + SPARE_BINS];
   Tile tile(sort, work, span);
   if (tile.count == 0) return;
   for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) counts[bin] = 0;
@@ -106,9 +113,7 @@ __global__ void __launch_bounds__(THREADS)
   for (u32 first = threadIdx.x; first < tile.count; first += THREADS * ITEMS) {
     u32 keys[ITEMS];
     UNROLL for (u32 k = 0; k < ITEMS; k++) keys[k] = tile.key(first + k * THREADS);
-    UNROLL for (u32 k = 0; k < ITEMS; k++) {
-      if (keys[k] != NONE) atomicAdd(counts + (keys[k] >> tile.binShift), 1);
-    }
+    UNROLL for (u32 k = 0; k < ITEMS; k++) atomicAdd(counts + binOf(keys[k], tile.binShift), 1);
   }
   __syncthreads();
   for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) {
@@ -149,55 +154,75 @@ __global__ void __launch_bounds__(THREADS) placeBuckets(BucketSort sort, Workspa
   }
 }
 
+// The tile's words follow this in shared memory, and then its halves.
 struct Stage {
-  u32 starts[BINS], shifts[BINS];
+  u32 places[BINS + SPARE_BINS];
   BinScan::TempStorage storage;
-  uint2 elements[LARGE_TILE];
 
-  static int bytesFor(u32 tile) { return sizeof(Stage) - (LARGE_TILE - tile) * sizeof(uint2); }
+  static int bytesFor(u32 tile) { return sizeof(Stage) + tile * (sizeof(u32) + sizeof(u16)); }
 };
 
-// Groups the tile by bin in shared memory first, so that writes to global memory come in runs.
+// Groups the tile by bin in shared memory first, so that writes to global memory come in runs. One block has a
+// multiprocessor to itself: with two, L2 evicts half-written sectors before the next tile has filled them.
 template <class Tile>
 __global__ void __launch_bounds__(THREADS, 1)
     scatterTiles(const __grid_constant__ BucketSort sort, const __grid_constant__ Workspace work) {
   awaitEarlierKernels();
   extern __shared__ uint4 dynamicMemory[];
   Stage& stage = *reinterpret_cast<Stage*>(dynamicMemory);
+  u32* words = reinterpret_cast<u32*>(&stage + 1);
+  u16* halves = reinterpret_cast<u16*>(words + work.tile);
   Tile tile(sort, work, work.tile);
   if (tile.count == 0) return;
 
-  u32 keys[ITEMS], payloads[ITEMS];
-  u16 ranks[ITEMS];
-  UNROLL for (u32 k = 0; k < ITEMS; k++) {
-    u32 i = k * THREADS + threadIdx.x;
-    keys[k] = tile.key(i);
-    payloads[k] = i < tile.count ? tile.payload(i) : 0;
-  }
-  for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) stage.starts[bin] = 0;
+  u32 keys[ITEMS];
+  UNROLL for (u32 k = 0; k < ITEMS; k++) keys[k] = tile.key(k * THREADS + threadIdx.x);
+  for (u32 bin = threadIdx.x; bin < BINS; bin += THREADS) stage.places[bin] = 0;
   __syncthreads();
-  UNROLL for (u32 k = 0; k < ITEMS; k++) ranks[k] = rankInBin(stage.starts, keys[k], tile.binShift);
+  UNROLL for (u32 k = 0; k < ITEMS; k++) {
+    if (k % BATCH == 0 && k * THREADS >= tile.count) break;
+    atomicAdd(stage.places + binOf(keys[k], tile.binShift), 1);
+  }
   __syncthreads();
 
   u32 claimed[BINS_PER_THREAD];
   UNROLL for (u32 k = 0; k < BINS_PER_THREAD; k++) {
-    u32 bin = k * THREADS + threadIdx.x, count = stage.starts[bin];
-    claimed[k] = count ? atomicAdd(tile.cursors + bin, count) : 0;
+    u32 bin = k * THREADS + threadIdx.x, count = stage.places[bin];
+    claimed[k] = count ? atomicAdd(tile.cursors + bin, count) + count : 0;
   }
   __syncthreads();
-  u32 total = scanBins(stage.starts, stage.storage);
-  UNROLL for (u32 k = 0; k < ITEMS; k++) {
-    if (keys[k] != NONE) stage.elements[stage.starts[keys[k] >> tile.binShift] + ranks[k]] = {keys[k], payloads[k]};
+  u32 total = scanBins(stage.places, stage.storage);
+  UNROLL for (u32 first = 0; first < ITEMS; first += BATCH) {
+    if (first * THREADS >= tile.count) break;
+    Staged elements[BATCH];
+    u32 places[BATCH];
+    UNROLL for (u32 k = 0; k < BATCH; k++) {
+      u32 key = keys[first + k];
+      elements[k] = tile.staged((first + k) * THREADS + threadIdx.x, key);
+      places[k] = atomicAdd(stage.places + binOf(key, tile.binShift), 1);
+    }
+    UNROLL for (u32 k = 0; k < BATCH; k++) {
+      if (keys[first + k] != NONE) words[places[k]] = elements[k].word, halves[places[k]] = elements[k].half;
+    }
   }
+  __syncthreads();
+  // Both are now the end of the tile's part of a bin. Their difference takes an element to global memory.
   UNROLL for (u32 k = 0; k < BINS_PER_THREAD; k++) {
-    u32 bin = k * THREADS + threadIdx.x;
-    stage.shifts[bin] = claimed[k] - stage.starts[bin];
+    u32& place = stage.places[k * THREADS + threadIdx.x];
+    place = claimed[k] - place;
   }
   __syncthreads();
-#pragma unroll 4
-  for (u32 i = threadIdx.x; i < total; i += THREADS) {
-    uint2 element = stage.elements[i];
-    tile.move(element.y, element.x, stage.shifts[element.x >> tile.binShift] + i);
+  NO_UNROLL for (u32 first = threadIdx.x; first < total; first += BATCH * THREADS) {
+    Staged elements[BATCH];
+    u32 places[BATCH];
+    UNROLL for (u32 k = 0; k < BATCH; k++) {
+      u32 i = lesser(first + k * THREADS, total - 1);
+      elements[k] = {words[i], halves[i]};
+      places[k] = stage.places[tile.keyOf(elements[k]) >> tile.binShift] + i;
+    }
+    UNROLL for (u32 k = 0; k < BATCH; k++) {
+      if (first + k * THREADS < total) tile.move(elements[k], places[k]);
+    }
   }
 }
 
@@ -221,7 +246,7 @@ void sortIntoBuckets(Launcher& run, const BucketSort& sort) {
   Arena arena{reinterpret_cast<uintptr_t>(sort.scratch)};
   Workspace work(arena, digits, sort.buckets);
   // The fine tiles keep a few words of their own beside the stage.
-  while (Stage::bytesFor(work.tile) + 64 > run.mostSharedBytes) work.tile /= 2;
+  while (Stage::bytesFor(work.tile) + 64 > run.mostSharedBytes) work.tile -= THREADS;
   run.fill(work.coarseCursors, 0, (BINS + (work.coarseBins << work.fineBits)) * sizeof(u32));
 
   dim3 coarseTiles(ceilDiv(sort.digitsPerSet, work.tile), sort.sets), fineTiles(digits / work.tile + work.coarseBins);

@@ -156,4 +156,9 @@ void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const T
   else runPasses<false>(run, out, source, shape, tables);
 }
 
+void interpolate(Launcher& run, Fr* out, const Fr* rows, NttShape shape, const Twiddle* tables) {
+  if (onTensorCores(run, shape)) tensor::transform(run, out, rows, shape, tables, true, true);
+  else reverseAndInterpolate(run, out, rows, shape, tables);
+}
+
 }  // namespace plonkd

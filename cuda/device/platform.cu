@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <set>
 
 #include "launch.hpp"
@@ -90,6 +91,11 @@ Platform::Platform(int device) : device(device), state(new State) {
   check(cudaDeviceGetAttribute(&state->launcher.generation, cudaDevAttrComputeCapabilityMajor, device));
   check(cudaDeviceGetAttribute(&state->launcher.mostSharedBytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
   check(cudaDeviceGetAttribute(&state->launcher.multiprocessors, cudaDevAttrMultiProcessorCount, device));
+  // For tests and benchmarks: any card then runs the kernels that an L4 does, within an L4's shared memory.
+  if (const char* portable = getenv("PLONKD_PORTABLE_KERNELS"); portable && std::string(portable) == "1") {
+    state->launcher.generation = lesser(state->launcher.generation, 8);
+    state->launcher.mostSharedBytes = lesser(state->launcher.mostSharedBytes, 99 << 10);
+  }
 }
 
 Platform::~Platform() = default;

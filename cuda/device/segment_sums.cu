@@ -7,106 +7,101 @@ namespace plonkd {
 __device__ ReductionMatrix reductionMatrix;
 
 #if HAS_TENSOR_CODE
-__device__ __forceinline__ void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
-
-// A finite Point whose coordinates are nearly reduced. With zz and zzz negated, the formula's subtractions
+// A RunningSum whose coordinates are nearly reduced. With zz and zzz negated, the formula's subtractions
 // become additions, which join a product before its reduction.
 class TensorSum {
   using F = Field<CoordinatePrime, Limbs32>;
-  F x, y, minusZz, minusZzz;
+  const TensorField& field;
+  // `next` waits in shared memory, since the products need the registers.
+  SharedPoints<Fq>& room;
+  F dx{}, dy{}, minusZz{}, minusZzz{};
+
 
   __device__ static F plain(const Fq& value) { return reinterpret_cast<const F&>(value); }
   __device__ static Fq stored(const F& value) { return reinterpret_cast<const Fq&>(value); }
-  __device__ static Fq opposite(F value) {
+  __device__ static F plus(F one, const F& other) {
+    Limbs32::add(one.limb, one.limb, other.limb);
+    return one;
+  }
+  __device__ static F minus(F one, const F& other) {
+    Limbs32::subtract(one.limb, one.limb, other.limb);
+    return one;
+  }
+  __device__ static F opposite(const F& value) {
     constexpr Integer256 q = CoordinatePrime::modulus();
-    const F twice = F::raw({{q.word[0] << 1, q.word[1] << 1 | q.word[0] >> 63, q.word[2] << 1 | q.word[1] >> 63,
-                             q.word[3] << 1 | q.word[2] >> 63}});
-    Limbs32::subtract(value.limb, twice.limb, value.limb);
-    return stored(value);
+    return minus(F::raw({{q.word[0] << 1, q.word[1] << 1 | q.word[0] >> 63, q.word[2] << 1 | q.word[1] >> 63,
+                          q.word[3] << 1 | q.word[2] >> 63}}),
+                 value);
+  }
+  // Below 2q, as squarePlusProduct needs.
+  __device__ static F tripled(const F& value) {
+    F doubled;
+    UNROLL for (int i = 0; i < 8; i++) doubled.limb[i] = __funnelshift_l(i ? value.limb[i - 1] : 0, value.limb[i], 1);
+    F sum = plus(doubled, value);
+    return sum.limb[7] > F::modulus().limb[7] ? minus(sum, F::modulus()) : sum;
   }
   __device__ static bool isZero(const F& value) {
     return (value.limb[0] == 0 || value.limb[0] == F::modulus().limb[0]) && stored(value).reducedOnce().isZero();
   }
 
  public:
-  __device__ TensorSum(const Point& p) : x(plain(p.x)), y(plain(p.y)), minusZz(plain(-p.zz)), minusZzz(plain(-p.zzz)) {}
-  __device__ TensorSum(const Affine& p) : x(plain(p.x)), y(plain(p.y)) {
+  __device__ TensorSum(const TensorField& field, SharedPoints<Fq>& room) : field(field), room(room) {}
+
+  __device__ void set(const Affine& sum, const Affine& next) {
+    room.set(next);
+    dx = plain(sum.x - next.x), dy = plain(sum.y - next.y);
     constexpr Integer256 q = CoordinatePrime::modulus(), one = CoordinatePrime::radix();
     static_assert(q.word[0] < one.word[0] && q.word[1] > one.word[1] && q.word[2] > one.word[2], "one word borrows");
     minusZz = minusZzz = F::raw(
         {{q.word[0] - one.word[0], q.word[1] - one.word[1] - 1, q.word[2] - one.word[2], q.word[3] - one.word[3]}});
   }
-  // A lane that stores holds up its whole warp, so the coordinates are left below 2q.
-  __device__ Point point() const { return {stored(x), stored(y), opposite(minusZz), opposite(minusZzz)}; }
-
-  // madd-2008-s, as in XyzzPoint: 8M + 2S. `next` is prefetched after two products, by when its address has arrived.
-  __device__ void add(const TensorField& field, const Affine& other, const Affine* next) {
-    using T = TensorField;
-    F minusDx = field.reduce(T::product(plain(other.x), minusZz).plus(x));
-    F minusDy = field.reduce(T::product(plain(other.y), minusZzz).plus(y));
-    prefetch(next);
-    F square = field.reduce(T::square(minusDx));
-    minusZz = field.reduce(T::product(minusZz, square));
-    F minusCube = field.reduce(T::product(minusDx, square));
-    F minusQ = field.reduce<true>(T::product(x, square));
-    minusZzz = field.reduce<true>(T::product(minusZzz, minusCube));
-    x = field.reduce(T::square(minusDy).plus(minusCube).plus(minusQ).plus(minusQ));
-    Limbs32::add(minusQ.limb, minusQ.limb, x.limb);
-    y = field.reduce(T::dot<2>({minusDy, y}, {minusQ, minusCube}));
+  __device__ void set(const Point& sum, const Affine& next) {
+    room.set(next);
+    dx = plain(sum.x - next.x * sum.zz), dy = plain(sum.y - next.y * sum.zzz);
+    minusZz = plain(-sum.zz), minusZzz = plain(-sum.zzz);
   }
 
-  // The formula fails for two points with the same x, and then leaves dy² in x.
-  __device__ bool failed() const { return isZero(minusZz); }
-  __device__ bool addedItself() const { return isZero(x); }
+  __device__ Affine next() const { return room.get(); }
+
+  // A lane that stores holds up its whole warp, so the coordinates are left below 2q.
+  __device__ Point total() const {
+    return {stored(dx), stored(dy), stored(opposite(minusZz)), stored(opposite(minusZzz))};
+  }
+
+  __device__ bool sharesX() const { return isZero(dx); }
+  __device__ bool sharesY() const { return isZero(dy); }
+
+  template <class Take>
+  __device__ void add(Take take) {
+    using T = TensorField;
+    F square = field.reduce(T::square(dx));
+    F cube = field.reduce(T::product(opposite(dx), square));
+    minusZz = field.reduce(T::product(minusZz, square));
+    minusZzz = field.reduce(T::product(minusZzz, cube));
+    F v = field.reduce(T::squarePlusProduct(dy, tripled(plain(next().x)), minusZz).plus(cube));
+    Affine after = take(), point = next();
+    room.set(after);
+    F step = minus(plus(plain(after.x), F::modulus()), plain(point.x)), both = plus(plain(after.y), plain(point.y));
+    dx = field.reduce(T::product(step, minusZz).plus(v));
+    dy = field.reduce(T::sumOfProducts(dy, v, both, minusZzz));
+  }
 };
 #endif
 
-// Every lane of a warp adds until the last is done. A lane with nothing to add has stored its sum already.
 __global__ void __launch_bounds__(Launcher::POINT_THREADS, Launcher::POINT_BLOCKS)
     sumOnTensorCores(const __grid_constant__ Segments<Fq> all) {
 #if HAS_TENSOR_CODE
   __shared__ TensorField::Exchange exchanges[Launcher::POINT_THREADS / WARP];
+  __shared__ SharedPoints<Fq> room;
   const TensorField field(reductionMatrix, exchanges[threadIdx.x / WARP]);
   awaitEarlierKernels();
-  Segment<Fq> segment(all, blockIdx.x * Launcher::POINT_THREADS + threadIdx.x);
-  u32 entry = segment.target ? all.entries[segment.position] : 0;
-  TensorSum sum(Affine{});
-  bool begun = false;
-  NO_UNROLL for (;;) {
-    Affine base{};
-    NO_UNROLL while (segment.target) {
-      if (segment.position == segment.bucketEnd || segment.position == segment.end) {
-        if (begun) *segment.target = sum.point();
-        else segment.target->zz = Fq::zero();
-        begun = false;
-        if (segment.position == segment.end) {
-          segment.target = nullptr;
-          break;
-        }
-        segment.beginNextRun(all);
-      }
-      u32 present = entry;
-      if (++segment.position < segment.end) entry = all.entries[segment.position];
-      base = all.pointOf(present);
-      prefetch(all.starts + segment.bucket + 2);
-      if (base.isInfinity()) continue;
-      if (begun) break;
-      sum = base, begun = true;
-    }
-    if (!__any_sync(NONE, begun)) return;
-    sum.add(field, base, all.bases + entry / 2);
-    if (__builtin_expect(sum.failed() && begun, 0) && (begun = sum.addedItself())) {
-      Point doubled = Point::from(all.pointOf(all.entries[segment.position - 1]));
-      doubled.twice();
-      sum = doubled;
-    }
-  }
+  sumRun(all, TensorSum(field, room));
 #endif
 }
 
 void sumSegments(Launcher& run, const Segments<Fq>& all) {
   if (!usesTensorCores(run)) return sumSegments<Fq>(run, all);
-  run.kernel(sumOnTensorCores, ceilDiv(all.count, Launcher::POINT_THREADS), Launcher::POINT_THREADS, 0, all);
+  sumRuns(run, all, sumOnTensorCores);
 }
 
 }  // namespace plonkd

@@ -55,13 +55,15 @@ struct ByteSums {
                  : "r"(words.x), "r"(words.y), "r"(entries));
   }
 
-  __device__ Quarters total() const { return {totalAt(0), totalAt(2)}; }
+  // A tile's two bytes in the upper or the lower row, as one number below 2^30.
+  __device__ u32 pair(u32 tile, u32 row) const { return sum[tile][2 * row] + (sum[tile][2 * row + 1] << 8); }
+
+  __device__ Quarters total() const { return {totalOf(0), totalOf(1)}; }
 
  private:
-  __device__ Quarter totalAt(u32 first) const {
-    u32 pair[4];
-    UNROLL for (u32 tile = 0; tile < 4; tile++) pair[tile] = sum[tile][first] + (sum[tile][first + 1] << 8);
-    return Quarter{pair[0], pair[2], 0} + Quarter{pair[1] << 16, __funnelshift_l(pair[1], pair[3], 16), pair[3] >> 16};
+  __device__ Quarter totalOf(u32 row) const {
+    u32 second = pair(1, row), fourth = pair(3, row);
+    return Quarter{pair(0, row), pair(2, row), 0} + Quarter{second << 16, __funnelshift_l(second, fourth, 16), fourth >> 16};
   }
 };
 

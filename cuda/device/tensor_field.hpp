@@ -22,7 +22,8 @@ struct ReductionMatrix {
       for (u32 i = 0; i < 4; i++) row.word[i] = sum[i] >> 8 | sum[i + 1] << 56;
       for (u32 lane = byte / 4 % 4; lane < WARP; lane += 4) {
         for (u32 tile = 0; tile < 4; tile++) {
-          u32 column = matrixColumn(lane, tile);
+          // Even tiles make the low halves of limbs and odd tiles the high halves, four limbs to a tile.
+          u32 column = tile / 2 * 16 + lane / 8 * 4 + tile % 2 * 2 + lane / 4 % 2;
           entries[lane][tile][byte / 16] |= u32(row.word[column / 8] >> column % 8 * 8 & 0xff) << byte % 4 * 8;
         }
       }
@@ -38,9 +39,9 @@ class TensorField {
   u32 own, named;
 
  public:
-  // Values pass between a lane each and quarters here: two planes on their way in, and three on their way back.
+  // Values pass between a lane each and four lanes each here: two planes on their way in, and four on their way back.
   struct Exchange {
-    uint4 planes[5][WARP];
+    uint4 planes[6][WARP];
   };
   static constexpr u32 PLANE = WARP * sizeof(uint4);
 
@@ -63,59 +64,52 @@ class TensorField {
     }
   };
 
-  // Σ a[t]·b[t], where the factors add up to less than 2^256. Products at even and at odd limbs are summed apart, in
-  // chains that each take one from every second limb. The shortest chains go first, and end in the products of a top
-  // limb. Those are small, so no chain leaves a carry.
-  template <int TERMS>
-  __device__ static Wide dot(const F (&a)[TERMS], const F (&b)[TERMS]) {
+  // Σ a[t]·b[t], with SQUARE plus root². The factors, with `root` twice, must add up to less than 2^256.
+  // Products at even and at odd limbs are summed apart, in chains that each take one from every second limb. The
+  // shortest chains go first, and end in the products of a top limb. Those are small, so no chain leaves a carry.
+  template <int TERMS, bool SQUARE = false>
+  __device__ static Wide dot(const F* a, const F* b, const F& root = {}) {
     u32 sums[2][17] = {};
     UNROLL for (int layer = 7; layer >= 0; layer--) {
-      UNROLL for (int turn = 0; turn < 2 * TERMS; turn++) {
+      UNROLL for (int turn = 0; turn < 2 * (TERMS + SQUARE); turn++) {
         CarryChain chain;
         UNROLL for (int at = turn % 2; at < 15; at += 2) {
           int least = at > 7 ? at - 7 : 0, most = at < 7 ? at : 7, rank = most - least - layer;
-          int i = rank % 2 ? most - rank / 2 : least + rank / 2;
           u32* sum = sums[at % 2] + at;
-          if (rank >= 0) chain.multiplyAdd(sum[0], sum[1], a[turn / 2].limb[i], b[turn / 2].limb[at - i]);
+          if (rank >= 0 && turn / 2 < TERMS) {
+            int i = rank % 2 ? most - rank / 2 : least + rank / 2;
+            chain.multiplyAdd(sum[0], sum[1], a[turn / 2].limb[i], b[turn / 2].limb[at - i]);
+          } else if (rank >= 0 && layer % 2 == 0) {
+            // Limb i meets itself and twice the limbs above it.
+            int i = least + rank / 2, j = at - i;
+            u32 other = j == i ? root.limb[j] : __funnelshift_l(j == i + 1 ? 0 : root.limb[j - 1], root.limb[j], 1);
+            chain.multiplyAdd(sum[0], sum[1], root.limb[i], other);
+          }
         }
       }
     }
     return joined(sums);
   }
 
-  __device__ static Wide product(const F& a, const F& b) { return dot<1>({a}, {b}); }
-
-  // For a below 2^255. Limb i meets itself and twice the limbs above it.
-  __device__ static Wide square(const F& a) {
-    u32 sums[2][17] = {};
-    UNROLL for (int layer = 3; layer >= 0; layer--) {
-      UNROLL for (int parity = 0; parity < 2; parity++) {
-        CarryChain chain;
-        UNROLL for (int at = parity; at < 15; at += 2) {
-          int i = (at > 7 ? at - 7 : 0) + layer, j = at - i;
-          if (i > j) continue;
-          u32 other = j == i ? a.limb[j] : __funnelshift_l(j == i + 1 ? 0 : a.limb[j - 1], a.limb[j], 1);
-          chain.multiplyAdd(sums[parity][at], sums[parity][at + 1], a.limb[i], other);
-        }
-      }
-    }
-    return joined(sums);
+  __device__ static Wide product(const F& a, const F& b) { return dot<1>(&a, &b); }
+  __device__ static Wide square(const F& a) { return dot<0, true>(nullptr, nullptr, a); }
+  __device__ static Wide squarePlusProduct(const F& a, const F& b, const F& c) { return dot<1, true>(&b, &c, a); }
+  __device__ static Wide sumOfProducts(const F& a, const F& b, const F& c, const F& d) {
+    const F left[] = {a, c}, right[] = {b, d};
+    return dot<2>(left, right);
   }
 
-  // wide·2^−256, or its opposite.
-  template <bool NEGATED = false>
+  // wide·2^−256
   __device__ F reduce(const Wide& wide) const {
-    Quarter parts[4];
-    shrink(wide.low, parts);
+    F even, odd, shifted;
+    shrink(wide.low, even, odd);
     // Does nothing, but ptxas moves no code across it. Products that it interleaves have more carries than registers.
     asm volatile("pmevent 1;");
-    u32 above;
-    F low = joinQuarters<F>(parts, above);
+    UNROLL for (int i = 0; i < 8; i++) shifted.limb[i] = __funnelshift_l(i ? odd.limb[i - 1] : 0, odd.limb[i], 16);
     // In units of 2^240, and short by less than two.
-    u32 top = __funnelshift_r(low.limb[7], above, 16) + (wide.high.limb[7] >> 16);
-    u32 times = NEGATED ? timesModulusFits<240>(top + 3) + 1 : timesModulusFits<240>(top);
-    F result = lessModulus<CoordinatePrime>(low, wide.high, times);
-    if (NEGATED) Limbs32::subtract(result.limb, F::zero().limb, result.limb);
+    u32 top = odd.limb[7] + ((even.limb[7] + wide.high.limb[7]) >> 16);
+    F result = lessModulus<CoordinatePrime>(wide.high, shifted, timesModulusFits<240>(top));
+    Limbs32::add(result.limb, result.limb, even.limb);
     return result;
   }
 
@@ -128,36 +122,35 @@ class TensorField {
     return wide;
   }
 
-  // The quarters of value·2^−256, below 2^13·q.
-  __device__ void shrink(const F& value, Quarter (&parts)[4]) const {
+  // value·2^−256 ≡ even + odd·2^16, which is below 2^13·q.
+  __device__ void shrink(const F& value, F& even, F& odd) const {
     UNROLL for (u32 half = 0; half < 2; half++) {
       const u32* limb = value.limb + 4 * half;
       asm volatile("st.shared.v4.u32 [%0], {%1,%2,%3,%4};" ::"r"(own + half * PLANE), "r"(limb[0]), "r"(limb[1]),
                    "r"(limb[2]), "r"(limb[3]));
     }
     __syncwarp();
-    Quarters rows[2];
+    uint4 words[2];
     UNROLL for (u32 half = 0; half < 2; half++) {
-      uint4 words;
       asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
-                   : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+                   : "=r"(words[half].x), "=r"(words[half].y), "=r"(words[half].z), "=r"(words[half].w)
                    : "r"(named + half * PLANE / 2));
-      ByteSums sums;
-      UNROLL for (u32 tile = 0; tile < 4; tile++) sums.add(tile, words, entries[tile][0], entries[tile][1]);
-      rows[half] = sums.total();
     }
-    u32 Quarter::*const words[] = {&Quarter::low, &Quarter::high, &Quarter::top};
-    UNROLL for (u32 k = 0; k < 3; k++) {
-      asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(own + (2 + k) * PLANE),
-                   "r"(rows[0].upper.*words[k]), "r"(rows[0].lower.*words[k]), "r"(rows[1].upper.*words[k]),
-                   "r"(rows[1].lower.*words[k]));
+    ByteSums sums[2];
+    UNROLL for (u32 tile = 0; tile < 4; tile++) {
+      UNROLL for (u32 half = 0; half < 2; half++) sums[half].add(tile, words[half], entries[tile][0], entries[tile][1]);
+    }
+    UNROLL for (u32 tile = 0; tile < 4; tile++) {
+      asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1,%2,%3,%4};" ::"r"(own + (2 + tile) * PLANE),
+                   "r"(sums[0].pair(tile, 0)), "r"(sums[0].pair(tile, 1)), "r"(sums[1].pair(tile, 0)),
+                   "r"(sums[1].pair(tile, 1)));
     }
     __syncwarp();
-    UNROLL for (u32 k = 0; k < 3; k++) {
+    UNROLL for (u32 tile = 0; tile < 4; tile++) {
+      u32* limb = (tile % 2 ? odd : even).limb + tile / 2 * 4;
       asm volatile("ld.shared.v4.u32 {%0,%1,%2,%3}, [%4];"
-                   : "=r"(parts[0].*words[k]), "=r"(parts[1].*words[k]), "=r"(parts[2].*words[k]),
-                     "=r"(parts[3].*words[k])
-                   : "r"(own + (2 + k) * PLANE));
+                   : "=r"(limb[0]), "=r"(limb[1]), "=r"(limb[2]), "=r"(limb[3])
+                   : "r"(own + (2 + tile) * PLANE));
     }
   }
 };

@@ -2,6 +2,8 @@
 // warp multiplies 16 of them by one matrix. Values stay in quarters, with no reduction, until the pass ends.
 #include "tensor_ntt.hpp"
 
+#include <cuda_pipeline.h>
+
 #include "tensor.hpp"
 
 namespace plonkd::tensor {
@@ -14,6 +16,8 @@ SHARED constexpr u32 threadCount(u32 levels) { return 2 * slabCount(levels); }
 constexpr u32 RESIDENT_THREADS = 512;
 // Each block asks the cache for the patch this many after its own.
 [[maybe_unused]] constexpr u32 PATCHES_AHEAD = 48;
+// So many neighbouring patches always run together, to read whole pages of DRAM. 16 such runs then share their twists.
+constexpr u32 RUN_OF_PATCHES_BITS = 3, SHARING_BITS = 4;
 // A product's top is below 2^14, so no sum of a pass has a top that reaches this.
 constexpr u32 BIAS_TOP = 1 << 20;
 
@@ -22,43 +26,97 @@ struct Matrix {
   uint4 parts[3][WARP];
 };
 
+// In the innermost pass the points are neighbours, and the columns differ in a position's top bits. Elsewhere the
+// columns are neighbours. FROM_ROWS is an innermost pass whose source is in natural order.
+enum Kind { PLAIN, TWISTED, INNERMOST, FROM_ROWS };
+
 struct Pass {
-  u32 levels, firstEntry;
-  // Points are 2^strideBits apart, within a transform of 2^spanBits.
-  u32 strideBits, spanBits;
-  // Columns are neighbours as far as the stride has room, and beyond that lie in neighbouring tiles.
-  u32 nearBits, farBits;
-  bool twists, last;
+  Fr* out;
+  const Fr* source;
+  const Matrix* matrices;
+  // Points are 2^strideBits apart. The bits of a position above its point, within rootMask, choose its twiddles.
+  u32 logSize, strideBits, firstRoot, rootMask;
+  // For a twisted pass: one of the shape's two tables, and the bits of a tile's number that choose a row of it.
+  const Twiddle* twists;
+  u32 tileBits, twistShift, twistMask;
+  // Patches that differ only in so many top bits have the same twists.
+  u32 sharingBits;
   // A multiple of p with BIAS_TOP above each quarter, which keeps differences from going below zero.
   u64 bias[4];
 
-  // Opens a gap of zero bits at bit `at`.
-  __device__ static u32 spread(u32 value, u32 at, u32 bits) {
-    return value + (((value >> at << bits) - (value >> at)) << at);
+  __device__ u32 twistOf(u32 position) const {
+    return (position >> twistShift & twistMask) << tileBits | (position & ((1u << tileBits) - 1));
   }
-  __device__ u32 origin(u32 patch) const {
-    return spread(spread(patch << nearBits, strideBits, levels), spanBits, farBits);
-  }
-  __device__ u32 columnOffset(u32 column) const { return spread(column, nearBits, spanBits - nearBits); }
 };
 
-// Lanes' places are swizzled, so that neither a warp's slab nor one thread's two rows meet a bank conflict.
-template <u32 LEVELS>
+// Opens a gap of zero bits at bit `at`.
+__device__ __forceinline__ u32 spread(u32 value, u32 at, u32 bits) {
+  return value + (((value >> at << bits) - (value >> at)) << at);
+}
+
+// Where a patch's elements are in global memory.
+template <u32 LEVELS, Kind KIND>
+struct Layout {
+  static constexpr u32 COLUMN_BITS = patchBits(LEVELS) - LEVELS;
+  // The source has runs of 2^RUN_BITS neighbours.
+  static constexpr u32 RUN_BITS = KIND == INNERMOST ? LEVELS : COLUMN_BITS;
+  const Pass& pass;
+  u32 origin;
+
+  __device__ Layout(const Pass& pass, u32 block) : pass(pass) {
+    // Patches that share twists run at about the same time, or L2 would drop the table between them.
+    const u32 run = block >> RUN_OF_PATCHES_BITS, sharer = run & ((1u << pass.sharingBits) - 1);
+    const u32 patch = sharer << (pass.logSize - patchBits(LEVELS) - pass.sharingBits) |
+                      run >> pass.sharingBits << RUN_OF_PATCHES_BITS | block % (1 << RUN_OF_PATCHES_BITS);
+    origin = KIND >= INNERMOST ? patch << LEVELS : spread(patch << COLUMN_BITS, pass.strideBits, LEVELS);
+  }
+
+  __device__ u32 position(u32 point, u32 column) const {
+    if (KIND >= INNERMOST) return origin + point + (column << (pass.logSize - COLUMN_BITS));
+    return origin + column + (point << pass.strideBits);
+  }
+  // Element i of the patch, in the source's order.
+  __device__ const Fr* source(u32 i) const {
+    const u32 gapBits = KIND >= INNERMOST ? pass.logSize - (patchBits(LEVELS) - RUN_BITS) : pass.strideBits;
+    const u32 first = KIND == FROM_ROWS ? reverseBits(origin, pass.logSize) : origin;
+    return pass.source + (first + i % (1 << RUN_BITS) + (i >> RUN_BITS << gapBits));
+  }
+  __device__ static u32 pointOf(u32 i) {
+    return KIND == INNERMOST ? i % (1 << LEVELS) : KIND == FROM_ROWS ? reverseBits(i >> RUN_BITS, LEVELS) : i >> RUN_BITS;
+  }
+  __device__ static u32 columnOf(u32 i) {
+    return KIND == INNERMOST ? i >> LEVELS : KIND == FROM_ROWS ? reverseBits(i, COLUMN_BITS) : i % (1 << RUN_BITS);
+  }
+};
+
+// Lanes' places are swizzled, so that no access meets a bank conflict: not a warp's to a slab, nor a thread's to two
+// rows, nor in the innermost pass a warp's to one row of 32 slabs.
+template <u32 LEVELS, Kind KIND>
 struct Patch {
   uint4 words[slabCount(LEVELS)][WARP];
   uint2 tops[slabCount(LEVELS)][WARP];
 
-  __device__ static u32 wordsPlace(u32 lane) { return lane ^ lane / 8; }
-  __device__ static u32 topsPlace(u32 lane) { return lane ^ lane / 16 * 2; }
+  __device__ static u32 wordsPlace(u32 slab, u32 lane) { return lane ^ (KIND >= INNERMOST ? slab % 8 : lane / 8); }
+  __device__ static u32 topsPlace(u32 slab, u32 lane) { return lane ^ (KIND >= INNERMOST ? slab % 16 : lane / 16 * 2); }
+
+  // Until the first step, a slab's words hold its 16 elements whole.
+  __device__ uint4* element(u32 slab, u32 column) {
+    return &words[slab][2 * (column ^ (KIND == INNERMOST ? slab % 4 : KIND == FROM_ROWS ? column / 4 : 0))];
+  }
+  __device__ Quarters getFirst(u32 slab, u32 lane) {
+    uint2 upper = reinterpret_cast<const uint2*>(element(slab, lane / 4))[lane % 4];
+    uint2 lower = reinterpret_cast<const uint2*>(element(slab, lane / 4 + 8))[lane % 4];
+    return {{upper.x, upper.y, 0}, {lower.x, lower.y, 0}};
+  }
 
   __device__ Quarters get(u32 slab, u32 lane) const {
-    uint4 word = words[slab][wordsPlace(lane)];
-    uint2 top = tops[slab][topsPlace(lane)];
+    uint4 word = words[slab][wordsPlace(slab, lane)];
+    uint2 top = tops[slab][topsPlace(slab, lane)];
     return {{word.x, word.z, top.x}, {word.y, word.w, top.y}};
   }
   __device__ void set(u32 slab, u32 lane, const Quarters& both) {
-    words[slab][wordsPlace(lane)] = {both.upper.low, both.lower.low, both.upper.high, both.lower.high};
-    tops[slab][topsPlace(lane)] = {both.upper.top, both.lower.top};
+    words[slab][wordsPlace(slab, lane)] = {both.upper.low, both.lower.low, both.upper.high, both.lower.high};
+    tops[slab][topsPlace(slab, lane)] = {both.upper.top, both.lower.top};
   }
 };
 
@@ -85,38 +143,30 @@ struct Factor {
 };
 
 // Of a pass of ALL levels, runs LEVELS after the first DONE, with 2^LEVELS slabs in a warp's registers.
-template <bool INVERSE, u32 ALL, u32 DONE, u32 LEVELS>
-__device__ __forceinline__ void runStep(Patch<ALL>& patch, const Pass& pass, const Fr* source, const Matrix* matrices,
-                                        u32 root) {
+template <bool INVERSE, u32 DONE, u32 LEVELS, u32 ALL, Kind KIND>
+__device__ __forceinline__ void runStep(Patch<ALL, KIND>& patch, const Pass& pass, u32 origin) {
   constexpr bool FIRST = DONE == 0;
   constexpr u32 COUNT = 1 << LEVELS, level = INVERSE ? ALL - LEVELS - DONE : DONE;
   constexpr u32 gapBits = ALL - LEVELS - level, widthBits = patchBits(ALL) - SLAB_BITS - ALL;
-  const u32 lane = threadIdx.x % WARP;
+  const u32 lane = threadIdx.x % WARP, root = pass.firstRoot + (origin >> pass.strideBits >> ALL & pass.rootMask);
   const Quarter quarterBias{u32(pass.bias[lane % 4]), u32(pass.bias[lane % 4] >> 32), BIAS_TOP};
   const Quarters bias{quarterBias, quarterBias};
 
   NO_UNROLL for (u32 task = threadIdx.x / WARP; task < slabCount(ALL) / COUNT; task += threadCount(ALL) / WARP) {
     const u32 across = task & ((1u << widthBits) - 1), block = task >> widthBits >> gapBits;
-    const u32 point = Pass::spread(task >> widthBits, gapBits, LEVELS), slab = (across << ALL) + point;
+    const u32 point = spread(task >> widthBits, gapBits, LEVELS), slab = (across << ALL) + point;
     Quarters values[COUNT];
-    if (FIRST) {
-      const Fr* first = source + (pass.columnOffset((across << SLAB_BITS) + lane / 4) + (point << pass.strideBits));
-      UNROLL for (u32 k = 0; k < COUNT; k++) {
-        const Fr* element = first + (k << (gapBits + pass.strideBits));
-        uint2 upper = __ldcg(reinterpret_cast<const uint2*>(element) + lane % 4);
-        uint2 lower = __ldcg(reinterpret_cast<const uint2*>(element + pass.columnOffset(8)) + lane % 4);
-        values[k] = {{upper.x, upper.y, 0}, {lower.x, lower.y, 0}};
-      }
-    } else {
-      UNROLL for (u32 k = 0; k < COUNT; k++) values[k] = patch.get(slab + (k << gapBits), lane);
+    UNROLL for (u32 k = 0; k < COUNT; k++) {
+      values[k] = FIRST ? patch.getFirst(slab + (k << gapBits), lane) : patch.get(slab + (k << gapBits), lane);
     }
+    if (FIRST) __syncwarp();
 
     UNROLL for (u32 turn = 0; turn < LEVELS; turn++) {
       const u32 depth = INVERSE ? LEVELS - 1 - turn : turn, gap = COUNT / 2 >> depth;
       Factor twiddle;
       UNROLL for (u32 k = 0; k < COUNT / 2; k++) {
         const u32 part = k / gap;
-        if (k % gap == 0) twiddle.load(matrices[(((root << level) + block) << depth) + part], lane);
+        if (k % gap == 0) twiddle.load(pass.matrices[(((root << level) + block) << depth) + part], lane);
         Quarters &low = values[k + part * gap], &high = values[k + part * gap + gap];
         if (INVERSE) {
           Quarters difference = low + bias - high;
@@ -143,49 +193,59 @@ __device__ __forceinline__ Fr nearlyReduced(const Quarter (&parts)[4]) {
   return lessModulus<ScalarPrime>(value, Fr::zero(), timesModulusFits<245>(__funnelshift_r(value.limb[7], above, 21)));
 }
 
-template <bool INVERSE, u32 LEVELS>
+template <bool INVERSE, u32 LEVELS, Kind KIND>
 __global__ void __launch_bounds__(threadCount(LEVELS), RESIDENT_THREADS / threadCount(LEVELS))
-    runPass(Fr* out, const Fr* source, NttShape shape, const Twiddle* __restrict__ tables, const Matrix* matrices,
-            const __grid_constant__ Pass pass) {
+    runPass(const __grid_constant__ Pass pass) {
 #if HAS_TENSOR_CODE
+  constexpr u32 THREADS = threadCount(LEVELS), SLABS = slabCount(LEVELS);
+  constexpr bool IS_LAST = KIND == (INVERSE ? PLAIN : INNERMOST);
   awaitEarlierKernels();
   extern __shared__ uint4 dynamicMemory[];
-  Patch<LEVELS>& patch = *reinterpret_cast<Patch<LEVELS>*>(dynamicMemory);
-  const u32 origin = pass.origin(blockIdx.x);
-  const u32 root = pass.firstEntry + ((origin & ((1u << pass.spanBits) - 1)) >> (pass.strideBits + LEVELS));
+  auto& patch = *reinterpret_cast<Patch<LEVELS, KIND>*>(dynamicMemory);
+  const Layout<LEVELS, KIND> layout(pass, blockIdx.x);
 
+  // Two neighbouring threads move one element, so that each access covers whole sectors.
+  UNROLL for (u32 k = 0; k < 16; k++) {
+    const u32 i = k * SLABS + threadIdx.x / 2 % SLABS, half = threadIdx.x % 2, column = layout.columnOf(i);
+    __pipeline_memcpy_async(patch.element((column >> SLAB_BITS << LEVELS) + layout.pointOf(i), column % 16) + half,
+                            reinterpret_cast<const uint4*>(layout.source(i)) + half, sizeof(uint4));
+  }
+  __pipeline_commit();
   if (blockIdx.x + PATCHES_AHEAD < gridDim.x) {
-    UNROLL for (u32 half = 0; half < 2; half++) {
-      // Four elements fill a line of the cache.
-      u32 i = 4 * (half * threadCount(LEVELS) + threadIdx.x);
-      u32 pointsEnd = pass.strideBits + LEVELS;
-      u32 offset = Pass::spread(i, pass.nearBits, pass.strideBits - pass.nearBits);
-      offset = Pass::spread(offset, pointsEnd, pass.spanBits - pointsEnd);
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(source + (pass.origin(blockIdx.x + PATCHES_AHEAD) + offset)));
+    const Layout<LEVELS, KIND> later(pass, blockIdx.x + PATCHES_AHEAD);
+    // Four elements fill a line of the cache.
+    UNROLL for (u32 k = 0; k < 2; k++) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(later.source(4 * (k * THREADS + threadIdx.x))));
     }
   }
+  __pipeline_wait_prior(0);
+  __syncthreads();
 
-  runStep<INVERSE, LEVELS, 0, 3>(patch, pass, source + origin, matrices, root);
-  runStep<INVERSE, LEVELS, 3, LEVELS == 6 ? 3 : 2>(patch, pass, nullptr, matrices, root);
-  if constexpr (LEVELS == 7) runStep<INVERSE, LEVELS, 5, 2>(patch, pass, nullptr, matrices, root);
+  runStep<INVERSE, 0, 3>(patch, pass, layout.origin);
+  runStep<INVERSE, 3, LEVELS == 6 ? 3 : 2>(patch, pass, layout.origin);
+  if constexpr (LEVELS == 7) runStep<INVERSE, 5, 2>(patch, pass, layout.origin);
 
-  NO_UNROLL for (u32 i = threadIdx.x; i < slabCount(LEVELS) * 8; i += threadCount(LEVELS)) {
-    const u32 slab = i / 8, row = i % 8, point = slab % (1 << LEVELS);
+  // A thread finishes two rows of a slab at a time, and neighbouring threads write neighbouring elements.
+#pragma unroll 2
+  for (u32 turn = 0; turn < 4; turn++) {
+    const u32 i = turn * THREADS + threadIdx.x;
+    const u32 slab = KIND >= INNERMOST ? i % SLABS : i / 8, row = KIND >= INNERMOST ? i / SLABS : i % 8;
+    u32 positions[2];
+    Twiddle twists[2];
+    UNROLL for (u32 k = 0; k < 2; k++) {
+      positions[k] = layout.position(slab % (1 << LEVELS), (slab >> LEVELS << SLAB_BITS) + row + 8 * k);
+      if (KIND == TWISTED) twists[k] = pass.twists[pass.twistOf(positions[k])];
+    }
     Quarter parts[2][4];
     UNROLL for (u32 k = 0; k < 4; k++) {
       Quarters both = patch.get(slab, 4 * row + k);
       parts[0][k] = both.upper, parts[1][k] = both.lower;
     }
-    const u32 upper = origin + pass.columnOffset((slab >> LEVELS << SLAB_BITS) + row) + (point << pass.strideBits);
-    const u32 positions[] = {upper, upper + pass.columnOffset(8)};
-    Fr values[] = {nearlyReduced(parts[0]), nearlyReduced(parts[1])};
-    NO_UNROLL for (u32 high = 0; pass.twists && high < 2; high++) {
-      UNROLL for (u32 k = 0; k < 2; k++) {
-        u32 entry = high ? shape.highTwist(positions[k]) : shape.lowTwist(positions[k]);
-        values[k] = values[k].timesUnreduced(Twiddle(tables[entry]));
-      }
+    UNROLL for (u32 k = 0; k < 2; k++) {
+      Fr value = nearlyReduced(parts[k]);
+      if (KIND == TWISTED) value = value.timesUnreduced(twists[k]);
+      pass.out[positions[k]] = IS_LAST ? value.reducedOnce() : value;
     }
-    UNROLL for (u32 k = 0; k < 2; k++) out[positions[k]] = pass.last ? values[k].reducedOnce() : values[k];
   }
 #endif
 }
@@ -211,37 +271,46 @@ void makeMatrices(Launcher& run, Twiddle* tables, NttShape shape) {
   });
 }
 
-void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse) {
-  constexpr decltype(&runPass<false, 5>) KERNELS[][2] = {
-      {runPass<false, 5>, runPass<true, 5>},
-      {runPass<false, 6>, runPass<true, 6>},
-      {runPass<false, 7>, runPass<true, 7>}};
+template <bool INVERSE, u32 LEVELS>
+void launch(Launcher& run, Kind kind, const Pass& pass) {
+  const auto kernel = kind == PLAIN       ? runPass<INVERSE, LEVELS, PLAIN>
+                      : kind == TWISTED   ? runPass<INVERSE, LEVELS, TWISTED>
+                      : kind == INNERMOST ? runPass<INVERSE, LEVELS, INNERMOST>
+                                          : runPass<INVERSE, LEVELS, INVERSE ? FROM_ROWS : INNERMOST>;
+  constexpr u32 BYTES = sizeof(Patch<LEVELS, PLAIN>);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES));
+  run.kernel(kernel, 1u << (pass.logSize - patchBits(LEVELS)), threadCount(LEVELS), BYTES, pass);
+}
+
+void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse,
+               bool fromRows) {
+  constexpr decltype(&launch<false, 5>) LAUNCHES[][2] = {
+      {launch<false, 5>, launch<true, 5>}, {launch<false, 6>, launch<true, 6>}, {launch<false, 7>, launch<true, 7>}};
   const Matrix* matrices = reinterpret_cast<const Matrix*>(tables + shape.entries());
-  const u32 logSize = shape.upperLevels + shape.lowerLevels;
   const Fr tops = Fr::raw({{0, BIAS_TOP, BIAS_TOP, BIAS_TOP}}) + Fr::raw({{BIAS_TOP}}).toMontgomery(), bias = -tops;
 
   for (u32 step = 0; step < 4; step++, source = out) {
     const u32 index = inverse ? 3 - step : step;
     const bool upper = index < 2;
-    const u32 levels = upper ? shape.upperLevels : shape.lowerLevels, firstHalf = levels - levels / 2;
-    const u32 firstLevel = index % 2 ? firstHalf : 0;
-    Pass pass;
-    pass.levels = index % 2 ? levels / 2 : firstHalf;
-    pass.spanBits = upper ? logSize : levels;
-    pass.strideBits = pass.spanBits - firstLevel - pass.levels;
-    const u32 columnBits = patchBits(pass.levels) - pass.levels;
-    pass.nearBits = lesser(columnBits, pass.strideBits), pass.farBits = columnBits - pass.nearBits;
-    pass.twists = step == 1, pass.last = step == 3;
-    memcpy(pass.bias, &bias, sizeof bias);
+    const u32 both = upper ? shape.upperLevels : shape.lowerLevels, firstHalf = both - both / 2;
+    const u32 firstLevel = index % 2 ? firstHalf : 0, levels = index % 2 ? both / 2 : firstHalf;
+    Pass pass{out, source};
+    pass.logSize = shape.upperLevels + shape.lowerLevels;
+    pass.strideBits = (upper ? pass.logSize : both) - firstLevel - levels;
     // Without a shift, each level's twiddles begin the next one's. So all lower levels use the last one's.
-    pass.firstEntry = upper ? 1u << firstLevel : 0;
-    const Matrix* own = matrices + (upper ? shape.upperTable() : shape.lowerTable() + (1u << (levels - 1)));
+    pass.matrices = matrices + (upper ? shape.upperTable() : shape.lowerTable() + (1u << (both - 1)));
+    pass.firstRoot = upper ? 1u << firstLevel : 0, pass.rootMask = (1u << firstLevel) - 1;
+    memcpy(pass.bias, &bias, sizeof bias);
 
-    const auto kernel = KERNELS[pass.levels - 5][inverse];
-    const u32 bytes = pass.levels < 7 ? sizeof(Patch<6>) : sizeof(Patch<7>);
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-    run.kernel(kernel, 1u << (logSize - patchBits(pass.levels)), threadCount(pass.levels), bytes, out, source, shape,
-               tables, own, pass);
+    // The twist's two factors end two passes, so that a pass reads only one table.
+    const bool high = index == (inverse ? 1 : 0), low = index == (inverse ? 2 : 1);
+    pass.twists = tables + (high ? shape.highTwists() : shape.lowTwists());
+    pass.tileBits = shape.lowerLevels, pass.twistShift = shape.lowerLevels + (high ? shape.lowTileBits : 0);
+    pass.twistMask = high ? NONE : (1u << shape.lowTileBits) - 1;
+    pass.sharingBits = low || (high && !inverse) ? SHARING_BITS : 0;
+
+    const Kind kind = index == 3 ? (fromRows ? FROM_ROWS : INNERMOST) : high || low ? TWISTED : PLAIN;
+    LAUNCHES[levels - 5][inverse](run, kind, pass);
   }
 }
 

@@ -13,6 +13,8 @@ inline NttShape nttShape(u32 logSize) { return NttShape(logSize, logSize / 2); }
 u64 matrixBytes(NttShape shape);
 void makeMatrices(Launcher& run, Twiddle* tables, NttShape shape);
 
-void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse);
+// With `fromRows`, the source of an inverse transform is in natural order, and is not `out`.
+void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse,
+               bool fromRows = false);
 
 }  // namespace plonkd::tensor

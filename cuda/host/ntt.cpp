@@ -52,4 +52,8 @@ void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const T
   else transformIn<false>(run, out, shape, tables);
 }
 
+void interpolate(Launcher& run, Fr* out, const Fr* rows, NttShape shape, const Twiddle* tables) {
+  reverseAndInterpolate(run, out, rows, shape, tables);
+}
+
 }  // namespace plonkd

@@ -78,21 +78,26 @@ class BucketSums {
 
 // A segment is about what one core's cache holds.
 inline u64 segmentWaves(u64 digitsPerLane) { return digitsPerLane / 6144; }
+inline u64 segmentScratch(u64, u64) { return 0; }
 
+// A task adds one segment, wherever the buckets' ends fall.
 template <class F>
 void sumSegments(Launcher& run, const Segments<F>& all) {
+  run.fill(all.buckets, 0, all.bucketCount * sizeof *all.buckets);
   run.forEachPoint(all.count, [&](u32 index) {
-    Segment<F> segment(all, index);
-    if (!segment.target) return;
+    const u32 first = index * all.length(), end = lesser(all.total(), first + all.length());
+    all.spillBuckets[index] = NONE;
     BucketSums<F> sums;
-    for (; segment.position < segment.end; segment.position++) {
-      if (segment.position == segment.bucketEnd) {
-        sums.endRun(segment.target);
-        segment.beginNextRun(all);
+    for (u32 position = first, bucket = all.bucketAt(first); position < end; bucket++) {
+      if (all.starts[bucket + 1] == position) bucket = all.bucketAt(position);
+      const bool spills = all.starts[bucket] < position;
+      if (spills) all.spillBuckets[index] = bucket;
+      for (; position < lesser(end, all.starts[bucket + 1]); position++) {
+        const AffinePoint<F>& base = all.bases[all.entries[position] / 2];
+        sums.add({base.x, all.entries[position] % 2 ? -base.y : base.y});
       }
-      sums.add(all.pointOf(all.entries[segment.position]));
+      sums.endRun(spills ? all.spills + index : all.buckets + bucket);
     }
-    sums.endRun(segment.target);
     sums.finish();
   });
 }

@@ -43,5 +43,7 @@ void plonkd_ntt_tables(plonkd_context*, plonkd_span tables, uint64_t log_size, p
                        plonkd_scalars shift, plonkd_scalars scale);
 /* Forward: coefficients in natural order to values in bit-reversed order. Inverse: back. `out` may be `source`. */
 void plonkd_ntt(plonkd_context*, plonkd_span out, plonkd_span source, plonkd_span tables, uint64_t inverse);
+/* The inverse for values in natural order. `out` is not `rows`. */
+void plonkd_interpolate(plonkd_context*, plonkd_span out, plonkd_span rows, plonkd_span tables);
 
 PLONKD_END_EXPORTS

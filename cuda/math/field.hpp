@@ -106,6 +106,12 @@ struct alignas(16) Field {
   }
 
   SHARED Field operator-() const { return zero() - *this; }
+  // Quicker than the minus sign, but gives the modulus for 0.
+  SHARED Field oppositeOfNonzero() const {
+    Field opposite;
+    Limbs::subtract(opposite.limb, modulus().limb, limb);
+    return opposite;
+  }
   SHARED Field doubled() const { return *this + *this; }
   SHARED Field operator*(const Field& other) const { return dot<1>(this, &other); }
 
@@ -131,6 +137,17 @@ struct alignas(16) Field {
     typename Limbs::Accumulator sum;
     UNROLL for (int round = 0; round < COUNT; round++) {
       sum.addSquareRow(round, limb);
+      reduce(sum, round, COUNT);
+    }
+    return finish(sum, COUNT);
+  }
+
+  // a² + b·c
+  SHARED static Field squarePlusProduct(const Field& a, const Field& b, const Field& c) {
+    typename Limbs::Accumulator sum;
+    UNROLL for (int round = 0; round < COUNT; round++) {
+      sum.addSquareRow(round, a.limb);
+      sum.addRow(round, b.limb, c.limb[round]);
       reduce(sum, round, COUNT);
     }
     return finish(sum, COUNT);
@@ -182,7 +199,7 @@ struct alignas(16) Field {
   // Shifts the stored integer right by 1 to 31 bits, and returns those that fell out.
   SHARED u32 takeLowBits(u32 bits) {
     u32 taken = u32(limb[0]) & ((1u << bits) - 1);
-    UNROLL for (int i = 0; i + 1 < COUNT; i++) limb[i] = limb[i] >> bits | limb[i + 1] << (WORD_BITS - bits);
+    UNROLL for (int i = 0; i + 1 < COUNT; i++) limb[i] = Limbs::shiftedRight(limb[i], limb[i + 1], bits);
     limb[COUNT - 1] >>= bits;
     return taken;
   }

@@ -25,6 +25,7 @@ struct Fq2 {
   SHARED_LONG Fq2 operator+(const Fq2& other) const { return {c0 + other.c0, c1 + other.c1}; }
   SHARED_LONG Fq2 operator-(const Fq2& other) const { return {c0 - other.c0, c1 - other.c1}; }
   SHARED Fq2 operator-() const { return zero() - *this; }
+  SHARED Fq2 oppositeOfNonzero() const { return -*this; }
   SHARED Fq2 doubled() const { return *this + *this; }
 
   // The schoolbook product with one reduction for each coefficient (Longa, "Efficient algorithms for large prime
@@ -45,6 +46,13 @@ struct Fq2 {
   // (c0 + c1·u)² = (c0 + c1)(c0 − c1) + 2·c0·c1·u, in 2 products.
   SHARED_CALL static Fq2 square(Fq2 a) { return {(a.c0 + a.c1) * (a.c0 - a.c1), a.c0.doubled() * a.c1}; }
   SHARED Fq2 squared() const { return square(*this); }
+
+  // a² + b·c, in 6 products and 2 reductions.
+  SHARED_CALL static Fq2 squarePlusProduct(Fq2 a, Fq2 b, Fq2 c) {
+    const Fq real[][3] = {{a.c0 + a.c1, b.c0, b.c1}, {a.c0 - a.c1, c.c0, -c.c1}};
+    const Fq imaginary[][3] = {{a.c0.doubled(), b.c0, b.c1}, {a.c1, c.c1, c.c0}};
+    return {Fq::dot<3>(real[0], real[1]), Fq::dot<3>(imaginary[0], imaginary[1])};
+  }
 
   // The conjugate c0 − c1·u over the norm c0² + c1², which lies in Fq. 0 gives 0.
   SHARED_LONG Fq2 inverse() const {

@@ -20,6 +20,15 @@ struct Limbs32 {
     return chain.subtract(0, 0);
   }
 
+  // The low word of (high, low) >> bits, for 1 to 31 bits.
+  SHARED static Word shiftedRight(Word low, Word high, u32 bits) {
+#ifdef __CUDA_ARCH__
+    return __funnelshift_r(low, high, bits);
+#else
+    return low >> bits | high << (32 - bits);
+#endif
+  }
+
   // A running sum for Montgomery's method: round i adds rows at limb i, then clears that limb.
   // A wide multiply-add needs an aligned register pair, so products at even and at odd limbs are summed apart.
   // The sum must stay below 2^(32·(i + 9)), which holds for five rows below the modulus in a round.

@@ -41,6 +41,8 @@ struct Limbs64 {
     return -Word(borrow);
   }
 
+  SHARED static Word shiftedRight(Word low, Word high, u32 bits) { return low >> bits | high << (64 - bits); }
+
   class Accumulator {
     Word limb[COUNT + 1] = {};
 

@@ -36,7 +36,8 @@ void printCases(const char* name) {
     }
     for (const F& result :
          {a[0] + b[0], a[0] - b[0], a[0] * b[0], a[0].squared(), a[0] * b[0].prepared(), a[0].fromMontgomery(),
-          F::template dot<2>(a, b), F::template dot<3>(a, b), F::template dot<4>(a, b)}) {
+          F::template dot<2>(a, b), F::template dot<3>(a, b), F::template dot<4>(a, b),
+          F::squarePlusProduct(a[0], a[1], b[1])}) {
       print(result);
     }
     printf("\n");

@@ -40,8 +40,8 @@ export function isOnTwist(point: G2Point): boolean {
 let arithmetic = noble;
 
 /** Hands these operations to another library, which gives the same results. */
-export function setArithmetic(operations: Partial<Arithmetic>): void {
-  arithmetic = { ...arithmetic, ...operations };
+export function setArithmetic(operations: Arithmetic): void {
+  arithmetic = operations;
 }
 
 /** Whether the point is canonical, on the twist and in its subgroup of order r. */

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setArithmetic } from '../bn254/curve.js';
 import { callThreads } from '../gpu/library.js';
 import { Provers } from '../systems/provers.js';
 import { Run, type RunOptions } from '../systems/run.js';
@@ -18,6 +19,7 @@ import type { Device } from './devices/device.js';
 import { IdleRelease } from './devices/idle-release.js';
 import { openDevices } from './devices/open.js';
 import { DevicePool } from './devices/pool.js';
+import { nativeArithmetic } from './native-arithmetic.js';
 import type { EngineOptions, EngineStatus } from './types.js';
 import { verifiersOf, warmVerifiers } from './verifiers.js';
 
@@ -50,6 +52,8 @@ export class Engine implements AsyncDisposable {
     const pool = new DevicePool(devices, options, (device) => this.#save(device));
     const [{ pages }, closing] = [devices[0].context, this.#closing.signal];
     setMaxListeners(0, closing);
+    // For the sums that blind a proof, and the pairings that check an SRS.
+    setArithmetic(nativeArithmetic(pages.library));
     this.machine = { devices: pool, pages, closing, warn: (message) => options.log?.warn(message) };
     this.#cache = new CircuitCache(options.hostCache ?? hostMemory() / 4, pool.memories);
   }
@@ -161,14 +165,16 @@ export class Engine implements AsyncDisposable {
   async warmUp(): Promise<void> {
     await this.#run({}, async (run) => {
       const { library } = this.machine.pages;
+      // A request that comes at once needs one thread to solve with.
+      if (library.backend === 'cuda') callThreads.grow();
       const proofs = (await Promise.all(this.provers.all.map(async (prover) => prover.warmUp?.(run) ?? []))).flat();
       for (const proved of proofs) {
         const fault = await this.#verify(proved, run);
         if (fault) throw fault;
       }
       if (library.backend !== 'cuda') return;
-      // One more than a tenant's long tasks can take, so that another's solve finds a thread that has started.
-      for (let i = 0; i <= LANES.long.perTenant; i++) callThreads.grow();
+      // That makes one more than a tenant's long tasks can take, so that another's solve finds a thread that has started.
+      for (let i = 0; i < LANES.long.perTenant; i++) callThreads.grow();
       warmVerifiers(verifiersOf(library), proofs[0]).catch(() => {});
     }).catch((error: Error) => {
       if (errorCode(error) !== 'device-memory-held') throw error;

@@ -1,3 +1,4 @@
+import { spans, type Span } from '../util/ahead.js';
 import { native } from './native.js';
 import { PAGE_BYTES, pageSize, type Page, type PagePool } from './page-pool.js';
 
@@ -5,6 +6,14 @@ import { PAGE_BYTES, pageSize, type Page, type PagePool } from './page-pool.js';
 const PAGES_AHEAD = 3;
 /** A copy of this size would hold the event loop for longer than the trip to the thread pool takes. */
 const THREAD_COPY_BYTES = 2 << 20;
+/** One thread copies more slowly than a file is read and summed. */
+const COPYING_THREADS = 3;
+
+/** Pinning is mostly page faults, which threads take side by side. One of libuv's four is left for files. */
+const PINNING_THREADS = 3;
+
+export const lengthOf = (sources: readonly Uint8Array[]): number =>
+  sources.reduce((sum, { length }) => sum + length, 0);
 
 /** The part of a byte range that lies in one page. `start` counts from the range's own start. */
 export interface Piece {
@@ -79,21 +88,23 @@ export class HostBuffer implements Disposable {
     }
   }
 
-  write(offset: number, bytes: Uint8Array): Promise<void> {
-    return this.visit('write', offset, bytes.length, async (run, start) => {
-      const source = bytes.subarray(start, start + run.length);
-      if (run.length < THREAD_COPY_BYTES) run.set(source);
-      else await native.hostCopy(this.pool.library, run, source, run.length);
-    });
+  /** Several sources are written one after another. */
+  async write(offset: number, bytes: Uint8Array | readonly Uint8Array[]): Promise<void> {
+    const sources = [bytes].flat();
+    if (lengthOf(sources) >= THREAD_COPY_BYTES) return this.#writeOnThreads(offset, sources);
+    for (const source of sources) {
+      await this.visit('write', offset, source.length, (run, at) => run.set(source.subarray(at, at + run.length)));
+      offset += source.length;
+    }
   }
 
   /** Pins every page now, on several threads. A download would pin them one by one, and hold up its context's queue. */
-  async pin(threads: number): Promise<void> {
+  async pin(): Promise<void> {
     const pages = this.#pages.values();
     const pinRest = async (): Promise<void> => {
       for (const page of pages) await page.open('write');
     };
-    for (const outcome of await Promise.allSettled(Array.from({ length: threads }, pinRest))) {
+    for (const outcome of await Promise.allSettled(Array.from({ length: PINNING_THREADS }, pinRest))) {
       if (outcome.status === 'rejected') throw outcome.reason;
     }
   }
@@ -116,9 +127,9 @@ export class HostBuffer implements Disposable {
   }
 
   /** With the length that the buffer will reach, its next pages are pinned while this one fills. */
-  async append(bytes: Uint8Array, finalLength = 0): Promise<void> {
+  async append(bytes: Uint8Array | readonly Uint8Array[], finalLength = 0): Promise<void> {
     const offset = this.#byteLength;
-    await this.grow(bytes.length);
+    await this.grow(lengthOf([bytes].flat()));
     const soon = Math.min(finalLength, this.#byteLength + PAGES_AHEAD * PAGE_BYTES);
     while (this.footprint >= PAGE_BYTES && this.footprint < soon) {
       const page = this.pool.take(PAGE_BYTES);
@@ -157,5 +168,17 @@ export class HostBuffer implements Disposable {
 
   [Symbol.dispose](): void {
     this.free();
+  }
+
+  #writeOnThreads(offset: number, sources: readonly Uint8Array[]): Promise<void> {
+    return this.visit('write', offset, lengthOf(sources), async (run, start) => {
+      const { library } = this.pool;
+      const parts = spans(run.length, Math.ceil(run.length / COPYING_THREADS));
+      await library.lending(sources, (table) => {
+        const copy = ({ start: at, length }: Span) =>
+          native.hostCopy(library, run.subarray(at), length, table, start + at);
+        return Promise.all(Array.from(parts, copy));
+      });
+    });
   }
 }

@@ -140,6 +140,14 @@ export class NativeLibrary {
     return message;
   }
 
+  /** Gives `use` each array's address and length, which stay good until `use` has settled. */
+  lending<T>(arrays: readonly Uint8Array[], use: (table: BigUint64Array) => Promise<T>): Promise<T> {
+    const lent = [...arrays];
+    const table = BigUint64Array.from(lent.flatMap((array) => [koffi.address(array), BigInt(array.length)]));
+    this.#lent.add(lent);
+    return use(table).finally(() => this.#lent.delete(lent));
+  }
+
   /** Native memory, without a copy. */
   view(address: Handle, bytes: number): Uint8Array {
     return new Uint8Array(koffi.view(address, bytes));

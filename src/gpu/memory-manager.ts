@@ -18,6 +18,8 @@ export interface SlotId {
   readonly owner: string;
   readonly name: string;
   readonly form: (typeof FORMS)[number];
+  /** Among the working owners' slots of one form, those that are worth least are evicted first. 0 by default. */
+  readonly worth?: number;
 }
 
 export interface Slot {
@@ -40,9 +42,6 @@ export interface Slot {
   saved?: boolean;
 }
 
-/** Pinning is mostly page faults, which threads take side by side. One of libuv's four is left for files. */
-const PINNING_THREADS = 3;
-
 const bytesOf = ({ length, elementBytes }: Slot): number => length * elementBytes;
 
 const keyOf = ({ owner, name, form }: SlotId): string => `${form} ${name} ${owner}`;
@@ -54,8 +53,6 @@ const keyOf = ({ owner, name, form }: SlotId): string => `${form} ${name} ${owne
 export class MemoryManager {
   readonly #resident = new Set<Slot>();
   readonly #cached = new Map<string, Slot>();
-  /** The slots that `empty` has dropped, by key. */
-  readonly #emptied = new Map<string, SlotId>();
   readonly #uploads: BackgroundUploads;
   #used = 0;
   #clock = 0;
@@ -154,6 +151,11 @@ export class MemoryManager {
     return buffer;
   }
 
+  /** The cached slots of the owners that `workFor` named. */
+  neededSlots(): Slot[] {
+    return this.#cachedSlots().filter((slot) => this.#isNeeded(slot));
+  }
+
   cachedBytes(owner: string): number {
     return this.#cachedSlots(owner).reduce((sum, slot) => sum + (slot.buffer?.byteLength ?? 0), 0);
   }
@@ -161,7 +163,6 @@ export class MemoryManager {
   /** Drops the cached slots of one owner, or of all. */
   dropCached(owner?: string): void {
     for (const slot of this.#cachedSlots(owner)) this.discard(slot);
-    for (const [key, id] of this.#emptied) if (owner === undefined || id.owner === owner) this.#emptied.delete(key);
   }
 
   /** After a failure. A saved slot's upload may have been under way at any time, but its copy on the host is sound. */
@@ -201,18 +202,9 @@ export class MemoryManager {
   /** Leaves nothing on the device. No slot may be held. */
   empty(): void {
     for (const slot of this.#cachedSlots()) {
-      if (slot.saved) {
-        this.#release(slot);
-      } else {
-        this.#emptied.set(keyOf(slot.id!), slot.id!);
-        this.discard(slot);
-      }
+      if (slot.saved) this.#release(slot);
+      else this.discard(slot);
     }
-  }
-
-  /** Whether `empty` has dropped such a slot, which the next proof is then likely to need. */
-  wasEmptiedOf(id: SlotId): boolean {
-    return this.#emptied.has(keyOf(id));
   }
 
   discard(slot: Slot): void {
@@ -228,7 +220,7 @@ export class MemoryManager {
   async #copyOut(slot: Slot): Promise<void> {
     const copy = new HostBuffer(this.context.pages, bytesOf(slot));
     try {
-      await copy.pin(PINNING_THREADS);
+      await copy.pin();
       slot.buffer?.downloadTo(copy);
       await this.context.synchronize();
       // The slot's owner may have been forgotten meanwhile.
@@ -254,7 +246,9 @@ export class MemoryManager {
     if (rank !== otherRank) return rank < otherRank;
     // Among other circuits' slots, the least recent goes. A proof visits its own in cycles, where the most recent is
     // the one needed last.
-    return rank < FORMS.length ? one.lastUse < other.lastUse : one.lastUse > other.lastUse;
+    if (rank < FORMS.length) return one.lastUse < other.lastUse;
+    const [worth, otherWorth] = [one.id?.worth ?? 0, other.id?.worth ?? 0];
+    return worth === otherWorth ? one.lastUse > other.lastUse : worth < otherWorth;
   }
 
   #isNeeded({ id }: Slot): boolean {

@@ -34,8 +34,8 @@ export function unlimitedScratch(tempPath: () => string): Scratch {
 
 /** Where a witness's values go as they are parsed. */
 export interface ValueSink {
-  /** Copies the bytes. */
-  append(bytes: Uint8Array): Promise<void>;
+  /** Copies the pieces. */
+  append(...pieces: Uint8Array[]): Promise<void>;
   free(): void;
 }
 

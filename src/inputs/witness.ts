@@ -14,6 +14,7 @@ import { malformed, PlonkdError } from '../util/errors.js';
 import { readChunks, writeChunks } from '../util/files.js';
 import type { ReceivedWitness, Scratch, StagedWasm, ValueSink, WitnessMemory } from './types.js';
 import { assertSectionFits, inSection, peek, type Upload } from './upload.js';
+import { ValueBatch } from './value-batch.js';
 
 export const discardValues: WitnessMemory<ValueSink> = { open: () => ({ async append() {}, free() {} }) };
 
@@ -47,14 +48,20 @@ function assertGivenCount(byteLength: number, { variables }: WitnessShape): void
 
 /** The payload of a `.plka` file's `VALS` section, or of `GIVN` if it is partial. */
 export class PlkaWitness<Sink extends ValueSink> implements ReceivedWitness<Sink> {
+  readonly #batch: ValueBatch;
+  #received = 0;
+
   constructor(
     private readonly byteLength: number,
     private readonly sink: Sink,
     private readonly partial = false,
-  ) {}
+  ) {
+    this.#batch = new ValueBatch(sink);
+  }
 
-  append(bytes: Uint8Array): Promise<void> {
-    return this.sink.append(bytes);
+  append(bytes: Uint8Array): Promise<void> | undefined {
+    this.#received += bytes.length;
+    return this.#batch.add(bytes) ?? (this.#received === this.byteLength ? this.#batch.flush() : undefined);
   }
 
   async match(circuit: CircuitManifest): Promise<Sink> {
@@ -156,7 +163,9 @@ async function readCircomWitness<Sink extends ValueSink>(
   const pieces = readWires(head, upload.bytes, wires!);
   const sink = witnesses.open(SCALAR_BYTES * variables);
   try {
-    for await (const bytes of pieces) await sink.append(bytes);
+    const batch = new ValueBatch(sink);
+    for await (const bytes of pieces) await batch.add(bytes);
+    await batch.flush();
   } catch (error) {
     sink.free();
     throw error;

@@ -14,10 +14,10 @@ export interface MsmOption {
 const MOST_COMMITMENTS = 21;
 
 // Costs in field multiplications. A digit is sorted and added; a bucket is added twice.
-const DIGIT_COST = { cuda: 9, cpu: 7 };
+const DIGIT_COST = { cuda: 7.5, cpu: 7 };
 /** A zero digit is only written and read. */
 const ZERO_COST = 0.4;
-const BUCKET_COST = { cuda: 52, cpu: 30 };
+const BUCKET_COST = { cuda: 34, cpu: 30 };
 /** A pass ends in a few dozen launches that are too small to fill a GPU. */
 const PASS_COST = { cuda: 20e6, cpu: 1e3 };
 
@@ -62,6 +62,10 @@ export function msmCost({ backend }: NativeLibrary, shape: MsmShape, count: numb
   );
 }
 
+/** What an MSM takes of the pool beside its bases and scalars. */
+export const scratchOf = (library: NativeLibrary, count: number, shape: MsmShape): number =>
+  footprint(msmScratchBytes(library, count, shape)) + footprint(MOST_COMMITMENTS * sumCount(shape) * Bytes.sum);
+
 function rank(library: NativeLibrary, count: number, nonzero: number, candidates: MsmShape[]): MsmOption[] {
   const cost = (shape: MsmShape): number => msmCost(library, shape, count, nonzero);
   return candidates
@@ -69,7 +73,6 @@ function rank(library: NativeLibrary, count: number, nonzero: number, candidates
     .map((shape) => ({
       shape,
       bases: footprint(shape.copies * count * Bytes.point),
-      scratch:
-        footprint(msmScratchBytes(library, count, shape)) + footprint(MOST_COMMITMENTS * sumCount(shape) * Bytes.sum),
+      scratch: scratchOf(library, count, shape),
     }));
 }

@@ -16,4 +16,5 @@ export const native = {
   nttTableBytes: immediate('ntt_table_bytes', ['u64'], 'u64'),
   nttTables: operation('ntt_tables', ['write', 'u64', 'scalars', 'scalars', 'scalars']),
   ntt: operation('ntt', ['write', 'read', 'read', 'u64']),
+  interpolate: operation('interpolate', ['write', 'read', 'read']),
 };

@@ -11,7 +11,7 @@ export interface Transform {
   readonly inverse: boolean;
 }
 
-export const { ntt, nttTableBytes } = native;
+export const { interpolate: interpolateRows, ntt, nttTableBytes } = native;
 
 export function makeNttTables(
   tables: DeviceBuffer,

@@ -3,10 +3,10 @@
 // On two devices, p = low + X^m·high with m = n/2. A coset's even points have X^m = c and its odd points X^m = −c,
 // so after one exchange each device transforms low ± c·high alone, at half the size.
 import { inv, mul, neg, pow } from '../bn254/fr.js';
-import { Bytes } from '../gpu/device-buffer.js';
+import { Bytes, type DeviceBuffer } from '../gpu/device-buffer.js';
 import { Scope } from '../util/scope.js';
 import { combine, reverseOrder } from './kernels.js';
-import { makeNttTables, ntt, nttTableBytes } from './ntt.js';
+import { interpolateRows, makeNttTables, ntt, nttTableBytes } from './ntt.js';
 import type { Column, Shard, Workspace } from './workspace.js';
 
 /** The first of the points shift·ω^i that a shard has. */
@@ -14,6 +14,10 @@ export const firstPoint = ({ domain }: Workspace, { index }: Shard, shift: bigin
   mul(shift, pow(domain.root, index));
 
 export function interpolate(space: Workspace, coefficients: Column, values: Column): void {
+  if (space.shards.length === 1) {
+    using scope = new Scope();
+    return interpolateRows(coefficients[0], values[0], tablesOf(space, scope, space.shards[0], 1n, true));
+  }
   for (const shard of space.shards) {
     for (const { index, firstRow } of space.shards) {
       using scope = new Scope();
@@ -46,15 +50,18 @@ export function fromCoset(space: Workspace, column: Column, shift: bigint): void
 }
 
 function transform(space: Workspace, out: Column, source: Column, shift: bigint, inverse: boolean): void {
-  const logSize = Math.log2(space.length);
-  const id = { owner: space.sharedOwner, name: `ntt ${shift} ${inverse}`, form: 'table' } as const;
   for (const shard of space.shards) {
     using scope = new Scope();
-    const tables = space.cachedOn(scope, shard, id, nttTableBytes(space.library, logSize), Bytes.u8, (into) =>
-      makeNttTables(into, { logSize, shift: firstPoint(space, shard, shift), inverse }),
-    );
-    ntt(out[shard.index], source[shard.index], tables, inverse);
+    ntt(out[shard.index], source[shard.index], tablesOf(space, scope, shard, shift, inverse), inverse);
   }
+}
+
+function tablesOf(space: Workspace, scope: Scope, shard: Shard, shift: bigint, inverse: boolean): DeviceBuffer {
+  const logSize = Math.log2(space.length);
+  const id = { owner: space.sharedOwner, name: `ntt ${shift} ${inverse}`, form: 'table' } as const;
+  return space.cachedOn(scope, shard, id, nttTableBytes(space.library, logSize), Bytes.u8, (into) =>
+    makeNttTables(into, { logSize, shift: firstPoint(space, shard, shift), inverse }),
+  );
 }
 
 /** out[i] = Σ matrix[i][j]·source[j], over the two devices' shares. */

@@ -100,11 +100,6 @@ export class Workspace {
     return slots.every((slot) => slot !== undefined) ? slots : undefined;
   }
 
-  /** Whether a release of the devices' memory has dropped such a cached column. */
-  wasEmptiedOf(id: SlotId): boolean {
-    return this.shards.every((shard) => shard.memory.wasEmptiedOf(this.#idOn(shard, id)));
-  }
-
   /** Room for a cached column, which ends with the scope unless `keep` is called. */
   reserve(scope: Scope, id: SlotId, length: number, elementBytes: number): { column: Column; keep: () => void } {
     const slots = this.shards.map((shard) => {

@@ -62,7 +62,11 @@ function registryOf({ ready, held, engine, queue }: Snapshot): Registry {
     add('device_releases_total', "Times that a device's pool went back to the driver.", releases);
     add('device_saved_bytes', "Host memory that holds a device's bases across releases.", saved);
     add('device_waiters', 'Runs that wait for a device.', engine.waiting);
-    add('lagrange_steps_left', 'Steps left of the Lagrange bases being made.', engine.lagrangeStepsLeft);
+    add(
+      'lagrange_steps_left',
+      'Steps left of the Lagrange bases and other bases being made.',
+      engine.lagrangeStepsLeft,
+    );
     add('cache_hits_total', 'Where runs found their circuit.', hits);
   }
   return registry;

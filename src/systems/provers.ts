@@ -32,11 +32,11 @@ export class Provers {
 
   /** Whether bases are being made between requests. */
   get working(): boolean {
-    return this.kzg.lagrange.working;
+    return this.kzg.maker.working;
   }
 
   settled(): Promise<void> {
-    return this.kzg.lagrange.settled();
+    return this.kzg.maker.settled();
   }
 
   /** The machine's `closing` must have aborted. */

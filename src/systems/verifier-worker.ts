@@ -1,4 +1,4 @@
-// What each thread of a VerifierPool runs.
+// A thread of the VerifierPool that needs no native library.
 import { useMcl } from '../bn254/mcl.js';
 import { serveTasks } from '../util/thread-pool.js';
 import { verdictOn } from './any.js';

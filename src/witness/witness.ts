@@ -1,5 +1,5 @@
 import { WORD_BYTES } from '../bn254/bytes.js';
-import { HostBuffer } from '../gpu/host-buffer.js';
+import { HostBuffer, lengthOf } from '../gpu/host-buffer.js';
 import type { PagePool } from '../gpu/page-pool.js';
 
 export interface WitnessOptions {
@@ -30,9 +30,9 @@ export class Witness {
     return this.values.byteLength;
   }
 
-  /** Copies the next piece, of any size. */
-  append(bytes: Uint8Array): Promise<void> {
-    return this.#write(bytes.length, () => this.values.append(bytes));
+  /** Copies the next pieces, of any size. */
+  append(...pieces: Uint8Array[]): Promise<void> {
+    return this.#write(lengthOf(pieces), () => this.values.append(pieces));
   }
 
   /** Has `compute` append so many more variables. */

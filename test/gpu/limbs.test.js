@@ -29,6 +29,7 @@ t.test("the device's carry chains, emulated, and the host's portable limbs agree
         dot(2),
         dot(3),
         dot(4),
+        (a[0] ** 2n + a[1] * b[1]) * unit,
       ];
       return expected.every((value, i) => value % p === words[8 + i]);
     };

@@ -56,6 +56,17 @@ for (const [backend, options] of Object.entries({ cpu: {}, cuda: needsGpu })) {
     t.equal(context.pages.takenBytes, 0);
   });
 
+  t.test(`a host buffer on ${backend} takes many pieces at once, across a page's end`, options, async (t) => {
+    const { context, kit } = await open(t, backend, 2 ** 18);
+    const batches = [[PAGE_BYTES - 2 ** 20], [0, 1, 70_001, 0, 2 ** 21, 5, 65_536], [3, 0, 4]].map((lengths) =>
+      lengths.map(kit.bytes),
+    );
+    const host = new HostBuffer(context.pages);
+    for (const pieces of batches) await host.append(pieces);
+    t.ok(same(await host.toBytes(), Buffer.concat(batches.flat())));
+    host.free();
+  });
+
   t.test(`the pool on ${backend} fits whatever fits by its sum, and keeps what it moves`, options, async (t) => {
     const capacity = 2 ** 18;
     const { context, kit } = await open(t, backend, capacity);

@@ -5,7 +5,7 @@ import { add, inv, mul, neg, pow, R, rootOfUnity } from '../../dist/bn254/fr.js'
 import { encodeScalars } from '../../dist/formats/plka/writer.js';
 import * as ops from '../../dist/poly/kernels.js';
 import * as curve from '../../dist/msm/msm.js';
-import { makeNttTables, ntt, nttTableBytes } from '../../dist/poly/ntt.js';
+import { interpolateRows, makeNttTables, ntt, nttTableBytes } from '../../dist/poly/ntt.js';
 
 export const range = (count) => Array.from({ length: count }, (_, i) => i);
 export const sum = (values) => values.reduce(add, 0n);
@@ -53,6 +53,10 @@ export const MSM_INPUTS = {
   'negative scalars, on both sides of where they count as small': (kit, n) => [
     range(n).map((i) => add(neg([0n, 2n ** 192n, 2n ** 224n][i % 3]), add(BigInt(kit.below(9)), neg(4n)))),
     kit.scalars(n),
+  ],
+  'a few points and their opposites, so that sums meet themselves and infinity': (kit, n) => [
+    range(n).map(() => BigInt(1 + kit.below(3))),
+    range(n).map(() => add(BigInt(kit.below(7)), neg(3n))),
   ],
   'zero scalars': (kit, n) => [repeat(n, 0n), kit.scalars(n)],
   'tiny, mostly zero scalars': (kit, n) => [
@@ -202,6 +206,18 @@ export const arithmeticCases = {
         return [range(n).map((i) => natural[reversed(i, n)]), values];
       });
     return { actual: kit.read(...outs), expected };
+  },
+
+  'NTT from rows in natural order'(kit, n) {
+    const [values, logSize] = [kit.scalars(n), Math.log2(n)];
+    const [coefficients, back, rows] = [kit.empty(n), kit.empty(n), kit.empty(n)];
+    const tables = kit.empty(nttTableBytes(kit.library, logSize), 1);
+    makeNttTables(tables, { logSize, shift: 1n, inverse: true });
+    interpolateRows(coefficients, kit.column(values), tables);
+    makeNttTables(tables, { logSize, shift: 1n, inverse: false });
+    ntt(back, coefficients, tables, false);
+    ops.reverseOrder(rows, back);
+    return { actual: kit.read(rows), expected: () => [values] };
   },
 
   'multiples of the generator, doubled and encoded'(kit, n) {

@@ -42,7 +42,7 @@ async function proveBlinded(engine, name) {
   const files = ['circuit.plka', 'witness.plka'].map((file) => vectorFile(name, file));
   const { proof } = await proveFiles(engine, ...files, { zk: true });
   // So the next proof is over Lagrange bases, if the engine makes them.
-  await engine.provers.kzg.lagrange.settled();
+  await engine.provers.kzg.maker.settled();
   return proof;
 }
 

@@ -62,3 +62,11 @@ export function memoryArtifacts() {
     },
   };
 }
+
+/** The least budget under which a PLONK plan finds the gate's linear terms on one coset. */
+export function leastToExtendLinearTerms(planner) {
+  for (let budget = planner.least; budget < planner.best; budget += 256) {
+    if (planner.plan(budget).extendsLinearTerms) return budget;
+  }
+  throw new Error('No plan extends the linear terms');
+}

@@ -12,13 +12,14 @@ struct BucketScratch {
   XyzzPoint<F>* buckets;
   // Level l of the tree after the spills sums aligned runs of 4^l spills that share a bucket.
   XyzzPoint<F>* spills;
-  u32* spillBuckets;
+  u32 *spillBuckets, *forSegments;
   u32 mostSegments;
 
   BucketScratch(Arena& arena, const MsmShape& shape) {
     mostSegments = lesser<u64>(MOST_SEGMENTS, ceilDiv(shape.digitsPerPass(), LEAST_SEGMENT));
     spills = arena.take<XyzzPoint<F>>(mostSegments + mostSegments / 3);
     spillBuckets = arena.take<u32>(mostSegments);
+    forSegments = arena.take<u32>(segmentScratch(shape.bucketsPerPass(), mostSegments));
     u64 bucketBytes = shape.bucketsPerPass() * sizeof(XyzzPoint<F>), sortBytes = shape.sortScratchBytes();
     buckets = reinterpret_cast<XyzzPoint<F>*>(arena.take<u8>(bucketBytes > sortBytes ? bucketBytes : sortBytes));
   }
@@ -98,9 +99,8 @@ void sumPass(Launcher& run, const MsmShape& shape, const SortedPass& pass, const
              const BucketScratch<F>& work, XyzzPoint<F>* sums) {
   u32 buckets = pass.sets * shape.bucketsPerSet();
   u32 segments = chooseSegments(run.lanes(F::DEGREE), u64(pass.sets) * shape.digitsPerSet(), work.mostSegments);
-  run.fill(work.buckets, 0, buckets * sizeof(XyzzPoint<F>));
-  sumSegments(run, Segments<F>{bases, pass.entries, pass.starts, work.buckets, work.spills, work.spillBuckets, buckets,
-                               segments});
+  SegmentedEntries entries{pass.entries, pass.starts, work.spillBuckets, work.forSegments, buckets, segments};
+  sumSegments(run, Segments<F>{entries, bases, work.buckets, work.spills});
   addSpills(run, work, segments);
   sumByBit(run, work.buckets, pass.sets, shape.windowBits - 1, sums + pass.firstSet * shape.windowBits);
 }

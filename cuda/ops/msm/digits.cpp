@@ -13,13 +13,13 @@ void splitIntoDigits(Launcher& run, Scalars scalars, MsmShape shape, u32* digits
     if (flipped) rest = opposite;
     u32 half = shape.bucketsPerSet(), negative = 0;
     NO_UNROLL for (u32 copy = 0; copy < shape.copies; copy++) {
-      NO_UNROLL for (u32 set = 0, setInPass = 0; set < shape.sets; set++) {
+      u32* digit = digits + (copy * shape.count + i);
+      NO_UNROLL for (u32 set = 0, base = 0; set < shape.sets; set++, digit += shape.digitsPerSet()) {
         u32 window = rest.takeLowBits(shape.windowBits) + negative;
         negative = window > half;
         u32 size = negative ? 2 * half - window : window;
-        digits[u64(set * shape.copies + copy) * shape.count + i] =
-            size ? 2 * (setInPass * half + size - 1) + (negative ^ flipped) : NONE;
-        if (++setInPass == shape.setsPerPass) setInPass = 0;
+        *digit = size ? 2 * (base + size - 1) + (negative ^ flipped) : NONE;
+        base = base + half < shape.setsPerPass * half ? base + half : 0;
       }
     }
   });

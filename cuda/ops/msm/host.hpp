@@ -105,7 +105,7 @@ void strausMsm(u8* point, const u8* scalars, const u8* points, u64 count) {
   for (u64 i = 0; i < count; i++) terms.emplace_back(valueAt<Fr>(scalars, i), pointAt<F>(points, i));
   XyzzPoint<F> total = XyzzPoint<F>::infinity();
   for (u32 window = Term::WINDOWS; window-- > 0;) {
-    for (u32 bit = 0; bit < Term::BITS; bit++) total.twice();
+    for (u32 bit = 0; bit < Term::BITS && !total.isInfinity(); bit++) total.twice();
     for (const Term& term : terms) term.addTo(total, window);
   }
   writeCanonical(point, total);

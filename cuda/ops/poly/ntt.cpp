@@ -1,5 +1,6 @@
 #include "ops/poly/ntt.hpp"
 
+#include "ops/poly/reversal.hpp"
 #include "runtime/view.hpp"
 
 using namespace plonkd;
@@ -32,6 +33,15 @@ void makeTables(Launcher& run, Twiddle* tables, NttShape shape, Fr root, Fr shif
   finishTables(run, tables, shape);
 }
 
+void reverseAndInterpolate(Launcher& run, Fr* out, const Fr* rows, NttShape shape, const Twiddle* tables) {
+  const u32 bits = shape.upperLevels + shape.lowerLevels;
+  run.forEach(u64(1) << bits, [=] ELEMENT(u32 i) {
+    u32 position = placeForReversal(i, bits);
+    out[position] = rows[reverseBits(position, bits)];
+  });
+  transform(run, out, out, shape, tables, true);
+}
+
 Twiddle* tablesIn(const plonkd_span& span, u32 logSize) {
   return atLeast<Twiddle>(span, nttTableBytes(logSize) / sizeof(Twiddle));
 }
@@ -52,5 +62,13 @@ void plonkd_ntt(plonkd_context* context, plonkd_span out, plonkd_span source, pl
     auto [column, count] = view<Fr>(out);
     u32 logSize = exactLog2(count);
     transform(run, column, atLeast<Fr>(source, count), nttShape(run, logSize), tablesIn(tables, logSize), inverse);
+  });
+}
+
+void plonkd_interpolate(plonkd_context* context, plonkd_span out, plonkd_span rows, plonkd_span tables) {
+  context->compute([=](Launcher& run) {
+    auto [column, count] = view<Fr>(out);
+    u32 logSize = exactLog2(count);
+    interpolate(run, column, atLeast<Fr>(rows, count), nttShape(run, logSize), tablesIn(tables, logSize));
   });
 }

@@ -52,5 +52,10 @@ NttShape nttShape(const Launcher& run, u32 logSize);
 u64 nttTableBytes(u32 logSize);
 void finishTables(Launcher& run, Twiddle* tables, NttShape shape);
 void transform(Launcher& run, Fr* out, const Fr* source, NttShape shape, const Twiddle* tables, bool inverse);
+// The inverse transform of values in natural order.
+void interpolate(Launcher& run, Fr* out, const Fr* rows, NttShape shape, const Twiddle* tables);
+
+// For a back end whose transform cannot change the order as it reads.
+void reverseAndInterpolate(Launcher& run, Fr* out, const Fr* rows, NttShape shape, const Twiddle* tables);
 
 }  // namespace plonkd

@@ -44,7 +44,7 @@ export function diskIntake({ tempPath, signal, system }: Session): WitnessIntake
     return {
       partial,
       byteLength,
-      append: (bytes) => appendFile(path, bytes),
+      append: (...pieces) => appendFile(path, Buffer.concat(pieces)),
       chunks: () => readChunks(path),
       free() {},
     };

@@ -30,6 +30,9 @@ export const COEFFICIENT_COLUMNS = {
 
 export type CoefficientName = (typeof COEFFICIENT_COLUMNS)[MainGate][number];
 
+/** Whether the coefficient multiplies two wires. The gate is linear in its other terms. */
+export const isProduct = (term: CoefficientName): boolean => term === 'ab' || term === 'ac';
+
 export const paddingBytes = (length: number): number => (BLOCK_BYTES - (length % BLOCK_BYTES)) % BLOCK_BYTES;
 
 /** The columns of `WIRE`. */

@@ -1,10 +1,7 @@
-// TypeBox is 300 ES modules. `require` loads them in about half the time of `import`, which a cold start feels.
-import { createRequire } from 'node:module';
-import type { Static, TSchema, TSchemaOptions, TUnsafe } from 'typebox';
+// The only module that may load TypeBox: scripts/bundle-typebox.js builds it into this one, for a quicker start.
+import { Type, type Static, type TSchema, type TSchemaOptions, type TUnsafe } from 'typebox';
 
-export type { Static } from 'typebox';
-const typebox = createRequire(import.meta.url)('typebox') as typeof import('typebox');
-export const Type: typeof typebox.Type = typebox.Type;
+export { Type, type Static };
 
 /** A reference to a schema by its `$id`, with that schema's static type. */
 export function Ref<T extends TSchema>(schema: T): TUnsafe<Static<T>> {

@@ -8,6 +8,7 @@ import { extraPoints } from './masks.js';
 import { planner } from './plan.js';
 import { COMBINED_CHUNKS } from './protocol.js';
 import { prove } from './prove.js';
+import { cacheFixed } from './quotients.js';
 import { makeKey } from './setup.js';
 
 export const protocol: Protocol = {
@@ -15,6 +16,7 @@ export const protocol: Protocol = {
   planner,
   loadBases: holdBases,
   setup: makeKey,
+  cacheFixed,
   prove,
 };
 

@@ -10,7 +10,8 @@ import { fromCoset } from '../../poly/transforms.js';
 import type { LazyColumn, LiveColumn } from '../../poly/workspace.js';
 import { Scope } from '../../util/scope.js';
 import type { KzgWorkspace } from '../plonkish/kzg/workspace.js';
-import type { FixedPolynomials } from '../plonkish/rows/fixed-polynomials.js';
+import type { DeviceCircuit } from '../plonkish/rows/device-circuit.js';
+import { cacheForms, fixedPolynomials, type FixedPolynomials } from '../plonkish/rows/fixed-polynomials.js';
 import { native } from './native.js';
 import { completeCopyQuotient } from './quotient-top.js';
 
@@ -18,6 +19,13 @@ const [GATE_COSETS, COPY_COSETS] = [2, 3];
 
 /** Up to this many inputs, a geometric series for each input costs less than a transform. */
 const FEW_INPUTS = 3;
+
+export function cacheFixed(circuit: DeviceCircuit): void {
+  const { gateCoefficients, permutations } = fixedPolynomials(circuit);
+  cacheForms(gateCoefficients.slice(0, 4), GATE_COSETS);
+  cacheForms(gateCoefficients.slice(4), 0);
+  cacheForms(permutations, COPY_COSETS);
+}
 
 export class Quotients {
   /** The wires on each coset, where the plan has room to keep them from T0 for T1. */

@@ -28,7 +28,7 @@ export interface CosetPoints {
 export function quotientGates(
   out: DeviceBuffer,
   columns: readonly Optional[],
-  { next }: CosetPoints,
+  { next }: Pick<CosetPoints, 'next'>,
   { alpha, inputWeights, keep }: { alpha: bigint; inputWeights: readonly bigint[]; keep: boolean },
 ): void {
   native.quotientGates(out, columns, next, [alpha], inputWeights, inputWeights.length, keep);

@@ -24,6 +24,8 @@ const LIVE_SLOTS = 15;
 const COSET_SLOTS = 10;
 /** Beside a pass's own columns: the wires, S_main, the sum, and two slots to remake a fixed column. */
 const PASS_SLOTS = 8;
+/** What extending the gate's linear terms holds, and the transforms that it takes. A coset that is not cached takes one. */
+const [LINEAR_SLOTS, LINEAR_TRANSFORMS] = [2, 4];
 /** Copies of the other device's shares. */
 const EXCHANGE_SLOTS = 4;
 /** The plain domain's inverse, and each coset's two. */
@@ -119,7 +121,11 @@ export class Planner implements MemoryPlanner<MemoryPlan> {
       this.#held(this.#frugal, columnsPerPass) + LIVE_SLOTS * this.#slot;
     // A wide pass would push cached coefficients out, which costs more than fusing the gates saves.
     const columnsPerPass = unspilled(WIDE) + this.#keptWithoutCosets <= pool ? WIDE : NARROW;
-    const plan = { shards: this.shards, msm, columnsPerPass, overlaps: false, peak: pool };
+    const extendsLinearTerms =
+      this.shards === 1 &&
+      unspilled(columnsPerPass) + LINEAR_SLOTS * this.#slot <= pool &&
+      this.#everything(this.#frugal) - LINEAR_TRANSFORMS * this.#slot > pool;
+    const plan = { shards: this.shards, msm, columnsPerPass, extendsLinearTerms, overlaps: false, peak: pool };
     // Lagrange bases wait on the host while the quotient needs their room.
     const byStep = this.#stepsBeside(this.#frugal);
     const fit =

@@ -21,6 +21,7 @@ import { absorbedEvaluations } from './challenges.js';
 import { WireCosets } from './rounds/cosets.js';
 import { evaluate } from './rounds/evaluations.js';
 import { inputTerm } from './rounds/inputs.js';
+import { LinearTerms } from './rounds/linear-terms.js';
 import { lookupProduct } from './rounds/lookup-product.js';
 import { openings } from './rounds/openings.js';
 import { quotient } from './rounds/quotient.js';
@@ -65,6 +66,7 @@ export async function prove(
   run.enter('wires');
   wires.forEach((wire, j) => masks.blind(wire, MASK_TERMS.wires[j]));
   const publicInputs = inputTerm(state, inputs, rows.wires[0]);
+  const linearTerms = space.plan.extendsLinearTerms ? new LinearTerms(state, rows.wires) : undefined;
   const wirePoints = await (lagrange
     ? commitAndAbsorb(wires, lagrange.byRow, readAll(rows.wires))
     : commitAndAbsorb(wires));
@@ -118,7 +120,7 @@ export async function prove(
   beforeQuotient[Symbol.dispose]();
   for (const values of rows.wires) values.free();
   const alpha = transcript.challenge();
-  const polynomials = { wires, wireCosets, copyProduct: copy, lookup };
+  const polynomials = { wires, wireCosets, linearTerms, copyProduct: copy, lookup };
   const drawn = { alpha, beta, gamma, lookup: lookup?.challenges };
   const parts = drawMask
     ? await blindedQuotient(state, polynomials, publicInputs, drawn, drawMask)

@@ -7,6 +7,7 @@ import type { Machine, Prover } from '../types.js';
 import { EXTRA_POINTS } from './blinding/bases.js';
 import { Planner } from './plan.js';
 import { prove } from './prove.js';
+import { cacheFixed } from './rounds/quotient.js';
 import { makeKey } from './setup.js';
 import { warmUp } from './warm-up.js';
 
@@ -15,6 +16,7 @@ export const protocol: Protocol = {
   planner: (library, circuit, shards, extras) => new Planner(library, circuit, shards, extras),
   loadBases: (scope, space, srs) => srs.hold(scope, space),
   setup: makeKey,
+  cacheFixed,
   prove,
 };
 

@@ -68,5 +68,5 @@ async function loadLikelyBases(prover: PlonkishProver, points: number, run: Run)
   } catch {
     return;
   }
-  await Promise.all(placements.map((placement) => prover.loadBases(logN, [placement], run)));
+  await Promise.all(placements.map((placement) => prover.loadBases(logN, [placement], run, { idle: true })));
 }

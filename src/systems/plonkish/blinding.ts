@@ -5,7 +5,6 @@
 // A commitment counts as one such value, at τ. The devices keep their columns of n coefficients, and the host keeps the
 // few from Xⁿ up. KZG commitments are linear, so the host commits to its own coefficients and adds the devices' point.
 import { g1Combine } from '../../bn254/curve.js';
-import { useMcl } from '../../bn254/mcl.js';
 import type { G1Point } from '../../bn254/types.js';
 import type { HostPolynomial } from '../../poly/host-polynomials.js';
 import type { Srs } from './kzg/srs.js';
@@ -27,10 +26,7 @@ export function hostPoints<Numbers extends number[]>(
     const ofSrs = known.get(srs) ?? new Map<string, G1Point[]>();
     known.set(srs, ofSrs);
     const name = numbers.join();
-    if (!ofSrs.has(name)) {
-      await useMcl();
-      ofSrs.set(name, await find(srs, ...numbers));
-    }
+    if (!ofSrs.has(name)) ofSrs.set(name, await find(srs, ...numbers));
     return ofSrs.get(name)!;
   };
 }

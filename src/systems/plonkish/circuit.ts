@@ -16,7 +16,6 @@ import { constraintOfRow, programBytes, readProgram, type Program } from './r1cs
 import { inR1csTerms } from './r1cs/unsatisfied.js';
 import { assign } from './rows/assignment.js';
 import { DeviceCircuit } from './rows/device-circuit.js';
-import { remakeFixedPolynomials } from './rows/fixed-polynomials.js';
 import { HostCircuit } from './rows/host-circuit.js';
 import { makePermutation } from './rows/permutation.js';
 import { absorbInputs } from './rows/public-inputs.js';
@@ -52,12 +51,15 @@ export class PlonkishCircuit implements Seam.LoadedCircuit<CircuitHeader> {
     const program = source.manifest.circom && (await readProgram(await source.open(PROGRAM_FILE)));
     // A circuit has a stored plan only if it has been solved for, and then likely will be again. `#plan` reports a fault.
     let stored: Promise<SolverPlan | undefined> | undefined;
-    const readPlan = (host: HostCircuit): void => {
-      if (source.artifacts && source.key) stored ??= loadPlan(source.artifacts, host, () => {});
+    const onHeader = (host: HostCircuit): void => {
+      if (!source.key) return;
+      if (source.artifacts) stored = loadPlan(source.artifacts, host, () => {});
+      // The setup meets a failure again.
+      host.reservePermutation().catch(() => {});
     };
     try {
       const file = await source.open(CIRCUIT_FILE);
-      const host = await HostCircuit.read(owner, file, prover.machine.pages, run.signal, readPlan);
+      const host = await HostCircuit.read(owner, file, prover.machine.pages, run.signal, onHeader);
       return new PlonkishCircuit(prover, host, program, await stored);
     } catch (error) {
       (await stored)?.free();
@@ -95,14 +97,12 @@ export class PlonkishCircuit implements Seam.LoadedCircuit<CircuitHeader> {
     const { protocol, kzg } = this.prover;
     const prefetch = async (circuit: DeviceCircuit, scope: Scope): Promise<void> => {
       const { space } = circuit;
-      // A plan that takes the whole pool has to evict, and would drop what is made here before the proof reads it.
-      const roomy = space.shards.every(({ memory }) => space.plan.peak < memory.context.poolBytes);
       // An upload that is queued after a kernel waits for that kernel, and would keep the bases waiting too.
-      if (roomy) circuit.uploadRows();
+      if (space.roomy) circuit.uploadRows();
       holdLagrangeBases(scope, space);
       await protocol.loadBases(scope, space, kzg.srs);
-      if (roomy) remakeFixedPolynomials(circuit);
-      await kzg.lagrange.begin(space, kzg.srs);
+      if (space.roomy) protocol.cacheFixed(circuit);
+      await kzg.maker.begin(space, kzg.srs);
     };
     const need = this.prover.srsNeed(this.host.header);
     return kzg.srs.withPoints(need, run, () => this.#onDevice(this.placements('prove'), run, prefetch));
@@ -160,7 +160,7 @@ export class PlonkishCircuit implements Seam.LoadedCircuit<CircuitHeader> {
   }
 
   distrust(): void {
-    this.prover.kzg.lagrange.store?.distrust(this.host.header.logN);
+    this.prover.kzg.maker.store?.distrust(this.host.header.logN);
   }
 
   free(): void {
@@ -201,10 +201,18 @@ export class PlonkishCircuit implements Seam.LoadedCircuit<CircuitHeader> {
 
   #setUp(source: Source, run: Run): Promise<AnyKey> {
     const setUp = async (circuit: DeviceCircuit): Promise<AnyKey> => {
+      const { protocol, kzg } = this.prover;
       run.enter('setup');
       if (!this.valid) await validate(circuit);
       await makePermutation(circuit);
-      this.#key = source.key ?? (await this.prover.protocol.setup(circuit, this.prover.kzg.srs));
+      if (source.key) {
+        // A stored circuit is set up for a proof, whose witness is likely still arriving or being solved.
+        if (circuit.space.roomy) protocol.cacheFixed(circuit);
+        this.#key = source.key;
+      } else {
+        this.#key = await protocol.setup(circuit, kzg.srs);
+        kzg.maker.beginMultiples(circuit.space);
+      }
       this.valid = true;
       return this.#key;
     };
@@ -242,7 +250,7 @@ export class PlonkishCircuit implements Seam.LoadedCircuit<CircuitHeader> {
     return this.#onDevice(placements, run, async (circuit) => {
       run.enter('setup');
       const proof = await protocol.prove(circuit, kzg.srs, request, run);
-      await kzg.lagrange.begin(circuit.space, kzg.srs);
+      await kzg.maker.begin(circuit.space, kzg.srs);
       return proof;
     });
   }

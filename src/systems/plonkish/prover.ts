@@ -55,11 +55,12 @@ export class PlonkishProver implements Prover<CircuitHeader> {
     );
   }
 
-  /** Makes the bases of one size resident before a proof asks for them. */
-  async loadBases(logN: number, placements: Placements, run: Run): Promise<void> {
-    await this.onDevice({ logN, placements }, run, (space, scope) =>
-      this.protocol.loadBases(scope, space, this.kzg.srs),
-    );
+  /** Makes the bases of one size resident before a proof asks for them. With no proof in sight, their multiples follow. */
+  loadBases(logN: number, placements: Placements, run: Run, { idle = false } = {}): Promise<void> {
+    return this.onDevice({ logN, placements }, run, async (space, scope) => {
+      await this.protocol.loadBases(scope, space, this.kzg.srs);
+      if (idle) this.kzg.maker.beginMultiples(space);
+    });
   }
 
   assertFits(header: CircuitHeader, blinded: boolean): void {

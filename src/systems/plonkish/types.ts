@@ -28,6 +28,8 @@ export interface Protocol {
   loadBases(scope: Scope, space: KzgWorkspace, srs: Srs): Promise<unknown>;
   /** For a circuit that has been validated and has its permutation. */
   setup(circuit: DeviceCircuit, srs: Srs): Promise<AnyKey>;
+  /** Queues the forms of the circuit's polynomials that a proof will read. The plan must have room for them all. */
+  cacheFixed(circuit: DeviceCircuit): void;
   /** Loads what it needs of the SRS before its first round, which checks every row and may throw `unsatisfied`. */
   prove(circuit: DeviceCircuit, srs: Srs, request: ProofRequest, run: Run): Promise<AnyProof>;
 }

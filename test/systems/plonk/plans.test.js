@@ -1,7 +1,8 @@
 import t from 'tap';
+import { pow } from '../../../dist/bn254/fr.js';
 import { encodeKey } from '../../../dist/systems/plonk/keys.js';
 import { encodeProof } from '../../../dist/systems/plonk/proofs.js';
-import { plannerOf, testEngine } from '../../support/engine.js';
+import { leastToExtendLinearTerms, plannerOf, testEngine } from '../../support/engine.js';
 import { devVectors, needsRealData, realPath, vectorFile } from '../../support/fixtures.js';
 import { slowBeyondShapes } from '../../support/slow.js';
 
@@ -75,3 +76,24 @@ t.test('two devices prove what neither can alone', async (t) => {
   const undivided = await testEngine(t, { ...options, split: 'never' });
   await t.rejects(undivided.provesVector('hot-variable'), { code: 'circuit-too-large' });
 });
+
+for (const name of devVectors) {
+  t.test(
+    `${name} has the same bytes, blinded or not, when its linear terms are extended`,
+    slowBeyondShapes(name),
+    async (t) => {
+      const files = ['circuit.plka', 'witness.plka'].map((file) => vectorFile(name, file));
+      const blinded = [];
+      for (const deviceMemory of [leastToExtendLinearTerms(await plannerOf(name)), undefined]) {
+        let mask = 0n;
+        const { prove, provesVector } = await testEngine(t, { deviceMemory, drawMask: () => pow(++mask + 6n, 99) });
+        t.ok(await provesVector(name));
+        // The second finds what the first has read of the circuit's polynomials.
+        blinded.push(
+          [await prove(...files, { zk: true }), await prove(...files, { zk: true })].map(({ proof }) => proof),
+        );
+      }
+      t.strictSame(blinded[0], blinded[1]);
+    },
+  );
+}

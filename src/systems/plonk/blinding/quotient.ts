@@ -2,12 +2,13 @@
 // by M = Π (Xⁿ − c_k), and masks raise the term's degree a little past M's. With N = (U + e·M)·(Xⁿ − 1), the missing e
 // is the quotient of N by M·(Xⁿ − 1). It has at most nine coefficients, so the leading terms of N's factors decide it.
 import { COSET_SHIFTS, mul, neg, pow } from '../../../bn254/fr.js';
-import { COEFFICIENT_COLUMNS } from '../../../formats/plka/layout.js';
+import { COEFFICIENT_COLUMNS, type CoefficientName } from '../../../formats/plka/layout.js';
 import type { Coset } from '../../../poly/domain.js';
 import { plus, scaled, withRoots, type HostPolynomial } from '../../../poly/host-polynomials.js';
 import type { LazyColumn, LiveColumn } from '../../../poly/workspace.js';
 import { during } from '../../../util/during.js';
 import type { Polynomial } from '../../plonkish/rows/fixed-polynomials.js';
+import type { HostCircuit } from '../../plonkish/rows/host-circuit.js';
 import type { InputTerm } from '../rounds/inputs.js';
 import { gateCosetsOf, quotient, type QuotientChallenges } from '../rounds/quotient.js';
 import { firstArgumentPower, type ProofState, type WitnessPolynomials } from '../rounds/state.js';
@@ -23,6 +24,7 @@ export async function blindedQuotient(
   draw: () => bigint,
 ): Promise<LiveColumn[]> {
   const { space, masks } = state;
+  if (witness.linearTerms) witness.linearTerms.top = await topOfLinearTerms(state, witness);
   let parts: LiveColumn[] = [];
   // The coefficients come back while the devices are on the cosets, so the devices never wait for the host.
   const leading = await during(
@@ -73,11 +75,27 @@ async function readOperands(state: ProofState, { wires, copyProduct, lookup }: W
   };
 }
 
-/** q_ab, and q_ac if the gate has it. */
-function productCoefficients({ circuit, fixed }: ProofState): Polynomial[] {
-  const names: readonly string[] = COEFFICIENT_COLUMNS[circuit.host.header.mainGate];
-  return ['ab', 'ac'].flatMap((name) => fixed.gateCoefficients[names.indexOf(name)] ?? []);
+/** The leading terms of q_a, q_b, q_c, q_d and q_dnext. The device would stand idle if each proof read them. */
+const ofWireCoefficients = new WeakMap<HostCircuit, LeadingTerms[]>();
+
+/** Masks add (Xⁿ − 1)·Σ q·m to the main gate's linear terms. These are that sum's coefficients from Xⁿ up. */
+async function topOfLinearTerms(state: ProofState, { wires }: WitnessPolynomials): Promise<HostPolynomial> {
+  const { space, circuit, masks } = state;
+  const polynomials = gateCoefficients(state, ['a', 'b', 'c', 'd', 'dNext']).map(({ coefficients }) => coefficients);
+  const q = ofWireCoefficients.get(circuit.host) ?? (await readLeadingTerms(space, polynomials));
+  ofWireCoefficients.set(circuit.host, q);
+  const ofMasks = wires.map((wire) => LeadingTerms.of(masks.of(wire.read)));
+  const terms = [...ofMasks, ofMasks[3].dilated(space.domain.root)].map((mask, j) => q[j].times(mask));
+  return terms.reduce((sum, term) => sum.plus(term)).over(LeadingTerms.of([1n], space.domain.size));
 }
+
+/** Those that the gate has. */
+function gateCoefficients({ circuit, fixed }: ProofState, wanted: readonly CoefficientName[]): Polynomial[] {
+  const names: readonly string[] = COEFFICIENT_COLUMNS[circuit.host.header.mainGate];
+  return wanted.flatMap((name) => fixed.gateCoefficients[names.indexOf(name)] ?? []);
+}
+
+const productCoefficients = (state: ProofState): Polynomial[] => gateCoefficients(state, ['ab', 'ac']);
 
 /** A₀·(Z·Π (w_j + β·k_j·X + γ) − Z′·Π (w_j + β·σ_j + γ)) */
 function copyNumerator(

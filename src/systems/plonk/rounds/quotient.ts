@@ -10,7 +10,9 @@ import { addTo, type Term } from '../../../poly/polynomials.js';
 import { fromCoset } from '../../../poly/transforms.js';
 import { sharesOf, type LiveColumn } from '../../../poly/workspace.js';
 import { Scope } from '../../../util/scope.js';
-import type { InputTerm } from './inputs.js';
+import type { DeviceCircuit } from '../../plonkish/rows/device-circuit.js';
+import { cacheForms, fixedPolynomials } from '../../plonkish/rows/fixed-polynomials.js';
+import { needsFirstLagrange, type InputTerm } from './inputs.js';
 import { CosetTerms } from './quotient-terms.js';
 import { firstArgumentPower, type LookupChallenges, type ProofState, type WitnessPolynomials } from './state.js';
 
@@ -23,8 +25,17 @@ export interface QuotientChallenges {
 
 const QUARTER = inv(4n);
 
-export const gateCosetsOf = ({ space, fixed }: ProofState): readonly Coset[] =>
+export const gateCosetsOf = ({ space, fixed }: Pick<ProofState, 'space' | 'fixed'>): readonly Coset[] =>
   space.domain.cosets.slice(0, fixed.selectors || fixed.lookup ? 3 : 2);
+
+export function cacheFixed(circuit: DeviceCircuit): void {
+  const [{ space, host }, fixed] = [circuit, fixedPolynomials(circuit)];
+  const { gateCoefficients, selectors, lookup } = fixed;
+  const ofInputs = needsFirstLagrange(space, host.header.inputs) ? fixed.firstLagrange : undefined;
+  const ofGates = [selectors?.main, selectors?.rescue, lookup?.selector, lookup?.tableType, ofInputs];
+  cacheForms(fixed.permutations, space.domain.cosets.length);
+  cacheForms([...gateCoefficients, ...ofGates], gateCosetsOf({ space, fixed }).length);
+}
 
 /** With masks, h has more coefficients than the cosets give, and blinding/quotient.ts adds those. */
 export function quotient(
@@ -63,6 +74,7 @@ export function quotient(
     }
   }
 
+  witness.linearTerms?.free();
   solveForParts(state, parts, A[0]);
   addBoundaryTerms(state, parts[0], witness, A);
   return parts;

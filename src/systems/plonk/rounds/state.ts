@@ -5,6 +5,7 @@ import type { DeviceCircuit } from '../../plonkish/rows/device-circuit.js';
 import type { FixedPolynomials } from '../../plonkish/rows/fixed-polynomials.js';
 import type { Masks } from '../blinding/masks.js';
 import type { WireCosets } from './cosets.js';
+import type { LinearTerms } from './linear-terms.js';
 
 /** What every round works with. The columns that rounds return live until `lifetime` ends. */
 export interface ProofState {
@@ -31,6 +32,8 @@ export interface LookupChallenges {
 export interface WitnessPolynomials {
   readonly wires: readonly LiveColumn[];
   readonly wireCosets: WireCosets;
+  /** If the plan says so. */
+  readonly linearTerms?: LinearTerms;
   readonly copyProduct: LiveColumn;
   readonly lookup?: LookupColumns & { readonly product: LiveColumn };
 }

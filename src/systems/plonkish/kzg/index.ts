@@ -1,8 +1,8 @@
 import { randomScalar } from '../../../bn254/random.js';
 import type { ArtifactStore } from '../../../formats/artifact.js';
 import type { Machine, SrsIdentity } from '../../types.js';
+import { BasesMaker } from './bases-maker.js';
 import type { IgnitionOptions } from './ignition/index.js';
-import { LagrangeMaker } from './lagrange-maker.js';
 import { LagrangeStore } from './lagrange-store.js';
 import { Srs } from './srs.js';
 
@@ -27,14 +27,14 @@ export interface KzgSettings extends IgnitionOptions, Partial<Extras> {
 
 export interface KzgStatus {
   readonly srs: SrsIdentity & { readonly points: number };
-  /** What remains to do of the Lagrange bases that have been begun. */
+  /** What remains to do of the Lagrange bases, and the multiples of the SRS points, that have been begun. */
   readonly lagrangeStepsLeft: number;
 }
 
 /** The SRS on one machine, and the bases that are made from it. The systems that commit with KZG share them. */
 export class Kzg {
   readonly extras: Extras;
-  readonly lagrange: LagrangeMaker;
+  readonly maker: BasesMaker;
   readonly drawMask: () => bigint;
 
   constructor(
@@ -46,7 +46,7 @@ export class Kzg {
     // On a CPU, making multiples or Lagrange bases takes longer than they save in dozens of proofs.
     const { precompute = onGpu, lagrange = onGpu && precompute } = settings;
     this.extras = { precompute, lagrange };
-    this.lagrange = new LagrangeMaker(machine, artifacts && new LagrangeStore(artifacts, srs.fingerprint, machine));
+    this.maker = new BasesMaker(machine, artifacts && new LagrangeStore(artifacts, srs.fingerprint, machine));
     this.drawMask = drawMask;
   }
 
@@ -56,11 +56,11 @@ export class Kzg {
 
   status(): KzgStatus {
     const { points, fingerprint, insecure } = this.srs;
-    return { srs: { points, fingerprint, insecure }, lagrangeStepsLeft: this.lagrange.stepsLeft };
+    return { srs: { points, fingerprint, insecure }, lagrangeStepsLeft: this.maker.stepsLeft };
   }
 
   async close(): Promise<void> {
-    await this.lagrange.settled();
+    await this.maker.settled();
     await this.srs.close();
   }
 }

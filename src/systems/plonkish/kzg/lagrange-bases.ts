@@ -4,9 +4,10 @@ import { pow } from '../../../bn254/fr.js';
 import { Bytes, type DeviceBuffer } from '../../../gpu/device-buffer.js';
 import { pointButterflies, reversePoints, runningSums, runningSumsScratchBytes } from './lagrange-kernels.js';
 import type { Slot, SlotId } from '../../../gpu/memory-manager.js';
-import { nextCopy, pointScratch, type MsmShape } from '../../../msm/msm.js';
+import { nextCopy, type MsmShape } from '../../../msm/msm.js';
 import { Scope } from '../../../util/scope.js';
 import type { Bases } from './commitments.js';
+import { pointScratchOn } from './multiples.js';
 import type { KzgWorkspace } from './workspace.js';
 import { HostBuffer } from '../../../gpu/host-buffer.js';
 
@@ -52,6 +53,7 @@ export function lacksLagrangeBases(space: KzgWorkspace): boolean {
 
 /** Lagrange bases in the making. The slot holds the points, their multiples, then their running sums. */
 export class LagrangeDraft {
+  readonly subject = 'The Lagrange bases';
   readonly #phases: Phase[];
   readonly #shape: MsmShape;
   readonly #slot: Slot;
@@ -158,6 +160,6 @@ export class LagrangeDraft {
   }
 
   #pointScratch(scope: Scope, count: number): DeviceBuffer {
-    return this.space.temporary(scope, pointScratch(this.space.library, count))[0];
+    return pointScratchOn(scope, this.space.shards[0].memory, count);
   }
 }

@@ -12,20 +12,14 @@ import type { SrsFile } from '../../../formats/types.js';
 import { Bytes, type DeviceBuffer } from '../../../gpu/device-buffer.js';
 import { HostBuffer } from '../../../gpu/host-buffer.js';
 import { PAGE_BYTES } from '../../../gpu/page-pool.js';
-import {
-  decodePoints,
-  generatorTableBytes,
-  multiplyGenerator,
-  pointScratch,
-  precomputeCopies,
-  readPoint,
-} from '../../../msm/msm.js';
+import { decodePoints, generatorTableBytes, multiplyGenerator, precomputeCopies, readPoint } from '../../../msm/msm.js';
 import { NO_FAULT, powers, readWords } from '../../../poly/kernels.js';
 import type { Column, Shard } from '../../../poly/workspace.js';
 import { PlonkdError } from '../../../util/errors.js';
 import { Scope } from '../../../util/scope.js';
 import { commit, type Bases } from './commitments.js';
 import { Ignition, KeptPointsDamaged, type FetchOptions, type IgnitionOptions } from './ignition/index.js';
+import { isWorthDrafting, MultiplesDraft, pointScratchOn, withoutMultiples } from './multiples.js';
 import { arePowers, isGenerator, isSumOfPowers, type G2Pair } from './powers.js';
 import { basesName, type KzgWorkspace } from './workspace.js';
 
@@ -136,7 +130,10 @@ export class Srs {
     }
   }
 
-  /** Holds the bases for the workspace's size and plan, loading them if they are not resident. */
+  /**
+   * Holds the bases for the workspace's size and plan, loading them if they are not resident. Their multiples may be
+   * left for `BasesMaker`, and the shape then does without.
+   */
   async hold(
     scope: Scope,
     space: KzgWorkspace,
@@ -144,8 +141,12 @@ export class Srs {
   ): Promise<Bases> {
     const shape = space.plan.msm;
     const id = { owner, name: `${basesName(shape)} of ${this.fingerprint}`, form: 'bases' } as const;
+    const usable = (points: Column): Bases => {
+      const unfinished = space.slotsOf(id)!.some((slot) => MultiplesDraft.of(slot));
+      return { points, shape: unfinished ? withoutMultiples(space.library, count, shape) : shape };
+    };
     const resident = space.find(scope, id);
-    if (resident) return { points: resident, shape };
+    if (resident) return usable(resident);
 
     const { column: bases, keep } = space.reserve(scope, id, shape.copies * count, Bytes.point);
     const points = bases.map((share) => share.range(0, count));
@@ -155,15 +156,17 @@ export class Srs {
       else generate(shard, share, first);
     }
     if (this.source && this.#checkedPoints < count * points.length) await this.#checkPowers(space, points);
-    for (const shard of space.shards) {
-      change?.(points[shard.index]);
+    const drafts = isWorthDrafting(space.library, count, shape);
+    for (const { index, memory } of space.shards) {
+      change?.(points[index]);
       using inner = new Scope();
-      if (shape.copies > 1) precomputeCopies(bases[shard.index], shape, scratchFor(inner, shard, count));
+      if (shape.copies > 1 && !drafts) precomputeCopies(bases[index], shape, pointScratchOn(inner, memory, count));
     }
     // Waiting here keeps this work out of the proving time.
     await Promise.all(bases.map(({ context }) => context.synchronize()));
     keep();
-    return { points: bases, shape };
+    if (drafts) space.slotsOf(id)!.forEach((slot, i) => MultiplesDraft.open(space.shards[i].memory, slot, shape));
+    return usable(bases);
   }
 
   /** A few points for the host's own sums, checked to follow from the point before, which `hold` checks. */
@@ -220,9 +223,7 @@ export class Srs {
       column.forEach((share, index) => powers(share, rho, pow(rho, index * count)));
       return column;
     };
-    // Without multiples, one set of buckets at a time takes no more scratch than the plan's MSM.
-    const { msm } = space.plan;
-    const shape = msm.copies > 1 ? { ...msm, copies: 1, setsPerPass: 1 } : msm;
+    const shape = withoutMultiples(space.library, count, space.plan.msm);
     const [sum] = await commit(space, { points, shape }, [weights]);
     const [first, last] = [await readPoint(points[0], 0), await readPoint(points[points.length - 1], count - 1)];
     if (!isGenerator(first)) throw this.#invalid('its first point is not the generator');
@@ -243,13 +244,10 @@ export class Srs {
 const isUnavailable = (error: unknown): error is PlonkdError =>
   error instanceof PlonkdError && error.code === 'srs-unavailable';
 
-const scratchFor = (scope: Scope, { memory }: Shard, count: number): DeviceBuffer =>
-  memory.temporary(scope, pointScratch(memory.context.library, count), Bytes.scalar);
-
 /** The development SRS's points from `first` on. */
 function generate(shard: Shard, points: DeviceBuffer, first: number): void {
   using scope = new Scope();
-  const scratch = scratchFor(scope, shard, points.length);
+  const scratch = pointScratchOn(scope, shard.memory, points.length);
   const exponents = scratch.range(0, points.length);
   powers(exponents, DEVELOPMENT_TAU, pow(DEVELOPMENT_TAU, first));
   const table = shard.memory.temporary(scope, generatorTableBytes(points.context.library), Bytes.u8);

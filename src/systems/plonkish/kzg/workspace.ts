@@ -15,6 +15,8 @@ export interface MemoryPlan {
   readonly overlaps: boolean;
   /** Whether the early rounds share one MSM scratch. In a full pool, a new one would have columns moved to make room. */
   readonly keepsScratch?: boolean;
+  /** Whether PLONK finds the main gate's linear terms on one coset, and extends them to the others. */
+  readonly extendsLinearTerms?: boolean;
   /** If there is room for Lagrange bases, the shapes of the MSMs over them. */
   readonly lagrange?: { readonly byRow: MsmShape; readonly byStep: MsmShape };
 }
@@ -35,6 +37,11 @@ export class KzgWorkspace extends Workspace {
     super(domain, plan.columnsPerPass, managers);
     this.lagrangeOwner = `${this.sharedOwner}, ${basesName(plan.lagrange?.byRow)}`;
     for (const memory of managers) memory.workFor([circuitId, this.sharedOwner, this.lagrangeOwner]);
+  }
+
+  /** A plan that takes the whole pool has to evict, and would drop what is made ahead before the proof reads it. */
+  get roomy(): boolean {
+    return this.shards.every(({ memory }) => this.plan.peak < memory.context.poolBytes);
   }
 }
 

@@ -1,4 +1,4 @@
-import { COEFFICIENT_COLUMNS, TABLE_ROW_BYTES } from '../../../formats/plka/layout.js';
+import { COEFFICIENT_COLUMNS, TABLE_ROW_BYTES, type CoefficientName } from '../../../formats/plka/layout.js';
 import { Bytes, type DeviceBuffer } from '../../../gpu/device-buffer.js';
 import type { HostBuffer } from '../../../gpu/host-buffer.js';
 import { toDeviceForm, toMontgomery } from '../../../poly/kernels.js';
@@ -59,10 +59,10 @@ export class DeviceCircuit {
   }
 
   /** Spreads the circuit's coefficient columns over the eight terms that kernels know. */
-  byTerm<T>(ofColumn: (column: number) => T): (T | undefined)[] {
+  byTerm<T>(ofColumn: (column: number, term: CoefficientName) => T): (T | undefined)[] {
     const own: readonly string[] = COEFFICIENT_COLUMNS[this.host.header.mainGate];
     return COEFFICIENT_COLUMNS['selector-optimized'].map((term) =>
-      own.includes(term) ? ofColumn(own.indexOf(term)) : undefined,
+      own.includes(term) ? ofColumn(own.indexOf(term), term) : undefined,
     );
   }
 

@@ -1,5 +1,11 @@
 // The polynomials that depend on the circuit alone. Each form is cached while there is room, and made again if not.
-import { COEFFICIENT_COLUMNS, MAIN_GATE_ON, RESCUE_GATE_ON } from '../../../formats/plka/layout.js';
+import {
+  COEFFICIENT_COLUMNS,
+  isProduct,
+  MAIN_GATE_ON,
+  RESCUE_GATE_ON,
+  type CoefficientName,
+} from '../../../formats/plka/layout.js';
 import { Bytes, type DeviceBuffer } from '../../../gpu/device-buffer.js';
 import type { SlotId } from '../../../gpu/memory-manager.js';
 import { gather, powers, toDeviceForm } from '../../../poly/kernels.js';
@@ -15,24 +21,19 @@ export interface Polynomial {
   onCoset(coset: number): LazyColumn;
 }
 
-interface CachedPolynomial extends Polynomial {
-  /** Makes the forms that a release of the devices' memory has dropped. */
-  remake(): void;
-}
-
 export interface FixedPolynomials {
   /** The q, in the key's order. */
-  readonly gateCoefficients: readonly CachedPolynomial[];
-  readonly selectors?: { readonly main: CachedPolynomial; readonly rescue: CachedPolynomial };
-  readonly permutations: readonly CachedPolynomial[];
+  readonly gateCoefficients: readonly Polynomial[];
+  readonly selectors?: { readonly main: Polynomial; readonly rescue: Polynomial };
+  readonly permutations: readonly Polynomial[];
   /** T₀ to T₃ are for the key alone: a proof folds the tables' rows before it interpolates them. */
   readonly lookup?: {
-    readonly selector: CachedPolynomial;
-    readonly tableType: CachedPolynomial;
+    readonly selector: Polynomial;
+    readonly tableType: Polynomial;
     readonly tables: readonly LazyColumn[];
   };
   /** L₀ */
-  readonly firstLagrange: CachedPolynomial;
+  readonly firstLagrange: Polynomial;
 }
 
 type RowFiller = (scope: Scope, shard: Shard, values: DeviceBuffer) => void;
@@ -40,9 +41,13 @@ type RowFiller = (scope: Scope, shard: Shard, values: DeviceBuffer) => void;
 /** T₀ to T₂ are a table's own columns, and T₃ its id. */
 export const TABLE_COLUMNS = [0, 1, 2, 3] as const;
 
-function fromRows(space: Workspace, coefficients: Column, fillRows: RowFiller): Column {
+/** How often a PLONK proof with few cached cosets reads each polynomial's coefficients. L₀'s cost nothing to make. */
+const READS = { permutation: 6, selector: 5, gate: 4, extendedGate: 2, firstLagrange: 0 } as const;
+
+/** `spare` is a column that may be overwritten. */
+function fromRows(space: Workspace, coefficients: Column, fillRows: RowFiller, spare?: Column): Column {
   using whole = new Scope();
-  const values = space.temporary(whole);
+  const values = spare ?? space.temporary(whole);
   for (const shard of space.shards) {
     using scope = new Scope();
     fillRows(scope, shard, values[shard.index]);
@@ -53,11 +58,10 @@ function fromRows(space: Workspace, coefficients: Column, fillRows: RowFiller): 
 
 function cachedPolynomial(
   space: Workspace,
-  owner: string,
-  name: string,
-  fill: (coefficients: Column) => void,
-): CachedPolynomial {
-  const id: SlotId = { owner, name, form: 'coefficients' };
+  { owner, name, worth }: Omit<SlotId, 'form'>,
+  fill: (coefficients: Column, spare?: Column) => void,
+): Polynomial {
+  const id: SlotId = { owner, name, worth, form: 'coefficients' };
   const idOnCoset = (coset: number): SlotId => ({ owner, name: `${name} on ${coset}`, form: 'coset' });
   const coefficients: LazyColumn = (scope) => space.cached(scope, id, fill);
   const onCoset =
@@ -65,14 +69,10 @@ function cachedPolynomial(
     (scope) =>
       space.cached(scope, idOnCoset(coset), (values) => {
         using inner = new Scope();
-        toCoset(space, values, coefficients(inner), space.domain.cosets[coset].shift);
+        const source = space.cached(inner, id, (into) => fill(into, values));
+        toCoset(space, values, source, space.domain.cosets[coset].shift);
       });
-  const remake = (): void => {
-    using scope = new Scope();
-    if (space.wasEmptiedOf(id)) coefficients(scope);
-    for (const coset of space.domain.cosets.keys()) if (space.wasEmptiedOf(idOnCoset(coset))) onCoset(coset)(scope);
-  };
-  return { coefficients, onCoset, remake };
+  return { coefficients, onCoset };
 }
 
 /** The tables' rows, each as Σ weights[j]·T_j, ending at row n − 2. With `runStarts`, that is the sorted column. */
@@ -88,22 +88,24 @@ export function foldedTables(circuit: DeviceCircuit, weights: readonly bigint[],
 
 export function fixedPolynomials(circuit: DeviceCircuit): FixedPolynomials {
   const { space, host } = circuit;
-  const fixed = (name: string, fillRows: RowFiller): CachedPolynomial =>
-    cachedPolynomial(space, host.id, name, (coefficients) => fromRows(space, coefficients, fillRows));
+  const fixed = (name: string, worth: number, fillRows: RowFiller): Polynomial =>
+    cachedPolynomial(space, { owner: host.id, name, worth }, (into, spare) => fromRows(space, into, fillRows, spare));
+  const readsOf = (term: CoefficientName): number =>
+    space.plan.extendsLinearTerms && !isProduct(term) ? READS.extendedGate : READS.gate;
 
-  const selector = (name: string, bit: number): CachedPolynomial =>
-    fixed(name, (scope, shard, values) => {
+  const selector = (name: string, bit: number): Polynomial =>
+    fixed(name, bit === MAIN_GATE_ON ? READS.selector : READS.gate, (scope, shard, values) => {
       const byGates = toDeviceForm([0, 1, 2, 3].map((gates) => (gates & bit ? 1n : 0n)));
       gather(values, circuit.gates(scope, shard), shard.memory.temporary(scope, 4, Bytes.scalar).write(byGates));
     });
 
   const lookup = (): FixedPolynomials['lookup'] => ({
-    selector: fixed('S_lookup', (scope, shard, values) => {
+    selector: fixed('S_lookup', READS.selector, (scope, shard, values) => {
       const ones = shard.memory.temporary(scope, host.tables, Bytes.scalar);
       powers(ones, 1n);
       gather(values, circuit.lookups(scope, shard), ones, 1);
     }),
-    tableType: fixed('T_type', (scope, shard, values) =>
+    tableType: fixed('T_type', READS.selector, (scope, shard, values) =>
       gather(values, circuit.lookups(scope, shard), circuit.tableIds(scope, shard), 1),
     ),
     tables: TABLE_COLUMNS.map((column) => (scope) => {
@@ -114,7 +116,7 @@ export function fixedPolynomials(circuit: DeviceCircuit): FixedPolynomials {
 
   return {
     gateCoefficients: COEFFICIENT_COLUMNS[host.header.mainGate].map((term, column) =>
-      fixed(`q_${term}`, (scope, shard, values) =>
+      fixed(`q_${term}`, readsOf(term), (scope, shard, values) =>
         gather(values, circuit.coefficientIndexes(scope, shard, column), circuit.coefficients(scope, shard)),
       ),
     ),
@@ -122,7 +124,7 @@ export function fixedPolynomials(circuit: DeviceCircuit): FixedPolynomials {
       ? { main: selector('S_main', MAIN_GATE_ON), rescue: selector('S_rescue', RESCUE_GATE_ON) }
       : undefined,
     permutations: host.wires.map((column) =>
-      fixed(`σ${column}`, (scope, shard, values) =>
+      fixed(`σ${column}`, READS.permutation, (scope, shard, values) =>
         permutationValues(
           values,
           circuit.targets(scope, shard, column),
@@ -134,14 +136,19 @@ export function fixedPolynomials(circuit: DeviceCircuit): FixedPolynomials {
     ),
     lookup: host.lookupRows ? lookup() : undefined,
     // Every coefficient of L₀ is 1/n.
-    firstLagrange: cachedPolynomial(space, space.sharedOwner, 'L0', (coefficients) =>
-      coefficients.forEach((share) => powers(share, 1n, space.domain.sizeInverse)),
+    firstLagrange: cachedPolynomial(
+      space,
+      { owner: space.sharedOwner, name: 'L0', worth: READS.firstLagrange },
+      (coefficients) => coefficients.forEach((share) => powers(share, 1n, space.domain.sizeInverse)),
     ),
   };
 }
 
-export function remakeFixedPolynomials(circuit: DeviceCircuit): void {
-  const { gateCoefficients, permutations, selectors, lookup, firstLagrange } = fixedPolynomials(circuit);
-  const others = [selectors?.main, selectors?.rescue, lookup?.selector, lookup?.tableType, firstLagrange];
-  for (const polynomial of [...permutations, ...gateCoefficients, ...others]) polynomial?.remake();
+/** Caches the polynomials' coefficients, and their values on the first few cosets. */
+export function cacheForms(polynomials: readonly (Polynomial | undefined)[], cosets: number): void {
+  for (const polynomial of polynomials) {
+    using scope = new Scope();
+    polynomial?.coefficients(scope);
+    for (let coset = 0; coset < cosets; coset++) polynomial?.onCoset(coset)(scope);
+  }
 }

@@ -114,6 +114,13 @@ export class HostCircuit implements CircuitSize {
     return this.#buffers().reduce((sum, buffer) => sum + buffer.footprint, 0);
   }
 
+  /** Pinning takes long enough to be begun while the sections are read. */
+  reservePermutation(): Promise<void> {
+    const bytes = this.wires.length * this.header.rows * Uint32Array.BYTES_PER_ELEMENT;
+    if (this.permutation.byteLength !== bytes) this.permutation = new HostBuffer(this.permutation.pool, bytes);
+    return this.permutation.pin();
+  }
+
   free(): void {
     for (const buffer of this.#buffers()) buffer.free();
   }

@@ -1,5 +1,4 @@
 import { Bytes } from '../../../gpu/device-buffer.js';
-import { HostBuffer } from '../../../gpu/host-buffer.js';
 import { Scope } from '../../../util/scope.js';
 import type { DeviceCircuit } from './device-circuit.js';
 import { buildPermutation, permutationScratchBytes } from './kernels.js';
@@ -12,8 +11,7 @@ export async function makePermutation(circuit: DeviceCircuit): Promise<void> {
   const cells = memory.temporary(scope, host.wires.length * host.header.rows, Bytes.u32).uploadFrom(host.sections.WIRE);
   const scratch = memory.temporary(scope, permutationScratchBytes(space.library, cells.length), Bytes.u8);
   buildPermutation(cells, host.wires.length, host.variables, scratch);
-  host.permutation.free();
-  host.permutation = new HostBuffer(memory.context.pages, cells.byteLength);
+  await host.reservePermutation();
   cells.downloadTo(host.permutation);
   await memory.context.synchronize();
 }

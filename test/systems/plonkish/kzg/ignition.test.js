@@ -74,7 +74,7 @@ await t.test('points are fetched when they are first needed, and once', async (t
     artifacts,
   });
   await engine.warmUp();
-  await engine.provers.kzg.lagrange.settled();
+  await engine.provers.kzg.maker.settled();
   await engine.describe(circuit);
   await check();
   t.same([mirror.ranges, filesUnder(srsDir), artifacts.writes], [[], [], 0], 'warming up and checking need none');
@@ -108,7 +108,7 @@ await t.test('points are fetched when they are first needed, and once', async (t
 await t.test("the warm-up's bases serve no other proof of its size", async (t) => {
   const { engine } = await engineOn(t, ceremony(await mirrorOf(t)), { lagrange: true });
   await engine.warmUp();
-  await engine.provers.kzg.lagrange.settled();
+  await engine.provers.kzg.maker.settled();
   const witness = await witnessFromBytes(engine, warmUpCircuit().assembly());
   const { key } = await engine
     .prove(await circuitFromBytes(warmUpCircuit().assembly()), witness)

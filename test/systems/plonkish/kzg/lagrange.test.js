@@ -16,7 +16,7 @@ t.test('the vectors have the same bytes over Lagrange bases', async (t) => {
   const { engine, provesVector } = await testEngine(t, { lagrange: true });
   for (const name of sweptVectors) {
     t.ok(await provesVector(name), `${name}, at first`);
-    await engine.provers.kzg.lagrange.settled();
+    await engine.provers.kzg.maker.settled();
     t.ok(await provesVector(name), `${name}, afterwards`);
     t.equal(engine.status().lagrangeStepsLeft, 0, 'they are made once');
   }
@@ -44,7 +44,7 @@ t.test('they take the memory that a plan has left, with as many multiples as fit
   for (const [i, deviceMemory] of budgets.entries()) {
     const { engine, provesVector } = await testEngine(t, { ...EXTRAS, deviceMemory });
     t.ok(await provesVector('four-tables'));
-    await engine.provers.kzg.lagrange.settled();
+    await engine.provers.kzg.maker.settled();
     t.ok(await provesVector('four-tables'));
     const { peak } = engine.devices[0].context.usage();
     t.ok(peak <= plans[i].peak && plans[i].peak <= deviceMemory, `the measured peak, ${peak}, is within the plan's`);
@@ -62,7 +62,7 @@ t.test(
     while (!planner.plan(deviceMemory).lagrange) deviceMemory += 2 ** 12;
     const { engine, provesVector } = await testEngine(t, { ...EXTRAS, deviceMemory });
     t.ok(await provesVector('hot-variable'));
-    await engine.provers.kzg.lagrange.settled();
+    await engine.provers.kzg.maker.settled();
     const [{ memory }] = engine.devices;
     const slot = memory.find({ owner: '2^12 rows on 1, 1 copies', name: 'Lagrange 0/1', form: 'bases' });
     for (const proof of ['first', 'second']) {
@@ -78,7 +78,7 @@ t.test(
 t.test("bases that only another plan uses make room before a circuit's own caches", async (t) => {
   const { engine, provesVector } = await testEngine(t, { lagrange: true, deviceMemory: 2 ** 24 });
   t.ok(await provesVector('full'));
-  await engine.provers.kzg.lagrange.settled();
+  await engine.provers.kzg.maker.settled();
   const [{ memory }] = engine.devices;
   const plan = (await plannerOf('full')).plan(2 ** 24);
   const [space, scope] = [new KzgWorkspace(domainOf(5), plan, [memory], 'other'), new Scope()];
@@ -94,7 +94,7 @@ t.test('a proof over corrupted bases is withheld, in either part, and they are m
   const { engine, provesVector } = await testEngine(t, { lagrange: true });
   for (const start of [0, 32]) {
     t.ok(await provesVector('full'));
-    await engine.provers.kzg.lagrange.settled();
+    await engine.provers.kzg.maker.settled();
     slotOfFull(engine).buffer.range(start, 32).fill(0);
     await t.rejects(provesVector('full'), { code: 'proof-invalid' });
   }
@@ -104,7 +104,7 @@ t.test('a device that makes them counts as free, and serves a request that may n
   const { engine, provesVector } = await testEngine(t, { lagrange: true });
   const [device] = engine.devices;
   t.ok(await provesVector('full'));
-  await engine.provers.kzg.lagrange.settled();
+  await engine.provers.kzg.maker.settled();
   const { busySeconds } = device.status();
   const giveBack = await device.borrow(new AbortController().signal);
   t.match(device.status(), { busy: false, busySeconds });
@@ -122,7 +122,7 @@ async function interrupt({ engine, provesVector }, meanwhile) {
   const outcome = meanwhile(engine.devices[0]);
   release();
   await outcome;
-  await engine.provers.kzg.lagrange.settled();
+  await engine.provers.kzg.maker.settled();
   return proved && stepsLeft > 0;
 }
 
@@ -150,7 +150,7 @@ t.test('bases that keep being pushed out are begun less and less often', async (
   const begun = [];
   for (let proof = 1; proof <= 5; proof++) {
     t.ok(await provesVector('full'));
-    await engine.provers.kzg.lagrange.settled();
+    await engine.provers.kzg.maker.settled();
     if (slotOfFull(engine)) begun.push(proof);
     engine.devices[0].memory.dropCached();
   }
@@ -192,7 +192,7 @@ t.test('they are stored, loaded by the next process, and made again if damaged',
     const log = { info() {}, warn: (text) => warnings.push(text) };
     const { engine, provesVector } = await testEngine(t, { lagrange: true, artifacts, log });
     t.ok(await provesVector('full'));
-    await engine.provers.kzg.lagrange.settled();
+    await engine.provers.kzg.maker.settled();
     t.ok(await provesVector('full'));
     return artifacts.writes;
   };

@@ -1,0 +1,27 @@
+import { randomBytes } from 'node:crypto';
+import t from 'tap';
+import { PlkaWitness } from '../../dist/inputs/witness.js';
+import { CHUNK_BYTES, takeChunk } from '../../dist/util/chunk-pool.js';
+
+function witnessOf(byteLength) {
+  const calls = [];
+  const sink = { append: async (...pieces) => void calls.push(Buffer.concat(pieces)), free() {} };
+  return { calls, witness: new PlkaWitness(byteLength, sink) };
+}
+
+t.test("a fast upload's pieces reach the sink in batches, and all by the section's end", async (t) => {
+  const pieces = Array.from({ length: 70 }, () => randomBytes(2 ** 16));
+  const { calls, witness } = witnessOf(70 * 2 ** 16);
+  for (const piece of pieces) await witness.append(piece);
+  t.same(
+    calls.map(({ length }) => length / 2 ** 16),
+    [32, 32, 6],
+  );
+  t.ok(Buffer.concat(calls).equals(Buffer.concat(pieces)));
+});
+
+t.test("a part of a pool's chunk is copied before the chunk can be used again", async (t) => {
+  const [chunk, { calls, witness }] = [takeChunk(CHUNK_BYTES), witnessOf(2 ** 18)];
+  for (const value of [1, 2]) await witness.append(chunk.fill(value).subarray(0, 2 ** 17));
+  t.ok(Buffer.concat(calls).equals(Buffer.alloc(2 ** 18, 1).fill(2, 2 ** 17)));
+});
