@@ -12,10 +12,7 @@ namespace {
 constexpr u32 THREADS = 1024, ITEMS = 32, LARGE_TILE = THREADS * ITEMS, COUNTED_TILES = 4;
 // A thread has this many accesses under way at once.
 constexpr u32 BATCH = 8;
-#ifndef FB
-#define FB 0
-#endif
-constexpr u32 BINS = 1 << (MOST_BUCKET_BITS / 2 + FB), BINS_PER_THREAD = BINS / THREADS;
+constexpr u32 BINS = 1 << (MOST_BUCKET_BITS / 2), BINS_PER_THREAD = BINS / THREADS;
 
 using BinScan = cub::BlockScan<u32, THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
 
@@ -28,7 +25,7 @@ struct Workspace {
   u32 fineBits, coarseBins, tile = LARGE_TILE;
 
   Workspace(Arena& arena, u64 digits, u64 buckets) {
-    fineBits = (ceilLog2(buckets) + 1) / 2 + FB;
+    fineBits = (ceilLog2(buckets) + 1) / 2;
     coarseBins = ceilDiv(buckets, 1 << fineBits);
     coarseCursors = arena.take<u32>(BINS + (coarseBins << fineBits));
     fineCursors = coarseCursors + BINS;

@@ -16,7 +16,6 @@ class TensorSum {
   SharedPoints<Fq>& room;
   F dx{}, dy{}, minusZz{}, minusZzz{};
 
-
   __device__ static F plain(const Fq& value) { return reinterpret_cast<const F&>(value); }
   __device__ static Fq stored(const F& value) { return reinterpret_cast<const Fq&>(value); }
   __device__ static F plus(F one, const F& other) {

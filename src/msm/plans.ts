@@ -20,6 +20,9 @@ const ZERO_COST = 0.4;
 const BUCKET_COST = { cuda: 34, cpu: 30 };
 /** A pass ends in a few dozen launches that are too small to fill a GPU. */
 const PASS_COST = { cuda: 20e6, cpu: 1e3 };
+/** A short last window crowds its digits into a few buckets, whose sums take further launches of a few threads. */
+const CROWDED_COST = { cuda: 12e6, cpu: 0 };
+const CROWDED_BUCKET = 500;
 
 /** log₂(r/2). An MSM takes the smaller of a scalar and its opposite, which is at most r/2. */
 const HALF_MODULUS_BITS = 252.6;
@@ -52,12 +55,14 @@ function* shapes(count: number, precompute: boolean): Generator<MsmShape> {
 /** In field multiplications, when at most `nonzero` of the `count` scalars are not zero. */
 export function msmCost({ backend }: NativeLibrary, shape: MsmShape, count: number, nonzero = count): number {
   const windows = windowCount(shape.windowBits);
+  const lastBits = HALF_MODULUS_BITS - shape.windowBits * (windows - 1);
   // The last digit is zero for a scalar below half the range of the other windows. This is the share of such scalars.
-  const digits = nonzero * (windows - Math.min(1, 2 ** (shape.windowBits * (windows - 1) - 1 - HALF_MODULUS_BITS)));
+  const digits = nonzero * (windows - Math.min(1, 2 ** (-lastBits - 1)));
   return (
     DIGIT_COST[backend] * digits +
     ZERO_COST * (count * windows - digits) +
     BUCKET_COST[backend] * bucketSets(shape) * 2 ** (shape.windowBits - 1) +
+    (nonzero / 2 ** lastBits > CROWDED_BUCKET ? CROWDED_COST[backend] : 0) +
     PASS_COST[backend] * Math.ceil(bucketSets(shape) / shape.setsPerPass)
   );
 }

@@ -47,9 +47,10 @@ export async function prove(
 
   run.enter('witness');
   const wires: ChunkedPolynomial[] = [];
-  const rows = await assign(lifetime, circuit, witness, (columns) =>
-    wires.push(...columns.map((values, j) => maskedWire(space, lifetime, values, masks.wires[j]))),
-  );
+  const rows = await assign(lifetime, circuit, witness, {
+    checked: (columns) =>
+      wires.push(...columns.map((values, j) => maskedWire(space, lifetime, values, masks.wires[j]))),
+  });
   assertSatisfied(rows);
 
   // Round 1. C1 combines a, b and c, of degree < n, with T0 = gate / (Xⁿ − 1), of degree < 2n, and has degree < 8n.

@@ -39,6 +39,8 @@ export class Planner implements MemoryPlanner<MemoryPlan> {
 
   readonly #slot: number;
   readonly #options: readonly MsmOption[];
+  /** The MSMs over the wires' values, of which about half the digits are zero. */
+  readonly #byRow: readonly MsmOption[];
   /** The MSMs over the sorted column's steps, one for each table row. Empty without Lagrange bases. */
   readonly #byStep: readonly MsmOption[];
   readonly #frugal: MsmOption;
@@ -62,6 +64,7 @@ export class Planner implements MemoryPlanner<MemoryPlan> {
     const nttTable = footprint(nttTableBytes(library, Math.log2(length)));
 
     this.#options = msmOptions(library, length, precompute);
+    this.#byRow = msmOptions(library, length, precompute, length / 2);
     this.#byStep = lagrange && shards === 1 ? msmOptions(library, length, false, circuit.tableRows + 1) : [];
     const circuitTables =
       footprint(circuit.coefficients * Bytes.scalar) +
@@ -111,7 +114,7 @@ export class Planner implements MemoryPlanner<MemoryPlan> {
       bases +
       byStep.bases +
       (overlaps ? 2 : 1) * (Math.max(scratch, byStep.scratch, option.scratch) - option.scratch);
-    const byRow = this.#options.find((other) => peakWith(other) <= pool);
+    const byRow = this.#byRow.find((other) => peakWith(other) <= pool);
     return byRow ? { ...plan, peak: peakWith(byRow), lagrange: { byRow: byRow.shape, byStep: byStep.shape } } : plan;
   }
 

@@ -1,5 +1,6 @@
 // The prover of PLONK (ePrint 2019/953) with plookup (ePrint 2020/315), as bellman's `better_better_cs` has it: four
 // wires and a gate that reads the next row. A plain proof commits only to polynomials of degree < n.
+import type { G1Point } from '../../bn254/types.js';
 import { msmCost } from '../../msm/plans.js';
 import { coefficientsOf, stepsOf } from '../../poly/polynomials.js';
 import type { LiveColumn, LazyColumn } from '../../poly/workspace.js';
@@ -19,6 +20,7 @@ import { MASK_TERMS, Masks } from './blinding/masks.js';
 import { blindedQuotient } from './blinding/quotient.js';
 import { absorbedEvaluations } from './challenges.js';
 import { WireCosets } from './rounds/cosets.js';
+import { EarlyWire } from './rounds/early-wire.js';
 import { evaluate } from './rounds/evaluations.js';
 import { inputTerm } from './rounds/inputs.js';
 import { LinearTerms } from './rounds/linear-terms.js';
@@ -50,16 +52,22 @@ export async function prove(
   keepScratch(beforeQuotient, space);
   const wires: LiveColumn[] = [];
   const wireCosets = new WireCosets(state, wires);
-  /** Over Lagrange bases, `scalars` are the polynomials' values or steps in place of their coefficients. */
-  const commitAndAbsorb = async (polynomials: readonly LiveColumn[], over = bases, scalars = readAll(polynomials)) => {
-    const unmasked = during(commit(space, over, scalars), () => wireCosets.workAhead());
+  const maskAndAbsorb = async (polynomials: readonly LiveColumn[], commitments: Promise<G1Point[]>) => {
+    const unmasked = during(commitments, () => wireCosets.workAhead());
     const points = await masks.commitments(polynomials, unmasked);
     for (const point of points) transcript.absorbPoint(point);
     return points;
   };
+  /** Over Lagrange bases, `scalars` are the polynomials' values or steps in place of their coefficients. */
+  const commitAndAbsorb = (polynomials: readonly LiveColumn[], over = bases, scalars = readAll(polynomials)) =>
+    maskAndAbsorb(polynomials, commit(space, over, scalars));
 
   run.enter('witness');
-  const rows = await assign(lifetime, circuit, witness, (values) => wires.push(...values.map(interpolated)));
+  const early = lagrange && EarlyWire.ifWorthwhile(state, lagrange.byRow);
+  const rows = await assign(lifetime, circuit, witness, {
+    arriving: early?.begin,
+    checked: (values) => wires.push(...values.map(interpolated)),
+  });
   assertSatisfied(rows);
 
   // Round 1: the wires, which are fixed before any challenge is drawn.
@@ -68,7 +76,7 @@ export async function prove(
   const publicInputs = inputTerm(state, inputs, rows.wires[0]);
   const linearTerms = space.plan.extendsLinearTerms ? new LinearTerms(state, rows.wires) : undefined;
   const wirePoints = await (lagrange
-    ? commitAndAbsorb(wires, lagrange.byRow, readAll(rows.wires))
+    ? maskAndAbsorb(wires, early?.commit(rows.wires) ?? commit(space, lagrange.byRow, readAll(rows.wires)))
     : commitAndAbsorb(wires));
 
   // Round 2: s. A random η folds each row of a table into one scalar, and distinct rows into distinct ones.

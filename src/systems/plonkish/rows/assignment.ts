@@ -39,19 +39,30 @@ export function checkBytes({ header, coefficients, tables, tableRows }: CircuitS
   return scalars * Bytes.scalar + 14 * size * Bytes.u32 + SMALL_BUFFER_BYTES;
 }
 
-/** The result lives as long as `owner`. `meanwhile` queues work for the devices to do while the host reads the result. */
+/** Work for the devices to do while they would otherwise wait. */
+export interface Meanwhile {
+  /** While the witness is on the bus. The wires are zero where their variables have yet to arrive. */
+  readonly arriving?: (wires: readonly LiveColumn[]) => void;
+  /** While the host reads the result of the check. */
+  readonly checked?: (wires: readonly LiveColumn[]) => void;
+}
+
+/** The share of the witness that `arriving` waits for. */
+const EARLY_SHARE = 3 / 8;
+
+/** The result lives as long as `owner`. */
 export async function assign(
   owner: Scope,
   circuit: DeviceCircuit,
   witness: HostBuffer,
-  meanwhile?: (wires: readonly LiveColumn[]) => void,
+  { arriving, checked }: Meanwhile = {},
 ): Promise<Assignment> {
   const { space, host } = circuit;
   using scope = new Scope();
   const wires = circuit.host.wires.map(() => space.live(owner));
   const columns = wires.map((wire) => wire.write(scope));
   const reports = space.temporary(scope, 2, Bytes.u32).map((report) => report.write(Uint32Array.of(NO_FAULT, 0)));
-  await gatherWires(circuit, witness, columns, reports);
+  await gatherWires(circuit, witness, columns, reports, arriving && (() => arriving(wires)));
   if (witness.byteLength > host.variables * Bytes.scalar) fillSpareRows(circuit, witness, columns, reports);
 
   const statuses = space.temporary(scope, space.length, Bytes.u8);
@@ -62,7 +73,7 @@ export async function assign(
     check(circuit, shard, columns, { statuses: statuses[shard.index], counts: lookupCounts, failing });
   }
 
-  const words = await during(Promise.all(reports.map(readWords)), () => meanwhile?.(wires));
+  const words = await during(Promise.all(reports.map(readWords)), () => checked?.(wires));
   const invalid = words[0][INVALID_VALUE];
   if (invalid !== NO_FAULT) {
     throw malformed(
@@ -83,19 +94,28 @@ async function gatherWires(
   witness: HostBuffer,
   wires: readonly Column[],
   reports: Column,
+  arriving?: () => void,
 ): Promise<void> {
   const { space, host } = circuit;
   const most = witnessPiece(host.header, space.length);
   for (let start = 0; start === 0 || start < host.variables; start += most) {
     // A tiny circuit may have thousands of pieces, and must not hold the event loop for them.
     if (start > 0) await setImmediate();
-    for (const shard of space.shards) {
-      using scope = new Scope();
-      const values = shard.memory.temporary(scope, Math.min(most, host.variables - start), Bytes.scalar);
-      values.uploadFrom(witness, start * Bytes.scalar);
-      toMontgomery(values, reports[shard.index].range(INVALID_VALUE, 1), start + 1);
-      for (const j of circuit.host.wires)
-        gather(wires[j][shard.index], circuit.wire(scope, shard, j), values, start + 1, start > 0);
+    using scope = new Scope();
+    const end = Math.min(start + most, host.variables);
+    const cuts = arriving && start === 0 ? [0, Math.ceil(EARLY_SHARE * end), end] : [start, end];
+    // A copy waits for the kernels that were queued before its buffer was allocated.
+    const parts = cuts.slice(1).map((cut, i) => space.temporary(scope, cut - cuts[i], Bytes.scalar));
+    parts.forEach((part, i) => part.forEach((values) => values.uploadFrom(witness, cuts[i] * Bytes.scalar)));
+    for (const [i, part] of parts.entries()) {
+      if (i > 0) arriving?.();
+      for (const shard of space.shards) {
+        using indexes = new Scope();
+        const [values, first] = [part[shard.index], cuts[i] + 1];
+        toMontgomery(values, reports[shard.index].range(INVALID_VALUE, 1), first);
+        for (const j of host.wires)
+          gather(wires[j][shard.index], circuit.wire(indexes, shard, j), values, first, first > 1);
+      }
     }
   }
 }

@@ -4,6 +4,7 @@ import { Scope } from '../../../../dist/util/scope.js';
 import { domainOf } from '../../../../dist/poly/domain.js';
 import { KzgWorkspace } from '../../../../dist/systems/plonkish/kzg/workspace.js';
 import { memoryArtifacts, plannerOf, testEngine } from '../../../support/engine.js';
+import { vectorFile } from '../../../support/fixtures.js';
 import { slow, sweptVectors } from '../../../support/slow.js';
 
 const EXTRAS = { precompute: true, lagrange: true };
@@ -20,6 +21,18 @@ t.test('the vectors have the same bytes over Lagrange bases', async (t) => {
     t.ok(await provesVector(name), `${name}, afterwards`);
     t.equal(engine.status().lagrangeStepsLeft, 0, 'they are made once');
   }
+});
+
+t.test("a bad witness is refused after its first cells' commitment has begun, and leaves nothing behind", async (t) => {
+  const { engine, prove, provesVector, leakedBytes } = await testEngine(t, { lagrange: true });
+  await provesVector('full');
+  await engine.provers.kzg.maker.settled();
+  const [circuit, witness] = ['circuit.plka', 'witness.plka'].map((file) => vectorFile('full', file));
+  const withThirdValue = (byte) => Buffer.from(witness).fill(byte, 3 * 32, 4 * 32);
+  await t.rejects(prove(circuit, withThirdValue(1)), { code: 'unsatisfied' });
+  await t.rejects(prove(circuit, withThirdValue(0xff)), /variable 3 is not below the field's modulus/);
+  t.ok(await provesVector('full'));
+  t.equal(await leakedBytes(), 0);
 });
 
 t.test('a proof that comes while they are half made does without them', async (t) => {
