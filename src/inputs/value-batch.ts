@@ -10,6 +10,7 @@ const LEAST_PIECE_BYTES = 16 << 10;
 export class ValueBatch {
   #pieces: Uint8Array[] = [];
   #bytes = 0;
+  #flushed = 0;
 
   constructor(private readonly sink: ValueSink) {}
 
@@ -18,11 +19,13 @@ export class ValueBatch {
     this.#pieces.push(piece);
     this.#bytes += piece.length;
     const mayWait = piece.length >= LEAST_PIECE_BYTES && piece.buffer.byteLength < CHUNK_BYTES;
-    return mayWait && this.#bytes < BATCH_BYTES ? undefined : this.flush();
+    // The limits on memory count only what a sink has, so that is always most of the upload.
+    return mayWait && this.#bytes < Math.min(BATCH_BYTES, this.#flushed / 2) ? undefined : this.flush();
   }
 
   flush(): Promise<void> | undefined {
     const pieces = this.#pieces;
+    this.#flushed += this.#bytes;
     [this.#pieces, this.#bytes] = [[], 0];
     return pieces.length ? this.sink.append(...pieces) : undefined;
   }

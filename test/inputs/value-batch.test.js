@@ -10,12 +10,13 @@ function witnessOf(byteLength) {
 }
 
 t.test("a fast upload's pieces reach the sink in batches, and all by the section's end", async (t) => {
-  const pieces = Array.from({ length: 70 }, () => randomBytes(2 ** 16));
-  const { calls, witness } = witnessOf(70 * 2 ** 16);
+  const pieces = Array.from({ length: 200 }, () => randomBytes(2 ** 16));
+  const { calls, witness } = witnessOf(200 * 2 ** 16);
   for (const piece of pieces) await witness.append(piece);
   t.same(
     calls.map(({ length }) => length / 2 ** 16),
-    [32, 32, 6],
+    [1, 1, 1, 2, 3, 4, 6, 9, 14, 21, 31, 32, 32, 32, 11],
+    'a batch is at most about half of what the sink has counted',
   );
   t.ok(Buffer.concat(calls).equals(Buffer.concat(pieces)));
 });
