@@ -19,8 +19,8 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY tsconfig.json ./
 COPY src src
-COPY scripts/bundle-typebox.js scripts/
-RUN node node_modules/typescript/bin/tsc --noCheck && node scripts/bundle-typebox.js
+COPY scripts/bundle-server.js scripts/
+RUN node node_modules/typescript/bin/tsc --noCheck && node scripts/bundle-server.js
 
 # The full Node.js image has g++.
 FROM ${NODE_IMAGE} AS cpu-library

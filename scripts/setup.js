@@ -36,6 +36,6 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== state) {
   removeStaleOutput();
   tsc();
   tsc('-p', 'bench');
-  await import('./bundle-typebox.js');
+  await import('./bundle-server.js');
   writeFileSync(stamp, state);
 }

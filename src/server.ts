@@ -1,3 +1,3 @@
-import { serve } from './serve.js';
+import { serve } from '#serve';
 
 process.exit(await serve(process.env));

@@ -48,7 +48,7 @@ define(program, 'serve', 'run the HTTP API; PLONKD_* variables hold its other se
   .addOption(shared.srs())
   .addOption(shared.backend())
   .action(async (flags: SettingFlags) => {
-    const { serve } = await import('../serve.js');
+    const { serve } = await import('#serve');
     process.exit(await serve(withFlags(process.env, flags)));
   });
 

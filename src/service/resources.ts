@@ -23,11 +23,8 @@ export interface Opening {
   readonly logTo: (log: Log) => void;
 }
 
-/**
- * Resolves once the engine's code has loaded, and what remains is mostly to wait for the devices. `loadAhead` is
- * called with each module's path, relative to dist/, just before the module is imported.
- */
-export async function startOpening(config: Config, loadAhead?: (path: string) => void): Promise<Opening> {
+/** Resolves once the engine's code has loaded, and what remains is mostly to wait for the devices. */
+export async function startOpening(config: Config): Promise<Opening> {
   let onBroken!: (error: Error) => void;
   const broken = new Promise<Error>((resolve) => (onBroken = resolve));
   let logTo!: (log: Log) => void;
@@ -48,14 +45,12 @@ export async function startOpening(config: Config, loadAhead?: (path: string) =>
 
   /** The imports are here, so that the `api` role never touches native code. */
   async function startEngine(): Promise<Engine> {
-    loadAhead?.('./engine/devices/open.js');
     const { openDevices } = await import('../engine/devices/open.js');
     let devices!: Promise<Device[]>;
     // The driver starts first, and the rest of the engine's code loads meanwhile.
     const { backend } = await new Promise<{ backend: string }>((resolve, reject) =>
       (devices = openDevices(options, resolve)).catch(reject),
     );
-    loadAhead?.('./engine/engine.js');
     const { Engine } = await import('../engine/engine.js');
     await (await import('../systems/provers.js')).loadProvers();
     // A card is slow to open, and a stored circuit's read would otherwise wait for the checksum threads to start.

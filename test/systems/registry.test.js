@@ -12,7 +12,7 @@ const witnessOf = (...values) => JSON.stringify([1, ...values].map(String));
 
 t.test('a system with no rows and no SRS proves over HTTP and as a job', async (t) => {
   const server = await spawnServer(t, {
-    NODE_OPTIONS: `--import=${join(root, 'test/support/toy-system.js')}`,
+    NODE_OPTIONS: `--conditions=unbundled --import=${join(root, 'test/support/toy-system.js')}`,
     PLONKD_QUEUE: 'on',
     PLONKD_DATA_DIR: await dataDirWithQueue(),
   });

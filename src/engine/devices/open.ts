@@ -54,6 +54,8 @@ async function findCards(chosen: readonly number[] | undefined, onLibrary?: OnLi
     throw new Error('no NVIDIA driver (libcuda.so.1) is installed, or this container cannot see it');
   const library = await NativeLibrary.load('cuda');
   onLibrary?.(library);
+  // This starts the driver on the card with no turn of the event loop, which is busy loading the server.
+  describeDevice(library, chosen?.[0] ?? 0).catch(() => {});
   const count = await countDevices(library);
   const missing = chosen?.find((index) => index >= count);
   if (missing !== undefined) throw new Error(`PLONKD_DEVICES names device ${missing}, but the driver shows ${count}`);

@@ -1,4 +1,3 @@
-// The only module that may load TypeBox: scripts/bundle-typebox.js builds it into this one, for a quicker start.
 import { Type, type Static, type TSchema, type TSchemaOptions, type TUnsafe } from 'typebox';
 
 export { Type, type Static };

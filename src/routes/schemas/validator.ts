@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import ajvCompiler from '@fastify/ajv-compiler';
 import type { FastifySchemaValidationError } from 'fastify';
 
 interface Validator {
@@ -12,8 +12,7 @@ interface Schema {
 type Compile = (route: { schema: Schema; httpPart?: string }) => Validator;
 type Build = (sharedSchemas: unknown, options: unknown) => Compile;
 
-const require = createRequire(import.meta.url);
-let build: Build | undefined;
+const build = ajvCompiler() as unknown as Build;
 
 /** Node.js gives the names of headers in lower case, and Fastify allows for that only with its default validator. */
 const lowerCased = ({ properties = {}, required = [], ...rest }: Schema): Schema => ({
@@ -22,12 +21,10 @@ const lowerCased = ({ properties = {}, required = [], ...rest }: Schema): Schema
   properties: Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name.toLowerCase(), schema])),
 });
 
-/** Fastify's own validator, but loaded and compiled at a route's first request, which keeps a cold start short. */
+/** Fastify's own validator, but compiled at a route's first request, which keeps a cold start short. */
 export function buildValidator(sharedSchemas: unknown, options: unknown): Compile {
-  const compile: Compile = ({ schema, httpPart }) => {
-    build ??= (require('@fastify/ajv-compiler') as () => Build)();
-    return build(sharedSchemas, options)({ schema: httpPart === 'headers' ? lowerCased(schema) : schema });
-  };
+  const compile: Compile = ({ schema, httpPart }) =>
+    build(sharedSchemas, options)({ schema: httpPart === 'headers' ? lowerCased(schema) : schema });
   return (route) => {
     let compiled: Validator | undefined;
     const validate: Validator = (data) => {
