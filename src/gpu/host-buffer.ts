@@ -3,7 +3,7 @@ import { native } from './native.js';
 import { PAGE_BYTES, pageSize, type Page, type PagePool } from './page-pool.js';
 
 /** How many pages are pinned ahead of what is appended. */
-const PAGES_AHEAD = 3;
+const PAGES_AHEAD = 6;
 /** A copy of this size would hold the event loop for longer than the trip to the thread pool takes. */
 const THREAD_COPY_BYTES = 2 << 20;
 /** One thread copies more slowly than a file is read and summed. */

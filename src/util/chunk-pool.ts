@@ -25,10 +25,16 @@ export function replaceChunk(old: Uint8Array, memory: ArrayBuffer): Uint8Array {
   return chunk;
 }
 
-/** Returns each of the pool's chunks to the pool when the reader asks for the next, so the reader must keep none. */
-export async function* recycling(source: ByteSource): AsyncGenerator<Uint8Array> {
+/**
+ * Returns each of the pool's chunks to the pool when the reader asks for the next, so the reader must keep none. With
+ * `inUse`, a chunk returns only once the promise that it gives at that moment has resolved.
+ */
+export async function* recycling(source: ByteSource, inUse?: () => Promise<unknown>): AsyncGenerator<Uint8Array> {
   for await (const chunk of source) {
     yield chunk;
-    if (pooled.delete(chunk)) spare.push(new WeakRef(chunk));
+    if (!pooled.delete(chunk)) continue;
+    const giveBack = (): void => void spare.push(new WeakRef(chunk));
+    if (inUse) void inUse().then(giveBack);
+    else giveBack();
   }
 }

@@ -4,7 +4,7 @@ import { mapAhead, spans, type Span } from './ahead.js';
 import { CHUNK_BYTES, takeChunk } from './chunk-pool.js';
 import { blobNotFound, diskError, errorCode } from './disk-errors.js';
 
-const READS_AT_ONCE = 3;
+const READS_AT_ONCE = 6;
 const MAX_BUFFERS = 1024;
 const SYNC_BYTES = 64 << 20;
 

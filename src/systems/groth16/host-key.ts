@@ -1,9 +1,9 @@
 // A proving key in pinned memory.
 import { COEFFICIENT_BYTES, G1_BYTES, G2_BYTES, type ZkeyHeader, type ZkeySection } from '../../formats/circom/zkey.js';
+import { FileCopier } from '../../gpu/file-copier.js';
 import { HostBuffer } from '../../gpu/host-buffer.js';
 import type { PagePool } from '../../gpu/page-pool.js';
 import { countFinite, keepFinite } from '../../msm/finite-points.js';
-import { recycling } from '../../util/chunk-pool.js';
 import type { ByteSource } from '../../util/types.js';
 
 /** The sections of points that a proof sums. */
@@ -61,15 +61,17 @@ export class HostKey {
     await this.sections.c.append(new Uint8Array((inputs + 1) * G1_BYTES));
     const wanted = (Object.keys(sections) as ZkeySection[]).filter((name) => !skipped.includes(name));
     let position = 0;
-    for await (const chunk of recycling(file)) {
+    await using copier = new FileCopier();
+    for await (const chunk of copier.chunksOf(file)) {
       signal?.throwIfAborted();
       for (const name of wanted) {
         const { offset, length } = sections[name];
         const [start, end] = [Math.max(offset - position, 0), Math.min(offset + length - position, chunk.length)];
-        if (start < end) await this.sections[name].append(chunk.subarray(start, end), length);
+        if (start < end) await copier.append(this.sections[name], chunk.subarray(start, end), length);
       }
       position += chunk.length;
     }
+    await copier.finish();
     if (wanted.some((name) => sections[name].offset + sections[name].length > position)) {
       throw new Error(`The .zkey file has only ${position} bytes, and had more when its header was read`);
     }

@@ -3,9 +3,9 @@ import { isScalar } from '../../../bn254/fr.js';
 import { SCALAR_BYTES, TABLE_ROW_BYTES, widthOf } from '../../../formats/plka/layout.js';
 import { readPlka } from '../../../formats/plka/reader.js';
 import type { CircuitHeader } from '../../../formats/types.js';
+import { FileCopier } from '../../../gpu/file-copier.js';
 import { HostBuffer } from '../../../gpu/host-buffer.js';
 import type { PagePool } from '../../../gpu/page-pool.js';
-import { recycling } from '../../../util/chunk-pool.js';
 import { malformed } from '../../../util/errors.js';
 import type { ByteSource } from '../../../util/types.js';
 import type { CircuitWarning } from '../../types.js';
@@ -56,7 +56,8 @@ export class HostCircuit implements CircuitSize {
     const tableId = new Uint8Array(SCALAR_BYTES);
     let [tableIdBytes, sectionBytes] = [0, 0];
     try {
-      for await (const event of readPlka(recycling(source), { expect: ['circuit', 'assembly'] })) {
+      await using copier = new FileCopier();
+      for await (const event of readPlka(copier.chunksOf(source), { expect: ['circuit', 'assembly'] })) {
         signal?.throwIfAborted();
         if (event.type === 'header') {
           circuit = new HostCircuit(id, event.header, pages);
@@ -64,7 +65,7 @@ export class HostCircuit implements CircuitSize {
         } else if (!circuit || event.tag === 'HEAD' || event.tag === 'VALS' || event.tag === 'GIVN') continue;
         else if (event.tag !== 'TABL') {
           if (event.type === 'section') sectionBytes = event.length;
-          else await circuit.sections[event.tag].append(event.bytes, sectionBytes);
+          else await copier.append(circuit.sections[event.tag], event.bytes, sectionBytes);
         } else if (event.type === 'section') {
           tableIdBytes = 0;
           circuit.tableStarts.push(circuit.tableRows + (event.length - SCALAR_BYTES) / TABLE_ROW_BYTES);
@@ -76,6 +77,7 @@ export class HostCircuit implements CircuitSize {
           await circuit.sections.TABL.append(event.bytes.subarray(ofId.length));
         }
       }
+      await copier.finish();
       if (!circuit) throw malformed('The file has no HEAD section.');
       await circuit.#checkConstants();
       return circuit;
