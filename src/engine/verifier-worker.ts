@@ -2,10 +2,9 @@
 import { workerData } from 'node:worker_threads';
 import { setArithmetic } from '../bn254/curve.js';
 import { NativeLibrary, type LibraryFile } from '../gpu/library.js';
-import { verdictOn } from '../systems/any.js';
-import type { VerifyTask } from '../systems/verifier-pool.js';
+import { validityOf } from '../systems/any.js';
 import { serveTasks } from '../util/thread-pool.js';
 import { nativeArithmetic } from './native-arithmetic.js';
 
 setArithmetic(nativeArithmetic(new NativeLibrary(workerData as LibraryFile)));
-serveTasks((task: VerifyTask) => verdictOn(...task));
+serveTasks((task: Parameters<typeof validityOf>) => validityOf(...task));

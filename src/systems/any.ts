@@ -12,7 +12,16 @@ import type { Groth16Key, Groth16Proof } from './groth16/types.js';
 import { verifier as groth16 } from './groth16/verifier.js';
 import type { Proof, VerificationKey } from './plonk/types.js';
 import { verifier as plonk } from './plonk/verifier.js';
-import { judge, NOT_PARSED, type Insecurity, type Verdict, type Verified, type Verifier } from './verdict.js';
+import {
+  faultOf,
+  judge,
+  NOT_PARSED,
+  type Insecurity,
+  type Validity,
+  type Verdict,
+  type Verified,
+  type Verifier,
+} from './verdict.js';
 
 export type { Calldata, ExpectedInputs, FflonkKey, FflonkProof, Groth16Key, Groth16Proof, Verdict, Verified };
 
@@ -72,6 +81,12 @@ export function attached(proof: AnyProof): AnyProof {
 /** The binary form, which for a Groth16 key is its JSON. */
 export const encodeKey = (key: AnyKey): Buffer => verifierOf(key).encodeKey(key);
 export const encodeProof = (proof: AnyProof): Buffer => verifierOf(proof).encodeProof(attached(proof));
+
+/** For a proof that was just made. A verdict would also search for the key's trapdoor, which takes longer. */
+export function validityOf(key: AnyKey, proof: AnyProof): Validity {
+  const reason = faultOf(verifierOf(key), key, proof);
+  return reason === undefined ? { valid: true } : { valid: false, reason };
+}
 
 export const isInsecure = (key: AnyKey): boolean => verifierOf(key).isInsecure(key);
 

@@ -11,6 +11,8 @@ export interface Verified {
 
 export type Verdict = Verified | { readonly valid: false; readonly reason: string };
 
+export type Validity = Pick<Verified, 'valid'> | Exclude<Verdict, Verified>;
+
 export const NOT_PARSED =
   'The key or the proof lacks a field: pass their bytes, or the results of parseKey and parseProof.';
 
@@ -59,12 +61,13 @@ export function judge<Key, Proof extends { readonly inputs: readonly bigint[] }>
   proof: Proof,
   expected?: readonly bigint[],
 ): Verdict {
-  const reason =
-    formFault(checks, key, proof) ??
-    checks.equationFault(key, proof) ??
-    (expected && unexpectedInputs(proof.inputs, expected));
+  const reason = faultOf(checks, key, proof) ?? (expected && unexpectedInputs(proof.inputs, expected));
   if (reason !== undefined) return { valid: false, reason };
   return { valid: true, inputs: proof.inputs.map(String), insecure: checks.isInsecure(key) };
+}
+
+export function faultOf<Key, Proof>(checks: Verifier<Key, Proof>, key: Key, proof: Proof): Fault {
+  return formFault(checks, key, proof) ?? checks.equationFault(key, proof);
 }
 
 function formFault<Key, Proof>(checks: Verifier<Key, Proof>, key: Key, proof: Proof): Fault {

@@ -14,16 +14,16 @@ function sizeMs(part: VerifyTask[number]): number {
 }
 
 /** Verifies on worker threads, since a pairing would hold the event loop for tens of milliseconds. */
-export class VerifierPool {
-  readonly #threads: ThreadPool<VerifyTask, Verdict>;
+export class VerifierPool<Result = Verdict> {
+  readonly #threads: ThreadPool<VerifyTask, Result>;
 
   constructor(module = new URL('verifier-worker.js', import.meta.url), workerData?: unknown) {
     this.#threads = new ThreadPool(module, { workerData });
   }
 
-  /** `verdictOn` in the owner's turn. A call outlives one crash, and a second is taken to be the call's own doing. */
-  verify(owner: TaskOwner, ...task: VerifyTask): Promise<Verdict> {
-    const attempt = (mayRetry: boolean): Promise<Verdict> =>
+  /** Runs in the owner's turn. A call outlives one crash, and a second is taken to be the call's own doing. */
+  verify(owner: TaskOwner, ...task: VerifyTask): Promise<Result> {
+    const attempt = (mayRetry: boolean): Promise<Result> =>
       this.#threads.run(task, owner.signal).catch((cause: unknown) => {
         if (!(cause instanceof ThreadCrash)) throw cause;
         if (mayRetry) return attempt(false);
