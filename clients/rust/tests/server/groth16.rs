@@ -10,7 +10,7 @@ use crate::default_client;
 #[test]
 #[ignore = "needs a server"]
 fn gives_snarkjs_files() {
-    let case = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../test/fixtures/groth16/small");
+    let case = Path::new("../../test/fixtures/groth16/small");
     let read = |name: &str| fs::read(case.join(name)).unwrap();
     let client = default_client("");
     let id = client.register(&Plka::open(case.join("circuit.zkey")).unwrap()).unwrap();
