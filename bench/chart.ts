@@ -29,7 +29,7 @@ const text = (x: number, top: number, words: string, style = ''): string =>
   `<text x="${x}" y="${top + BAR_HEIGHT - 3}" class="${style}">${escaped(words)}</text>`;
 
 /** The bars of one comparison share a scale, on which the slowest prover fills the width. */
-function draw({ title, card, peers }: Comparison, ours: number, top: number): string[] {
+function draw({ title, card, peersCard, peers }: Comparison, ours: number, top: number): string[] {
   const times = Object.entries({ plonkd: ours, ...peers });
   const slowest = Math.max(...times.map(([, ms]) => ms));
   const bars = times.flatMap(([name, ms], i) => {
@@ -41,7 +41,9 @@ function draw({ title, card, peers }: Comparison, ours: number, top: number): st
       text(BARS_START + width + 6, y, milliseconds(ms), weight),
     ];
   });
-  return [text(MARGIN, top, title, 'strong'), text(MARGIN, top + LINE, `on an ${card}`), ...bars];
+  const cards = peersCard ? [`on an ${card},`, `the peers on an ${peersCard}`] : [`on an ${card}`];
+  const notes = cards.map((words, i) => text(MARGIN, top + (i + 1) * LINE, words));
+  return [text(MARGIN, top, title, 'strong'), ...notes, ...bars];
 }
 
 function chart(results: readonly Result[]): string {

@@ -4,8 +4,9 @@ export interface Comparison {
   readonly title: string;
   /** The workload's name in a results file. */
   readonly workload: string;
-  /** What every prover of the comparison ran on. */
+  /** What plonkd ran on, and the peers too unless `peersCard` is set. */
   readonly card: string;
+  readonly peersCard?: string;
   /** Milliseconds by prover. */
   readonly peers: Readonly<Record<string, number>>;
 }
@@ -17,13 +18,15 @@ export const COMPARISONS: readonly Comparison[] = [
   {
     title: 'Groth16, 2²⁰ rows',
     workload: 'groth16-2^20',
-    card: 'H200',
+    card: 'H100',
+    peersCard: 'H200',
     peers: { 'RISC Zero': 82, 'icicle-snark': 232 },
   },
   {
     title: 'Groth16, 2²⁴ rows',
     workload: 'groth16-2^24',
-    card: 'H200',
+    card: 'H100',
+    peersCard: 'H200',
     peers: { 'RISC Zero': 609, 'icicle-snark': 3166 },
   },
 ];

@@ -50,12 +50,6 @@ export async function benchProofs(workload: Workload, options: ProofOptions): Pr
   // The embedded queue starts in the background, and is no part of a synchronous proof.
   await server.get('/v1/jobs').catch(() => {});
 
-  const slowestProbe = watchPeak(async () => {
-    const started = performance.now();
-    await server.get('/healthz');
-    return performance.now() - started;
-  }, 10);
-  const peakHeap = watchPeak(() => server.metric('nodejs_heap_size_used_bytes'), 500);
   const printMedians = async (label: string, request: ProofRequest): Promise<Answer['timings']> => {
     const all: Answer['timings'][] = [];
     for (let turn = 1; turn <= runs; turn++) all.push(await registered.prove(turn, request));
@@ -74,6 +68,13 @@ export async function benchProofs(workload: Workload, options: ProofOptions): Pr
   const medians = await printMedians('median', { partial });
   if (save) await registered.save(save);
   if (plain) await printMedians('plain, median', { partial, zk: false });
+  // The probes begin only now, since they take time from the event loops that the medians measure.
+  const slowestProbe = watchPeak(async () => {
+    const started = performance.now();
+    await server.get('/healthz');
+    return performance.now() - started;
+  }, 10);
+  const peakHeap = watchPeak(() => server.metric('nodejs_heap_size_used_bytes'), 500);
   for (const turn of workload.witnesses.keys()) await registered.prove(turn, { partial, zk: false });
   if (clients) await printPace('proof', clients, { partial });
   if (jobs) {
