@@ -51,7 +51,7 @@ for (const [backend, options] of Object.entries({ cpu: {}, cuda: needsGpu })) {
 
     // A damaged file may declare any length, and end while pages are being pinned.
     await host.append(piece, 2 ** 40);
-    t.equal(host.pages.length, 7);
+    t.equal(host.pages.length, 4 + 6);
     host.free();
     t.equal(context.pages.takenBytes, 0);
   });
