@@ -71,15 +71,22 @@ export class Ignition {
     const start = await this.kept.count();
     const report = (end: number): void =>
       options.onDownload?.(Math.max(0, end - start * Bytes.point), (count - start) * Bytes.point);
+    // Otherwise each waiting request would go through all the tries in its turn.
+    const shareFailure = (): void => {
+      if (this.#lastFailure && this.#lastFailure !== earlierFailure) throw this.#lastFailure;
+    };
     const isLacking = async (): Promise<boolean> => {
       const have = (this.#knownCount = await this.kept.count());
       if (have >= count) return false;
-      // Otherwise each waiting request would go through all the tries in its turn.
-      if (this.#lastFailure && this.#lastFailure !== earlierFailure) throw this.#lastFailure;
+      shareFailure();
       report(have * Bytes.point);
       return true;
     };
-    await this.#locked(isLacking, options, () => this.#download(count, report, options));
+    await this.#locked(isLacking, options, async () => {
+      // The lock's holder may have failed since `isLacking`.
+      shareFailure();
+      await this.#download(count, report, options);
+    });
   }
 
   /** Checks the first `count` points that are kept, and drops them from the first false batch on. */
