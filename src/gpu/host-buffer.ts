@@ -100,9 +100,10 @@ export class HostBuffer implements Disposable {
 
   /** Pins every page now, on several threads. A download would pin them one by one, and hold up its context's queue. */
   async pin(): Promise<void> {
-    const pages = this.#pages.values();
+    let next = 0;
     const pinRest = async (): Promise<void> => {
-      for (const page of pages) await page.open('write');
+      // `free` ends this loop, since the pool may then destroy the pages.
+      while (next < this.#pages.length) await this.#pages[next++].open('write');
     };
     for (const outcome of await Promise.allSettled(Array.from({ length: PINNING_THREADS }, pinRest))) {
       if (outcome.status === 'rejected') throw outcome.reason;

@@ -41,6 +41,17 @@ for (const [backend, options] of Object.entries({ cpu: {}, cuda: needsGpu })) {
     t.equal(context.pages.takenBytes, 0);
   });
 
+  t.test(`a host buffer on ${backend} that is freed pins no more of its pages`, options, async (t) => {
+    const { context } = await open(t, backend, 2 ** 18);
+    const host = new HostBuffer(context.pages, 8 * PAGE_BYTES);
+    const opened = host.pages.map((page) => t.capture(page, 'open', page.open.bind(page)));
+    const pinning = host.pin();
+    host.free();
+    await pinning;
+    const counts = opened.map((calls) => calls().length);
+    t.same(counts, [1, 1, 1, 0, 0, 0, 0, 0], 'the pool may have destroyed the others');
+  });
+
   t.test(`a host buffer on ${backend} that knows its length pins a few pages ahead`, options, async (t) => {
     const { context, kit } = await open(t, backend, 2 ** 18);
     const piece = Buffer.alloc(PAGE_BYTES - 7, kit.bytes(4099));
