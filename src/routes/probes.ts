@@ -44,8 +44,6 @@ export const probeRoutes: FastifyPluginAsyncTypebox = async (app) => {
         security: [],
         response: { 200: { description: 'The process answers.', content: json(Health) } },
       },
-      // A platform waits for this answer at a cold start, and the usual serializer is slow to load.
-      serializerCompiler: () => JSON.stringify,
     },
     async () => ({ status: 'ok' as const }),
   );
