@@ -43,11 +43,12 @@ function tenantQueuesIn(client: Redis): TenantQueues {
     const replies =
       (await change.zrangebylex(TENANT_QUEUES_KEY, `[${tenant}/`, `(${tenant}0`, 'LIMIT', 0, 2).exec()) ?? [];
     for (const [error] of replies) if (error) throw error;
-    return replies[1][1] as string[];
+    return replies.at(-1)![1] as string[];
   };
   return {
     add: (tenant, member) => firstTwo(client.multi().zadd(TENANT_QUEUES_KEY, 0, member), tenant),
     remove: (tenant, member) => firstTwo(client.multi().zrem(TENANT_QUEUES_KEY, member), tenant),
+    first: async (tenant) => (await firstTwo(client.multi(), tenant))[0],
     all: () => client.zrangebylex(TENANT_QUEUES_KEY, '-', '+'),
   };
 }

@@ -25,7 +25,7 @@ function partsOf(member: string): { tenant: string; priority: number; id: string
  * in BullMQ: one that a crash leaves unpromoted runs late, but runs.
  */
 export class RoundRobin {
-  /** By tenant. Side by side, one job's promotion could land after the demotion that a more urgent job gave it. */
+  /** By tenant, so that a burst of jobs promotes and demotes each at most once. */
   readonly #joining = new KeyedMutex();
 
   constructor(
@@ -40,12 +40,12 @@ export class RoundRobin {
   async #join(entry: Entry): Promise<void> {
     const member = memberOf(entry);
     const [first, second] = await this.tenantQueues.add(entry.data.tenant, member);
-    if (first !== member) return this.#setPriority(entry, waitingPriority(partsOf(member).priority));
-    // Demote first: once `first` is promoted, a worker may start it and promote `second`, which must then stand.
-    if (second) {
-      const { id, priority } = partsOf(second);
-      await this.#setPriority(await this.queue.getJob(id), waitingPriority(priority));
+    if (first !== member) {
+      if (entry.priority !== waitingPriority(partsOf(member).priority)) await this.#place(member, false);
+      return;
     }
+    // Demote first, or a worker could start `second` ahead of the job that has overtaken it.
+    if (second) await this.#place(second, false);
     await this.#promote(first);
   }
 
@@ -58,13 +58,13 @@ export class RoundRobin {
   async reconcile(): Promise<void> {
     const members = await this.tenantQueues.all();
     const unlisted = new Set(await this.queue.getRanges(['prioritized'], 0, -1));
-    const firsts = new Map<string, string>();
+    const tenants = new Set<string>();
     for (const member of members) {
       const { tenant, id } = partsOf(member);
+      tenants.add(tenant);
       if (!unlisted.delete(id)) await this.tenantQueues.remove(tenant, member);
-      else if (!firsts.has(tenant)) firsts.set(tenant, member);
     }
-    for (const first of firsts.values()) await this.#promote(first);
+    for (const tenant of tenants) await this.#promote(await this.tenantQueues.first(tenant));
     for (const id of [...unlisted].sort().reverse()) {
       const entry = await this.queue.getJob(id);
       if (entry) await this.join(entry);
@@ -73,20 +73,25 @@ export class RoundRobin {
 
   /** Promotes a tenant's first job, passing over any that no longer wait. */
   async #promote(first: string | undefined): Promise<void> {
-    while (first !== undefined) {
-      const { tenant, id } = partsOf(first);
-      const [state, entry] = await Promise.all([this.queue.getJobState(id), this.queue.getJob(id)]);
-      if (entry && state === 'prioritized') return this.#setPriority(entry, FRONT);
-      [first] = await this.tenantQueues.remove(tenant, first);
+    while (first !== undefined && !(await this.#place(first, true))) {
+      [first] = await this.tenantQueues.remove(partsOf(first).tenant, first);
     }
   }
 
-  /** BullMQ sends a changed entry to the back of its priority, so an entry that has the priority is left alone. */
-  async #setPriority(entry: Entry | undefined, priority: number): Promise<void> {
-    if (!entry || entry.priority === priority) return;
+  /** Gives a job the priority of its place in its tenant's queue. False if it no longer waits. */
+  async #place(member: string, isFirst: boolean): Promise<boolean> {
+    const { tenant, priority: own, id } = partsOf(member);
+    const [state, entry] = await Promise.all([this.queue.getJobState(id), this.queue.getJob(id)]);
+    if (!entry || state !== 'prioritized') return false;
+    const priority = isFirst ? FRONT : waitingPriority(own);
+    // BullMQ sends a changed entry to the back of its priority, so an entry that has the priority is left alone.
+    if (entry.priority === priority) return true;
     await entry.changePriority({ priority }).catch(async (error: unknown) => {
       // The job may have just been withdrawn, and then `leave` promotes its tenant's next.
-      if (await this.queue.getJob(entry.id!)) throw error;
+      if (await this.queue.getJob(id)) throw error;
     });
+    // Another process may have moved the job meanwhile, and this change may have landed after that one's.
+    const hasMoved = ((await this.tenantQueues.first(tenant)) === member) !== isFirst;
+    return hasMoved ? this.#place(member, !isFirst) : true;
   }
 }

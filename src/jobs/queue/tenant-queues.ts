@@ -5,6 +5,7 @@
 export interface TenantQueues {
   add(tenant: string, member: string): Promise<string[]>;
   remove(tenant: string, member: string): Promise<string[]>;
+  first(tenant: string): Promise<string | undefined>;
   /** In order within each tenant's queue. */
   all(): Promise<string[]>;
 }
@@ -38,6 +39,10 @@ export class MemoryTenantQueues implements TenantQueues {
     if (queue[index] === member) queue.splice(index, 1);
     if (queue.length === 0) this.#queues.delete(tenant);
     return queue.slice(0, 2);
+  }
+
+  async first(tenant: string): Promise<string | undefined> {
+    return this.#queues.get(tenant)?.[0];
   }
 
   async all(): Promise<string[]> {
