@@ -88,7 +88,7 @@ export function isProblem(t, answer, status, code, more = {}) {
   if (status === 429 || status === 503) t.match(headers['retry-after'], /^[1-9]\d*$/);
 }
 
-/** Temporary uploads: the files of `tmp/` that are numbered. */
+/** Temporary uploads: the numbered files of `tmp/`. The store's drafts, which come and go at any time, have a suffix. */
 export const tempFiles = ({ dataDir }) => filesUnder(join(dataDir, 'tmp')).filter((path) => /\/\d+$/.test(path));
 
 /** A request on a socket of its own, whose body the test writes. `answer` is the first that is not a 100. */

@@ -34,7 +34,7 @@ export class DiskStore implements BlobStore {
 
   async put(key: string, source: ByteSource | Uint8Array): Promise<number> {
     assertKey(key);
-    const temporary = this.tempPath();
+    const temporary = this.#draftPath();
     try {
       await writeChunks(temporary, source, { durable: true });
     } catch (error) {
@@ -46,7 +46,7 @@ export class DiskStore implements BlobStore {
 
   async create(key: string, bytes: Uint8Array): Promise<boolean> {
     const target = this.#path(key);
-    const temporary = this.tempPath();
+    const temporary = this.#draftPath();
     try {
       await writeChunks(temporary, bytes);
       await sealFile(temporary);
@@ -120,6 +120,11 @@ export class DiskStore implements BlobStore {
 
   close(): Promise<void> {
     return this.scratch.close();
+  }
+
+  /** For a blob that is being written. The suffix tells it from a request's files, which share the directory. */
+  #draftPath(): string {
+    return `${this.tempPath()}.draft`;
   }
 
   #path(key: string): string {
