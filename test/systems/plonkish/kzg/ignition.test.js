@@ -225,6 +225,21 @@ await t.test('a mirror that keeps failing is given up', async (t) => {
   await Promise.all(cases.map(attempt));
 });
 
+await t.test('a failure is shared with a caller that gets the lock just after it', async (t) => {
+  const mirror = await mirrorOf(t, { send: (response) => response.writeHead(404).end() });
+  const source = ceremony(mirror);
+  const tryLock = source.kept.tryLock.bind(source.kept);
+  let triesOfFirst;
+  source.kept.tryLock = async () => {
+    source.kept.tryLock = tryLock;
+    await t.rejects(source.fetch(300), unavailable(/404/));
+    triesOfFirst = mirror.ranges.length;
+    return tryLock();
+  };
+  await t.rejects(source.fetch(300), unavailable(/404/));
+  t.equal(mirror.ranges.length, triesOfFirst);
+});
+
 await t.test('mirrors are tried in turn, and their secrets are not shown', async (t) => {
   const send = (response, body, number) => (number === 1 ? response.writeHead(500).end() : response.end(body));
   const mirrors = [{ points: swapped(points, 3) }, { points: prefix(100) }, { send }];
