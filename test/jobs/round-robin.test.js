@@ -9,7 +9,7 @@ const JOBS = 6;
 
 function clusterOf(random) {
   const pause = async (most) => {
-    for (let ticks = random.below(most); ticks > 0; ticks--) await undefined;
+    for (let ticks = random.below(most); ticks > 0; ticks--) await Promise.resolve();
   };
   /** Each call is atomic, and takes a while each way. Now and then its process is held up for long. */
   const remote =

@@ -25,7 +25,7 @@ function partsOf(member: string): { tenant: string; priority: number; id: string
  * in BullMQ: one that a crash leaves unpromoted runs late, but runs.
  */
 export class RoundRobin {
-  /** By tenant, so that a burst of jobs promotes and demotes each at most once. */
+  /** By tenant, so that the jobs which one process adds never race each other for the front. */
   readonly #joining = new KeyedMutex();
 
   constructor(
