@@ -46,8 +46,8 @@ int plonkd_program_derive(plonkd_program* program, uint64_t known, const uint32_
  * `limits` are those of ops/witness/tracer/limits.hpp. PLONKD_INVALID says why the module does not trace. */
 int plonkd_program_trace(plonkd_program* program, const uint8_t* module, uint64_t bytes, const uint32_t* calls,
                          uint64_t call_count, const uint64_t* limits, const uint8_t* cancelled, char* text);
-/* BLOCKS. From a program's bytes, which need not be sound. */
-int plonkd_program_append(plonkd_program* program, const uint8_t* bytes, uint64_t count, char* text);
+/* BLOCKS. From a program's bytes, which need not be sound. `expected` is how many there likely are in all. */
+int plonkd_program_append(plonkd_program* program, const uint8_t* bytes, uint64_t count, uint64_t expected, char* text);
 /* BLOCKS. */
 int plonkd_program_open(plonkd_program* program, char* text);
 

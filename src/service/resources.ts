@@ -3,10 +3,10 @@ import { assertSrsAllowed, type Config } from '../config.js';
 import type { Device } from '../engine/devices/device.js';
 import type { Engine } from '../engine/engine.js';
 import type { EngineOptions } from '../engine/types.js';
-import { startSumThreads } from '../storage/checksum.js';
 import { openStore } from '../storage/index.js';
 import type { BlobStore } from '../storage/types.js';
 import { artifactsUnder } from './circuits/artifacts.js';
+import { startSumThreads } from '../util/crc32.js';
 import type { Log } from '../util/types.js';
 
 export interface Resources {

@@ -3,15 +3,13 @@ import { hash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { mapAhead, spans, type Span } from '../util/ahead.js';
+import { combine, sumThreads, THREAD_BYTES, withChecksums } from '../util/crc32.js';
 import { PlonkdError } from '../util/errors.js';
 import { failOnDisk } from '../util/files.js';
 import type { ByteSource } from '../util/types.js';
-import { combine, sumThreads, sumChunk, THREAD_BYTES } from './crc32.js';
 
 const CODE = 'stored-damaged';
-/** A reader takes a chunk in a fraction of the time that summing the chunk takes. */
-const CHUNKS_AT_ONCE = 6;
-/** Fewer, so that a file or two leave threads for a reader. */
+/** Few, so that a file or two leave threads for a reader. */
 const SPANS_AT_ONCE = 3;
 /** Short, so that a reader's chunks do not wait long behind a span. */
 const SPAN_BYTES = 16 << 20;
@@ -24,11 +22,6 @@ export function damaged(what: string, advice: string): PlonkdError {
 }
 
 export const isDamaged = (error: unknown): error is PlonkdError => error instanceof PlonkdError && error.code === CODE;
-
-/** Starts as many threads as one reader uses. The threads end by themselves if no reader comes. */
-export async function startSumThreads(): Promise<void> {
-  await Promise.all(Array.from({ length: CHUNKS_AT_ONCE }, () => sumChunk(new Uint8Array(THREAD_BYTES))));
-}
 
 export async function checksumOfFile(path: string): Promise<number> {
   const { size } = await stat(path).catch(failOnDisk);
@@ -62,18 +55,17 @@ export async function* verified(
   expected: { readonly size: number; readonly checksum?: number },
   onDamage: () => Error,
 ): AsyncGenerator<Uint8Array> {
-  const sum = expected.checksum === undefined ? async (chunk: Uint8Array) => ({ chunk, checksum: 0 }) : sumChunk;
   let size = 0;
   let checksum = 0;
   let last: Uint8Array | undefined;
-  for await (const summed of mapAhead(source, CHUNKS_AT_ONCE, sum)) {
+  for await (const summed of withChecksums(source)) {
     size += summed.chunk.length;
-    checksum = combine(checksum, summed.checksum, summed.chunk.length);
+    checksum = summed.checksum;
     if (size > expected.size) throw onDamage();
     if (size < expected.size) yield summed.chunk;
     else last ??= summed.chunk;
   }
-  if (size !== expected.size || checksum !== (expected.checksum ?? 0)) throw onDamage();
+  if (size !== expected.size || checksum !== (expected.checksum ?? checksum)) throw onDamage();
   if (last) yield last;
 }
 

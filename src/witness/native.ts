@@ -10,7 +10,7 @@ export const native = {
   plan: longRunning('program_plan', ['handle', ...SIZES, 'pointer', ...ARRAY, 'pointer', 'pointer']),
   derive: longRunning('program_derive', ['handle', 'u64', ...ARRAY, ...ARRAY, ...ARRAY]),
   trace: longRunning('program_trace', ['handle', ...ARRAY, ...ARRAY, 'pointer']),
-  append: checked('program_append', ['handle', ...ARRAY]),
+  append: checked('program_append', ['handle', ...ARRAY, 'u64']),
   open: checked('program_open', ['handle']),
   describe: immediate('program_describe', ['handle', 'pointer']),
   describeTrace: immediate('program_describe_trace', ['handle', 'pointer']),

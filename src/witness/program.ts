@@ -1,5 +1,6 @@
 import type { HostBuffer } from '../gpu/host-buffer.js';
 import type { Handle, NativeLibrary } from '../gpu/library.js';
+import type { ByteSource } from '../util/types.js';
 import { native } from './native.js';
 
 /** A native program, which computes variables from others. Freeing a program waits for its last use to end. */
@@ -39,6 +40,19 @@ export class NativeProgram {
       await native.destroy(library, handle);
       throw error;
     }
+  }
+
+  /** From what `chunks` gave. Nothing is looked at before the payload has ended. */
+  static read(
+    library: NativeLibrary,
+    payload: ByteSource,
+    expectedBytes: number,
+    onDamage: (error: unknown) => never,
+  ): Promise<NativeProgram> {
+    return NativeProgram.make(library, async (handle) => {
+      for await (const bytes of payload) await native.append(library, handle, bytes, bytes.length, expectedBytes);
+      await native.open(library, handle).catch(onDamage);
+    });
   }
 
   async use<T>(work: (handle: Handle) => Promise<T>): Promise<T> {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import t from 'tap';
 import { checksumOfFile, sealJson, unsealJson, verified } from '../../dist/storage/checksum.js';
-import { combine } from '../../dist/storage/crc32.js';
+import { combine } from '../../dist/util/crc32.js';
 import { readChunks, writeChunks } from '../../dist/util/files.js';
 import { temporaryDirectory } from '../support/services.js';
 

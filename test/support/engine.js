@@ -55,7 +55,7 @@ export function memoryArtifacts() {
   return {
     files,
     writes: 0,
-    read: async (name) => files.get(name) && Readable.from([files.get(name)]),
+    read: async (name) => files.get(name) && Readable.from([Buffer.from(files.get(name))]),
     async write(name, bytes) {
       files.set(name, await buffer(bytes));
       this.writes++;

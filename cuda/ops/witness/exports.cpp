@@ -113,7 +113,9 @@ int plonkd_program_trace(plonkd_program* program, const uint8_t* module, uint64_
   return attempt(trace).report(text);
 }
 
-int plonkd_program_append(plonkd_program* program, const uint8_t* bytes, uint64_t count, char* text) {
+int plonkd_program_append(plonkd_program* program, const uint8_t* bytes, uint64_t count, uint64_t expected, char* text) {
+  // A damaged length may be too large to reserve, and is reported once the bytes have ended.
+  attempt([&] { program->bytes.reserve(expected); });
   return attempt([&] { program->bytes.insert(program->bytes.end(), bytes, bytes + count); }).report(text);
 }
 

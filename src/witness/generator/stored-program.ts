@@ -1,5 +1,5 @@
 // What tracing a module led to, among its circuit's artifacts: a small verdict, and the program if there is one.
-import { buffer } from 'node:stream/consumers';
+import { json } from 'node:stream/consumers';
 import { loadArtifact, saveArtifact, type ArtifactId, type ArtifactStore } from '../../formats/artifact.js';
 import type { NativeLibrary } from '../../gpu/library.js';
 import { PROGRAM_VERSION, WitnessProgram } from '../tracer/program.js';
@@ -26,7 +26,7 @@ export class StoredProgram {
     return loadArtifact(
       this.store,
       this.#idOf('witness-verdict'),
-      async (payload) => JSON.parse(String(await buffer(payload))) as TraceVerdict,
+      (payload) => json(payload) as Promise<TraceVerdict>,
     ).catch(() => undefined);
   }
 
@@ -42,7 +42,7 @@ export class StoredProgram {
 
   readProgram(library: NativeLibrary, calls: readonly number[]): Promise<WitnessProgram | undefined> {
     const id = this.#idOf('witness-program', calls);
-    return loadArtifact(this.store, id, (payload) => WitnessProgram.read(library, payload));
+    return loadArtifact(this.store, id, (payload, length) => WitnessProgram.read(library, payload, length));
   }
 
   writeProgram(program: WitnessProgram): Promise<void> {

@@ -65,12 +65,9 @@ export class SolverPlan {
   }
 
   /** From what `chunks` gave. Nothing is looked at before the payload has ended. */
-  static async read(circuit: Gates, payload: ByteSource): Promise<SolverPlan> {
+  static async read(circuit: Gates, payload: ByteSource, expectedBytes = 0): Promise<SolverPlan> {
     const { library } = circuit.sections.COEF.pool;
-    const program = await NativeProgram.make(library, async (handle) => {
-      for await (const bytes of payload) await native.append(library, handle, bytes, bytes.length);
-      await native.open(library, handle).catch(rethrowAsDamage);
-    });
+    const program = await NativeProgram.read(library, payload, expectedBytes, rethrowAsDamage);
     if (program.variables !== circuit.variables) {
       program.free();
       throw damaged();

@@ -78,11 +78,8 @@ export class WitnessProgram {
   }
 
   /** From what `chunks` gave. Nothing is looked at before the payload has ended. */
-  static async read(library: NativeLibrary, payload: ByteSource): Promise<WitnessProgram> {
-    const stored = await NativeProgram.make(library, async (handle) => {
-      for await (const bytes of payload) await native.append(library, handle, bytes, bytes.length);
-      await native.open(library, handle).catch(rethrowAsDamage);
-    });
+  static async read(library: NativeLibrary, payload: ByteSource, expectedBytes = 0): Promise<WitnessProgram> {
+    const stored = await NativeProgram.read(library, payload, expectedBytes, rethrowAsDamage);
     const program = new WitnessProgram(stored);
     if (program.wires) return program;
     program.free();

@@ -2,11 +2,15 @@
 import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import type { Piscina } from 'piscina';
-import { replaceChunk } from '../util/chunk-pool.js';
+import { mapAhead } from './ahead.js';
+import { replaceChunk } from './chunk-pool.js';
+import type { ByteSource } from './types.js';
 
 /** Below this, the trip to a thread costs more than the sum. */
 export const THREAD_BYTES = 1 << 20;
 const THREADS = 8;
+/** A reader takes a chunk in a fraction of the time that summing the chunk takes. */
+const CHUNKS_AT_ONCE = 6;
 const IDLE_MS = 60_000;
 /** Polynomials are reflected, so the highest bit is 1 and the next is x. */
 const POLYNOMIAL = 0xedb88320;
@@ -45,7 +49,7 @@ export function sumThreads(): Promise<Piscina> {
 }
 
 /** A large chunk that has its memory to itself is moved to a thread and back. Only the one returned can be used. */
-export async function sumChunk(chunk: Uint8Array): Promise<Summed> {
+async function sumChunk(chunk: Uint8Array): Promise<Summed> {
   const { buffer, length } = chunk;
   if (length < THREAD_BYTES || length !== buffer.byteLength) return { chunk, checksum: crc32(chunk) };
   // The reader first starts on the chunk that it has, so that sending this one does not hold it up.
@@ -53,4 +57,18 @@ export async function sumChunk(chunk: Uint8Array): Promise<Summed> {
   const options = { name: 'sumBuffer', transferList: [buffer as ArrayBuffer] };
   const summed = (await (await sumThreads()).run(buffer, options)) as { buffer: ArrayBuffer; checksum: number };
   return { chunk: replaceChunk(chunk, summed.buffer), checksum: summed.checksum };
+}
+
+/** Each chunk, with the checksum of all the bytes up to its end. The source's chunks are taken over. */
+export async function* withChecksums(source: ByteSource): AsyncGenerator<Summed> {
+  let checksum = 0;
+  for await (const { chunk, checksum: ofChunk } of mapAhead(source, CHUNKS_AT_ONCE, sumChunk)) {
+    checksum = combine(checksum, ofChunk, chunk.length);
+    yield { chunk, checksum };
+  }
+}
+
+/** Starts as many threads as one reader uses. The threads end by themselves if no reader comes. */
+export async function startSumThreads(): Promise<void> {
+  await Promise.all(Array.from({ length: CHUNKS_AT_ONCE }, () => sumChunk(new Uint8Array(THREAD_BYTES))));
 }

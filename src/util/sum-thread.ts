@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { move, transferableSymbol, valueSymbol } from 'piscina';
-import type { Span } from '../util/ahead.js';
+import type { Span } from './ahead.js';
 
 /** Small enough to stay in the core's cache between the read and the sum. */
 const piece = Buffer.allocUnsafeSlow(256 << 10);
