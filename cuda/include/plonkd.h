@@ -84,9 +84,9 @@ plonkd_page* plonkd_page_create(uint64_t device, uint64_t bytes);
 int plonkd_page_commit(plonkd_page* page, uint64_t* address, char* text);
 /* BLOCKS. No copy may be pending. */
 void plonkd_page_destroy(plonkd_page* page);
-/* BLOCKS. For a thread other than the event loop's: copies `bytes` of the joined sources, from `start` on. A source is
- * an address and a length. */
-void plonkd_host_copy(uint8_t* target, uint64_t bytes, const uint64_t* sources, uint64_t start);
+/* BLOCKS. For a thread other than the event loop's: copies `bytes` of the joined sources, from `start` on, into a
+ * committed page. A source is an address and a length. */
+void plonkd_page_write(plonkd_page* page, uint64_t offset, uint64_t bytes, const uint64_t* sources, uint64_t start);
 void plonkd_upload(plonkd_context* context, plonkd_span target, plonkd_page* page, uint64_t offset);
 void plonkd_download(plonkd_context* context, plonkd_span source, plonkd_page* page, uint64_t offset);
 

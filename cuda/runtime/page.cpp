@@ -39,8 +39,8 @@ int plonkd_page_commit(plonkd_page* page, uint64_t* address, char* text) {
 
 void plonkd_page_destroy(plonkd_page* page) { delete page; }
 
-void plonkd_host_copy(uint8_t* target, uint64_t bytes, const uint64_t* sources, uint64_t start) {
-  for (; bytes; sources += 2) {
+void plonkd_page_write(plonkd_page* page, uint64_t offset, uint64_t bytes, const uint64_t* sources, uint64_t start) {
+  for (u8* target = page->commit() + offset; bytes; sources += 2) {
     const u64 skipped = lesser(start, sources[1]), count = lesser(bytes, sources[1] - skipped);
     if (count) memcpy(target, reinterpret_cast<const u8*>(sources[0]) + skipped, count);
     start -= skipped, target += count, bytes -= count;

@@ -5,9 +5,9 @@ import { PAGE_BYTES, pageSize, type Page, type PagePool } from './page-pool.js';
 /** How many pages are pinned ahead of what is appended. */
 const PAGES_AHEAD = 6;
 /** A copy of this size would hold the event loop for longer than the trip to the thread pool takes. */
-const THREAD_COPY_BYTES = 2 << 20;
-/** One thread copies more slowly than a file is read and summed. */
-const COPYING_THREADS = 3;
+const THREAD_COPY_BYTES = 256 << 10;
+/** A larger copy is shared among threads, since one copies more slowly than a file is read and summed. */
+const MOST_BYTES_PER_THREAD = 2 << 20;
 
 /** Pinning is mostly page faults, which threads take side by side. One of libuv's four is left for files. */
 const PINNING_THREADS = 3;
@@ -103,7 +103,7 @@ export class HostBuffer implements Disposable {
     let next = 0;
     const pinRest = async (): Promise<void> => {
       // `free` ends this loop, since the pool may then destroy the pages.
-      while (next < this.#pages.length) await this.#pages[next++].open('write');
+      while (next < this.#pages.length) await this.#pages[next++].ready('write');
     };
     for (const outcome of await Promise.allSettled(Array.from({ length: PINNING_THREADS }, pinRest))) {
       if (outcome.status === 'rejected') throw outcome.reason;
@@ -149,8 +149,7 @@ export class HostBuffer implements Disposable {
       this.#pages = [larger];
       if (first) {
         try {
-          const [target, source] = [await larger.open('write'), await first.open('read')];
-          target.set(source.subarray(0, this.#byteLength));
+          await this.write(0, (await first.open('read')).subarray(0, this.#byteLength));
         } finally {
           this.pool.giveBack([first]);
         }
@@ -171,15 +170,16 @@ export class HostBuffer implements Disposable {
     this.free();
   }
 
-  #writeOnThreads(offset: number, sources: readonly Uint8Array[]): Promise<void> {
-    return this.visit('write', offset, lengthOf(sources), async (run, start) => {
-      const { library } = this.pool;
-      const parts = spans(run.length, Math.ceil(run.length / COPYING_THREADS));
+  async #writeOnThreads(offset: number, sources: readonly Uint8Array[]): Promise<void> {
+    const { library } = this.pool;
+    for (const { page, pageOffset, start, bytes } of this.pieces(offset, lengthOf(sources))) {
+      await page.ready('write');
+      const parts = spans(bytes, MOST_BYTES_PER_THREAD);
       await library.lending(sources, (table) => {
         const copy = ({ start: at, length }: Span) =>
-          native.hostCopy(library, run.subarray(at), length, table, start + at);
+          native.pageWrite(library, page.handle, pageOffset + at, length, table, start + at);
         return Promise.all(Array.from(parts, copy));
       });
-    });
+    }
   }
 }

@@ -23,7 +23,7 @@ export const native = {
   pageCreate: immediate('page_create', ['u64', 'u64'], 'handle'),
   pageCommit: checked('page_commit', ['handle', 'pointer']),
   pageDestroy: blocking('page_destroy', ['handle']),
-  hostCopy: blocking('host_copy', ['pointer', 'u64', 'pointer', 'u64']),
+  pageWrite: blocking('page_write', ['handle', 'u64', 'u64', 'pointer', 'u64']),
   upload: immediate('upload', ['handle', 'span', 'handle', 'u64']),
   download: immediate('download', ['handle', 'span', 'handle', 'u64']),
 };

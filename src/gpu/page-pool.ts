@@ -13,7 +13,8 @@ export const pageSize = (bytes: number): number => Math.max(SMALLEST_PAGE, 2 ** 
 export class Page {
   readonly handle: Handle;
   log = new AccessLog();
-  #bytes: Promise<Uint8Array> | undefined;
+  #address: Promise<Handle> | undefined;
+  #bytes: Uint8Array | undefined;
 
   constructor(
     private readonly library: NativeLibrary,
@@ -23,30 +24,36 @@ export class Page {
     this.handle = native.pageCreate(library, device, byteLength);
   }
 
-  /** The memory itself, once the copies that would conflict with the access are over. */
+  /** The memory itself, as after `ready`. V8 counts such views as its own, and collects in full for every few. */
   async open(access: 'read' | 'write'): Promise<Uint8Array> {
+    const address = await this.ready(access);
+    return (this.#bytes ??= this.library.view(address, this.byteLength));
+  }
+
+  /** The memory's address, once it is pinned and the copies that would conflict with the access are over. */
+  async ready(access: 'read' | 'write'): Promise<Handle> {
     const pending = access === 'read' ? this.log.beforeRead() : this.log.beforeWrite();
     if (pending.length) await waitForAll(pending);
     return this.#commit();
   }
 
-  /** Starts to pin the memory, so that `open` need not wait. If that fails, `open` tries again. */
+  /** Starts to pin the memory, so that `ready` need not wait. If that fails, `ready` tries again. */
   prepare(): void {
     this.#commit().catch(() => {});
   }
 
   async destroy(): Promise<void> {
-    await this.#bytes?.catch(() => {});
+    await this.#address?.catch(() => {});
     await native.pageDestroy(this.library, this.handle);
   }
 
-  #commit(): Promise<Uint8Array> {
-    if (this.#bytes) return this.#bytes;
+  #commit(): Promise<Handle> {
+    if (this.#address) return this.#address;
     const address = new BigUint64Array(1);
-    return (this.#bytes = native.pageCommit(this.library, this.handle, address).then(
-      () => this.library.view(address[0], this.byteLength),
+    return (this.#address = native.pageCommit(this.library, this.handle, address).then(
+      () => address[0],
       (error: unknown) => {
-        this.#bytes = undefined;
+        this.#address = undefined;
         throw error;
       },
     ));

@@ -44,7 +44,7 @@ for (const [backend, options] of Object.entries({ cpu: {}, cuda: needsGpu })) {
   t.test(`a host buffer on ${backend} that is freed pins no more of its pages`, options, async (t) => {
     const { context } = await open(t, backend, 2 ** 18);
     const host = new HostBuffer(context.pages, 8 * PAGE_BYTES);
-    const opened = host.pages.map((page) => t.capture(page, 'open', page.open.bind(page)));
+    const opened = host.pages.map((page) => t.capture(page, 'ready', page.ready.bind(page)));
     const pinning = host.pin();
     host.free();
     await pinning;
