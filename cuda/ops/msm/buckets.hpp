@@ -30,14 +30,14 @@ struct BucketScratch {
 
 // Adds the spills to their buckets. The tree keeps each thread's work short even when one bucket has every spill.
 template <class F>
-void addSpills(Launcher& run, BucketScratch<F> work, u32 segments) {
-  XyzzPoint<F>* level = work.spills;
-  for (u32 bits = TREE_FAN_BITS; segments >> bits; bits += TREE_FAN_BITS) {
+void addSpills(Launcher& run, Segments<F> all) {
+  XyzzPoint<F>* level = all.spills;
+  for (u32 bits = TREE_FAN_BITS; all.count >> bits; bits += TREE_FAN_BITS) {
     const XyzzPoint<F>* below = level;
-    level += segments >> (bits - TREE_FAN_BITS);
-    run.forEachPoint<F::DEGREE>(segments >> bits, [=] ELEMENT(u32 node) {
-      u32 bucket = work.spillBuckets[node << bits];
-      if (bucket == NONE || bucket != work.spillBuckets[((node + 1) << bits) - 1]) return;
+    level += all.count >> (bits - TREE_FAN_BITS);
+    run.forEachPoint<F::DEGREE>(all.count >> bits, [=] ELEMENT(u32 node) {
+      u32 bucket = all.spillBuckets[node << bits];
+      if (bucket == NONE || bucket != all.spillBuckets[((node + 1) << bits) - 1]) return;
       XyzzPoint<F> sum = below[node << TREE_FAN_BITS];
       NO_UNROLL for (u32 k = 1; k < 1 << TREE_FAN_BITS; k++) {
         sum.add(XyzzPoint<F>(below[(node << TREE_FAN_BITS) + k]));
@@ -45,21 +45,21 @@ void addSpills(Launcher& run, BucketScratch<F> work, u32 segments) {
       level[node] = sum;
     });
   }
-  run.forEachPoint<F::DEGREE>(segments, [=] ELEMENT(u32 first) {
-    u32 bucket = work.spillBuckets[first];
-    if (bucket == NONE || work.spillBuckets[first - 1] == bucket) return;
-    XyzzPoint<F> sum = work.buckets[bucket];
-    NO_UNROLL for (u32 next = first; next < segments && work.spillBuckets[next] == bucket;) {
+  run.forEachPoint<F::DEGREE>(all.bucketCount, [=] ELEMENT(u32 bucket) {
+    auto isSpill = [&](u32 segment) { return segment < all.count && all.spillBuckets[segment] == bucket; };
+    u32 next = all.starts[bucket] / all.length() + 1;
+    if (!isSpill(next) && !isSpill(++next)) return;
+    XyzzPoint<F> sum = all.buckets[bucket];
+    NO_UNROLL while (isSpill(next)) {
       u32 bits = 0, offset = 0;
-      for (u32 span = 1 << TREE_FAN_BITS; next % span == 0 && next + span <= segments; span <<= TREE_FAN_BITS) {
-        if (work.spillBuckets[next + span - 1] != bucket) break;
-        offset += segments >> bits;
+      for (u32 span = 1 << TREE_FAN_BITS; next % span == 0 && isSpill(next + span - 1); span <<= TREE_FAN_BITS) {
+        offset += all.count >> bits;
         bits += TREE_FAN_BITS;
       }
-      sum.add(XyzzPoint<F>(work.spills[offset + (next >> bits)]));
+      sum.add(XyzzPoint<F>(all.spills[offset + (next >> bits)]));
       next += 1u << bits;
     }
-    work.buckets[bucket] = sum;
+    all.buckets[bucket] = sum;
   });
 }
 
@@ -100,8 +100,9 @@ void sumPass(Launcher& run, const MsmShape& shape, const SortedPass& pass, const
   u32 buckets = pass.sets * shape.bucketsPerSet();
   u32 segments = chooseSegments(run.lanes(F::DEGREE), u64(pass.sets) * shape.digitsPerSet(), work.mostSegments);
   SegmentedEntries entries{pass.entries, pass.starts, work.spillBuckets, work.forSegments, buckets, segments};
-  sumSegments(run, Segments<F>{entries, bases, work.buckets, work.spills});
-  addSpills(run, work, segments);
+  Segments<F> all{entries, bases, work.buckets, work.spills};
+  sumSegments(run, all);
+  addSpills(run, all);
   sumByBit(run, work.buckets, pass.sets, shape.windowBits - 1, sums + pass.firstSet * shape.windowBits);
 }
 

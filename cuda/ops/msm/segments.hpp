@@ -14,7 +14,8 @@ constexpr u32 LEAST_SEGMENT = 8;
 struct SegmentedEntries {
   const u32 *entries, *starts;
   // A bucket may be cut where a segment starts. The segment then sums its part of that bucket as a spill, and names the
-  // bucket here. A bucket's spills are consecutive, and other segments have NONE.
+  // bucket here. A bucket's spills are consecutive, from the first or second segment that starts within the bucket.
+  // Other segments have NONE.
   u32* spillBuckets;
   u32* scratch;
   u32 bucketCount, count;
