@@ -24,6 +24,8 @@ import { version } from './util/version.js';
 const LAST_ANSWERS_MS = 1000;
 /** How long closing may take after the grace period. A hung device or queue must not keep the process alive. */
 const CLOSING_MS = 15_000;
+/** How soon a request that a platform has held for this process arrives, and how long that request may go first. */
+const [FIRST_REQUEST_MS, HEAD_START_MS] = [100, 3000];
 const SWEEP_MS = 600_000;
 /** Linux lowers this to `net.core.somaxconn`. A full backlog drops everyone's new connections, for a second each time. */
 const BACKLOG = 65_535;
@@ -55,7 +57,13 @@ async function openPort(app: FastifyInstance, { host, port }: Config): Promise<s
 
 /** Proves on each device, preloads, and only then takes jobs. */
 async function warmUp(services: Services, log: Log, signal: AbortSignal): Promise<QueueWorker | undefined> {
-  const { engine, local, config, access, fleet, jobService, metrics } = services;
+  const { engine, local, config, access, fleet, jobService, lifecycle, metrics } = services;
+  // Loading a circuit for a card keeps the event loop busy, as does the warm-up. With a preload, requests wait for both.
+  if (engine?.status().backend === 'cuda' && config.preload.length === 0) {
+    await sleep(FIRST_REQUEST_MS);
+    await lifecycle.untilIdle(HEAD_START_MS);
+    signal.throwIfAborted();
+  }
   // The embedded queue is ready once no other server has the data directory.
   await Promise.all([engine?.warmUp(), jobService?.jobs.ready]);
   if (!engine || !local) return undefined;

@@ -61,6 +61,9 @@ export class Engine implements AsyncDisposable {
   /** The engine closes the devices, also if it fails to open. */
   static async open(options: EngineOptions, devices: Promise<Device[]> = openDevices(options)): Promise<Engine> {
     const engine = new Engine(await devices, options);
+    const { library } = engine.machine.pages;
+    // A thread takes longer to start than a card takes to reach a first request's solving or verifying.
+    if (library.backend === 'cuda') for (const threads of [callThreads, verifiersOf(library)]) threads.prepare();
     try {
       engine.provers = await Provers.open(engine.machine, options);
       if (options.idleReleaseMs !== undefined) engine.#releaseWhenIdle(options.idleReleaseMs);
@@ -165,8 +168,6 @@ export class Engine implements AsyncDisposable {
   async warmUp(): Promise<void> {
     await this.#run({}, async (run) => {
       const { library } = this.machine.pages;
-      // A request that comes at once needs one thread to solve with.
-      if (library.backend === 'cuda') callThreads.grow();
       const proofs = (await Promise.all(this.provers.all.map(async (prover) => prover.warmUp?.(run) ?? []))).flat();
       for (const proved of proofs) {
         const fault = await this.#verify(proved, run);

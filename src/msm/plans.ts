@@ -72,10 +72,10 @@ export const scratchOf = (library: NativeLibrary, count: number, shape: MsmShape
   footprint(msmScratchBytes(library, count, shape)) + footprint(MOST_COMMITMENTS * sumCount(shape) * Bytes.sum);
 
 function rank(library: NativeLibrary, count: number, nonzero: number, candidates: MsmShape[]): MsmOption[] {
-  const cost = (shape: MsmShape): number => msmCost(library, shape, count, nonzero);
   return candidates
-    .sort((one, other) => cost(one) - cost(other))
-    .map((shape) => ({
+    .map((shape) => ({ shape, cost: msmCost(library, shape, count, nonzero) }))
+    .sort((one, other) => one.cost - other.cost)
+    .map(({ shape }) => ({
       shape,
       bases: footprint(shape.copies * count * Bytes.point),
       scratch: scratchOf(library, count, shape),

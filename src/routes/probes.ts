@@ -44,6 +44,8 @@ export const probeRoutes: FastifyPluginAsyncTypebox = async (app) => {
         security: [],
         response: { 200: { description: 'The process answers.', content: json(Health) } },
       },
+      // A new process's first request may wait behind this probe, and a serializer is slow to compile.
+      serializerCompiler: () => JSON.stringify,
     },
     async () => ({ status: 'ok' as const }),
   );

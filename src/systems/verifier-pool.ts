@@ -21,6 +21,11 @@ export class VerifierPool<Result = Verdict> {
     this.#threads = new ThreadPool(module, { workerData });
   }
 
+  /** Starts a thread ahead of the first call. */
+  prepare(): void {
+    this.#threads.prepare();
+  }
+
   /** Runs in the owner's turn. A call outlives one crash, and a second is taken to be the call's own doing. */
   verify(owner: TaskOwner, ...task: VerifyTask): Promise<Result> {
     const attempt = (mayRetry: boolean): Promise<Result> =>

@@ -52,6 +52,11 @@ export class ThreadPool<Input, Output> {
     }
   }
 
+  /** Starts a thread, unless one is idle or starting. */
+  prepare(): void {
+    if (this.#idle.length + this.#starting === 0) this.grow();
+  }
+
   /** Starts a thread, ahead of the task that will need it. */
   grow(): void {
     // Some of the process's own flags, such as --input-type, stop a thread from loading its file.
