@@ -204,12 +204,12 @@ export class PlonkishCircuit implements Seam.LoadedCircuit<CircuitHeader> {
       const { protocol, kzg } = this.prover;
       run.enter('setup');
       if (!this.valid) await validate(circuit);
-      await makePermutation(circuit);
       if (source.key) {
         // A stored circuit is set up for a proof, whose witness is likely still arriving or being solved.
-        if (circuit.space.roomy) protocol.cacheFixed(circuit);
+        await makePermutation(circuit, () => circuit.space.roomy && protocol.cacheFixed(circuit));
         this.#key = source.key;
       } else {
+        await makePermutation(circuit);
         this.#key = await protocol.setup(circuit, kzg.srs);
         kzg.maker.beginMultiples(circuit.space);
       }

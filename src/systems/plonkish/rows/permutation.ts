@@ -1,10 +1,11 @@
 import { Bytes } from '../../../gpu/device-buffer.js';
+import { during } from '../../../util/during.js';
 import { Scope } from '../../../util/scope.js';
 import type { DeviceCircuit } from './device-circuit.js';
 import { buildPermutation, permutationScratchBytes } from './kernels.js';
 
-/** Completes the host form of a circuit that has been validated. */
-export async function makePermutation(circuit: DeviceCircuit): Promise<void> {
+/** Completes the host form of a circuit that has been validated. `next` may queue work that needs the permutation. */
+export async function makePermutation(circuit: DeviceCircuit, next: () => void = () => {}): Promise<void> {
   const { host, space } = circuit;
   using scope = new Scope();
   const [{ memory }] = space.shards;
@@ -13,5 +14,6 @@ export async function makePermutation(circuit: DeviceCircuit): Promise<void> {
   buildPermutation(cells, host.wires.length, host.variables, scratch);
   await host.reservePermutation();
   cells.downloadTo(host.permutation);
-  await memory.context.synchronize();
+  scope[Symbol.dispose]();
+  await during(memory.context.synchronize(), next);
 }
