@@ -1,5 +1,6 @@
 // Sums of a few hundred points, which one core of the host ends sooner than one thread of a device.
 #pragma once
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <cstring>
@@ -51,14 +52,15 @@ struct StrausTerm {
   std::array<XyzzPoint<F>, HALF> multiples;
 
   StrausTerm(Fr scalar, const AffinePoint<F>& point) {
-    u32 negative = 0;
+    u32 negative = 0, largest = 0;
     for (int& digit : digits) {
       u32 window = scalar.takeLowBits(BITS) + negative;
       negative = window > HALF;
       digit = int(window) - int(negative << BITS);
+      largest = std::max<u32>(largest, std::abs(digit));
     }
     XyzzPoint<F> multiple = XyzzPoint<F>::infinity();
-    for (XyzzPoint<F>& kept : multiples) multiple.add(point), kept = multiple;
+    for (u32 i = 0; i < largest; i++) multiple.add(point), multiples[i] = multiple;
   }
 
   void addTo(XyzzPoint<F>& sum, u32 window) const {

@@ -51,7 +51,8 @@ export function linearizationWeights(
   const rescue = at.mainSelector !== undefined;
   // The Rescue gate's three constraints take α, α² and α³; the arguments' terms take the powers that follow.
   const A = [0, 1, 2, 3, 4].map((i) => pow(alpha, i + (rescue ? 4 : 1)));
-  const first = lagrange(circuit.size, 1n, z);
+  const ends = lagrangeAtEnds(circuit.size, z);
+  const { first } = ends;
 
   const terms = { a, b, c, d, ab: mul(a, b), ac: mul(a, c), constant: 1n, dNext: at.dNext };
   const sbox = reduce(alpha * (a * a - b + alpha * (b * b - c + alpha * (c * a - d))));
@@ -63,7 +64,7 @@ export function linearizationWeights(
     mul(A[0], at.copyProductNext),
   );
 
-  const lookup = at.lookup && lookupTerms(circuit.size, challenges, at.wires, at.lookup, A, first);
+  const lookup = at.lookup && lookupTerms(circuit.size, challenges, at.wires, at.lookup, A, ends);
   return {
     gateCoefficients: COEFFICIENT_COLUMNS[circuit.mainGate].map((term) => mul(at.mainSelector ?? 1n, terms[term])),
     ...(rescue && { rescueSelector: sbox }),
@@ -80,13 +81,11 @@ function lookupTerms(
   [a, b, c]: readonly bigint[],
   at: NonNullable<Evaluations['lookup']>,
   A: readonly bigint[],
-  first: bigint,
+  { first, last, lastRow }: LagrangeAtEnds,
 ): { sorted: bigint; product: bigint; remainder: bigint } {
   if (eta === undefined || beta === undefined || gamma === undefined) {
     throw new TypeError('A circuit with lookups needs the challenges eta, betaLookup and gammaLookup');
   }
-  const lastRow = inv(rootOfUnity(Math.log2(size)));
-  const last = lagrange(size, lastRow, z);
   const delta = mul(gamma, 1n + beta);
   const e = mul(A[2], sub(z, lastRow));
   const f = mul(at.selector, a + eta * (b + eta * (c + eta * at.tableType)));
@@ -100,7 +99,19 @@ function lookupTerms(
   };
 }
 
-/** L_i(z) = ωⁱ·(zⁿ − 1) / (n·(z − ωⁱ)), where `root` is ωⁱ. */
-function lagrange(size: number, root: bigint, z: bigint): bigint {
-  return mul(mul(root, sub(pow(z, size), 1n)), inv(mul(BigInt(size), sub(z, root))));
+interface LagrangeAtEnds {
+  /** L₀(z) */
+  readonly first: bigint;
+  /** L_(n−1)(z) */
+  readonly last: bigint;
+  /** ω^(n−1) */
+  readonly lastRow: bigint;
+}
+
+/** L_i(z) = ωⁱ·(zⁿ − 1) / (n·(z − ωⁱ)). The two share one inversion, which takes as long as all the rest. */
+function lagrangeAtEnds(size: number, z: bigint): LagrangeAtEnds {
+  const lastRow = pow(rootOfUnity(Math.log2(size)), size - 1);
+  const [toFirst, toLast] = [sub(z, 1n), sub(z, lastRow)];
+  const shared = mul(sub(pow(z, size), 1n), inv(mul(BigInt(size), toFirst * toLast)));
+  return { first: mul(shared, toLast), last: mul(shared, lastRow * toFirst), lastRow };
 }
