@@ -107,13 +107,13 @@ export class Planner implements MemoryPlanner<MemoryPlan> {
     const overlaps = overlapping <= spare;
     const peak = overlaps ? overlapping : this.#everything(option);
     const plan = { shards: this.shards, msm: option.shape, columnsPerPass: WIDE, overlaps, peak };
-    const byStep = this.#stepsBeside(option);
+    // The steps' MSM runs alone, and so has the room of all that run at once.
+    const atOnce = overlaps ? 2 : 1;
+    const room = atOnce * option.scratch;
+    const byStep = this.#stepsWithin(room);
     if (!byStep) return plan;
     const peakWith = ({ bases, scratch }: MsmOption): number =>
-      peak +
-      bases +
-      byStep.bases +
-      (overlaps ? 2 : 1) * (Math.max(scratch, byStep.scratch, option.scratch) - option.scratch);
+      peak + bases + byStep.bases + Math.max(atOnce * scratch, byStep.scratch, room) - room;
     const byRow = this.#byRow.find((other) => peakWith(other) <= pool);
     return byRow ? { ...plan, peak: peakWith(byRow), lagrange: { byRow: byRow.shape, byStep: byStep.shape } } : plan;
   }
@@ -130,14 +130,14 @@ export class Planner implements MemoryPlanner<MemoryPlan> {
       this.#everything(this.#frugal) - LINEAR_TRANSFORMS * this.#slot > pool;
     const plan = { shards: this.shards, msm, columnsPerPass, extendsLinearTerms, overlaps: false, peak: pool };
     // Lagrange bases wait on the host while the quotient needs their room.
-    const byStep = this.#stepsBeside(this.#frugal);
+    const byStep = this.#stepsWithin(scratch);
     const fit =
       byStep && unspilled(columnsPerPass) + bases + byStep.bases + Math.max(0, byStep.scratch - scratch) <= pool;
     return fit ? { ...plan, keepsScratch: true, lagrange: { byRow: msm, byStep: byStep.shape } } : plan;
   }
 
   /** The fastest way to commit to steps within the other MSMs' scratch, or else the fastest of all. */
-  #stepsBeside({ scratch }: MsmOption): MsmOption | undefined {
+  #stepsWithin(scratch: number): MsmOption | undefined {
     return this.#byStep.find((option) => option.scratch <= scratch) ?? this.#byStep.at(0);
   }
 
