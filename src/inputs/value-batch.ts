@@ -1,32 +1,44 @@
 import { CHUNK_BYTES } from '../util/chunk-pool.js';
 import type { ValueSink } from './types.js';
 
-/** Enough to be worth another thread's copy. */
-const BATCH_BYTES = 2 << 20;
+/** A socket gives 2 MiB in a turn of the event loop, so a batch's copy has ended before the next batch is full. */
+const BATCH_BYTES = 4 << 20;
 /** A smaller piece comes from a slow upload, or is an upload's last. */
 const LEAST_PIECE_BYTES = 16 << 10;
 
-/** Hands a sink the pieces of a fast upload many at a time. One by one, their copies take a third of the event loop. */
+/**
+ * Hands a sink the pieces of a fast upload many at a time, each batch while the next one gathers. One by one, their
+ * copies take a third of the event loop.
+ */
 export class ValueBatch {
   #pieces: Uint8Array[] = [];
   #bytes = 0;
-  #flushed = 0;
+  #handedBytes = 0;
+  #appending: Promise<void> | undefined;
 
   constructor(private readonly sink: ValueSink) {}
 
-  /** A piece must stay as it is until the next `flush`, unless it is part of a chunk of the pool. */
-  add(piece: Uint8Array): Promise<void> | undefined {
+  /** A piece must stay as it is until the next `flush` has ended, unless it is part of a chunk of the pool. */
+  add(piece: Uint8Array, isLast = false): Promise<void> | undefined {
     this.#pieces.push(piece);
     this.#bytes += piece.length;
-    const mayWait = piece.length >= LEAST_PIECE_BYTES && piece.buffer.byteLength < CHUNK_BYTES;
-    // The limits on memory count only what a sink has, so that is always most of the upload.
-    return mayWait && this.#bytes < Math.min(BATCH_BYTES, this.#flushed / 2) ? undefined : this.flush();
+    if (isLast || piece.length < LEAST_PIECE_BYTES || piece.buffer.byteLength >= CHUNK_BYTES) return this.flush();
+    // The limits on memory count only what a sink has been handed, so that is always most of the upload.
+    return this.#bytes < Math.min(BATCH_BYTES, this.#handedBytes / 2) ? undefined : this.#hand();
   }
 
-  flush(): Promise<void> | undefined {
+  /** Resolves once the sink has every piece. */
+  async flush(): Promise<void> {
+    await this.#hand();
+    await this.#appending;
+  }
+
+  async #hand(): Promise<void> {
+    await this.#appending;
     const pieces = this.#pieces;
-    this.#flushed += this.#bytes;
+    this.#handedBytes += this.#bytes;
     [this.#pieces, this.#bytes] = [[], 0];
-    return pieces.length ? this.sink.append(...pieces) : undefined;
+    this.#appending = pieces.length ? this.sink.append(...pieces) : undefined;
+    this.#appending?.catch(() => {});
   }
 }

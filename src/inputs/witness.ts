@@ -61,7 +61,7 @@ export class PlkaWitness<Sink extends ValueSink> implements ReceivedWitness<Sink
 
   append(bytes: Uint8Array): Promise<void> | undefined {
     this.#received += bytes.length;
-    return this.#batch.add(bytes) ?? (this.#received === this.byteLength ? this.#batch.flush() : undefined);
+    return this.#batch.add(bytes, this.#received === this.byteLength);
   }
 
   async match(circuit: CircuitManifest): Promise<Sink> {

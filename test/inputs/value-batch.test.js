@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import t from 'tap';
 import { PlkaWitness } from '../../dist/inputs/witness.js';
 import { CHUNK_BYTES, takeChunk } from '../../dist/util/chunk-pool.js';
@@ -15,7 +16,7 @@ t.test("a fast upload's pieces reach the sink in batches, and all by the section
   for (const piece of pieces) await witness.append(piece);
   t.same(
     calls.map(({ length }) => length / 2 ** 16),
-    [1, 1, 1, 2, 3, 4, 6, 9, 14, 21, 31, 32, 32, 32, 11],
+    [1, 1, 1, 2, 3, 4, 6, 9, 14, 21, 31, 47, 60],
     'a batch is at most about half of what the sink has counted',
   );
   t.ok(Buffer.concat(calls).equals(Buffer.concat(pieces)));
@@ -25,4 +26,28 @@ t.test("a part of a pool's chunk is copied before the chunk can be used again", 
   const [chunk, { calls, witness }] = [takeChunk(CHUNK_BYTES), witnessOf(2 ** 18)];
   for (const value of [1, 2]) await witness.append(chunk.fill(value).subarray(0, 2 ** 17));
   t.ok(Buffer.concat(calls).equals(Buffer.alloc(2 ** 18, 1).fill(2, 2 ** 17)));
+});
+
+t.test('a batch gathers while the sink takes the one before, and the sink has one at a time', async (t) => {
+  const writes = [];
+  const sink = { append: () => new Promise((resolve, reject) => writes.push({ resolve, reject })), free() {} };
+  const [witness, piece] = [new PlkaWitness(3 * 2 ** 16, sink), randomBytes(2 ** 16)];
+  await witness.append(piece);
+  const second = witness.append(piece);
+  await setImmediate();
+  t.equal(writes.length, 1, 'the first piece did not wait for its copy, and the second does');
+  writes[0].resolve();
+  await second;
+  const last = witness.append(piece);
+  writes[1].resolve();
+  await setImmediate();
+  writes[2].reject(new Error('no room'));
+  await t.rejects(last, /no room/, "the section's last piece waits for every copy");
+});
+
+t.test("a batch's failure ends the upload at the next batch", async (t) => {
+  const witness = new PlkaWitness(2 ** 20, { append: () => Promise.reject(new Error('no room')), free() {} });
+  await witness.append(randomBytes(2 ** 16));
+  await setImmediate();
+  await t.rejects(witness.append(randomBytes(2 ** 16)), /no room/);
 });
