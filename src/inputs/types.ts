@@ -34,7 +34,7 @@ export function unlimitedScratch(tempPath: () => string): Scratch {
 
 /** Where a witness's values go as they are parsed. */
 export interface ValueSink {
-  /** Copies the pieces. */
+  /** Copies the pieces, one call at a time. If the file is refused, a call may be under way at `free`, or follow it. */
   append(...pieces: Uint8Array[]): Promise<void>;
   free(): void;
 }

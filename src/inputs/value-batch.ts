@@ -14,7 +14,9 @@ export class ValueBatch {
   #pieces: Uint8Array[] = [];
   #bytes = 0;
   #handedBytes = 0;
+  /** Unset while the sink is idle. A failure stays here. */
   #appending: Promise<void> | undefined;
+  #hasFailed = false;
 
   constructor(private readonly sink: ValueSink) {}
 
@@ -23,22 +25,28 @@ export class ValueBatch {
     this.#pieces.push(piece);
     this.#bytes += piece.length;
     if (isLast || piece.length < LEAST_PIECE_BYTES || piece.buffer.byteLength >= CHUNK_BYTES) return this.flush();
-    // The limits on memory count only what a sink has been handed, so that is always most of the upload.
-    return this.#bytes < Math.min(BATCH_BYTES, this.#handedBytes / 2) ? undefined : this.#hand();
+    this.#handIfDue();
+    return this.#hasFailed || this.#bytes >= BATCH_BYTES ? this.#appending : undefined;
   }
 
   /** Resolves once the sink has every piece. */
   async flush(): Promise<void> {
-    await this.#hand();
-    await this.#appending;
+    while (this.#appending || this.#pieces.length > 0) await (this.#appending ?? this.#hand());
   }
 
-  async #hand(): Promise<void> {
-    await this.#appending;
+  /** The limits on memory count only what a sink has been handed, so an idle one always has most of the upload. */
+  #handIfDue(): void {
+    const isDue = this.#bytes > 0 && this.#bytes >= Math.min(BATCH_BYTES, this.#handedBytes / 2);
+    if (isDue && !this.#appending) this.#hand().catch(() => (this.#hasFailed = true));
+  }
+
+  #hand(): Promise<void> {
     const pieces = this.#pieces;
     this.#handedBytes += this.#bytes;
     [this.#pieces, this.#bytes] = [[], 0];
-    this.#appending = pieces.length ? this.sink.append(...pieces) : undefined;
-    this.#appending?.catch(() => {});
+    return (this.#appending = this.sink.append(...pieces).then(() => {
+      this.#appending = undefined;
+      this.#handIfDue();
+    }));
   }
 }

@@ -28,16 +28,18 @@ t.test("a part of a pool's chunk is copied before the chunk can be used again", 
   t.ok(Buffer.concat(calls).equals(Buffer.alloc(2 ** 18, 1).fill(2, 2 ** 17)));
 });
 
-t.test('a batch gathers while the sink takes the one before, and the sink has one at a time', async (t) => {
+t.test('a batch gathers while the sink takes the one before, up to 4 MiB', async (t) => {
   const writes = [];
-  const sink = { append: () => new Promise((resolve, reject) => writes.push({ resolve, reject })), free() {} };
-  const [witness, piece] = [new PlkaWitness(3 * 2 ** 16, sink), randomBytes(2 ** 16)];
-  await witness.append(piece);
-  const second = witness.append(piece);
-  await setImmediate();
-  t.equal(writes.length, 1, 'the first piece did not wait for its copy, and the second does');
+  const append = (...pieces) =>
+    new Promise((resolve, reject) => writes.push({ count: pieces.length, resolve, reject }));
+  const [witness, piece] = [new PlkaWitness(67 * 2 ** 16, { append, free() {} }), randomBytes(2 ** 16)];
+  const waits = Array.from({ length: 65 }, () => witness.append(piece));
+  t.equal(waits.findIndex(Boolean), 64, 'only a full batch holds the upload up');
+  t.equal(writes.length, 1, 'the sink has one batch at a time');
   writes[0].resolve();
-  await second;
+  await waits[64];
+  t.equal(writes[1].count, 64, 'the next is handed over though no more arrives');
+  await witness.append(piece);
   const last = witness.append(piece);
   writes[1].resolve();
   await setImmediate();
@@ -45,7 +47,7 @@ t.test('a batch gathers while the sink takes the one before, and the sink has on
   await t.rejects(last, /no room/, "the section's last piece waits for every copy");
 });
 
-t.test("a batch's failure ends the upload at the next batch", async (t) => {
+t.test("a batch's failure ends the upload at the next piece", async (t) => {
   const witness = new PlkaWitness(2 ** 20, { append: () => Promise.reject(new Error('no room')), free() {} });
   await witness.append(randomBytes(2 ** 16));
   await setImmediate();

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { appendFile } from 'node:fs/promises';
+import { appendFile, constants } from 'node:fs/promises';
 import { BLOCK_BYTES } from '../../formats/plka/layout.js';
 import { fileHeader, sectionHeader } from '../../formats/plka/writer.js';
 import { unlimitedScratch, type ValueSink, type WitnessIntake } from '../../inputs/types.js';
@@ -44,7 +44,8 @@ export function diskIntake({ tempPath, signal, system }: Session): WitnessIntake
     return {
       partial,
       byteLength,
-      append: (...pieces) => appendFile(path, Buffer.concat(pieces)),
+      // A write may outlast a refused file, and must not create the file again once that is deleted.
+      append: (...pieces) => appendFile(path, Buffer.concat(pieces), { flag: constants.O_WRONLY | constants.O_APPEND }),
       chunks: () => readChunks(path),
       free() {},
     };
