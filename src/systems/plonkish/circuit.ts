@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { SCALAR_BYTES, valueCounts } from '../../formats/plka/layout.js';
 import type { CircuitHeader } from '../../formats/types.js';
 import { PlonkdError } from '../../util/errors.js';
@@ -21,6 +22,9 @@ import { makePermutation } from './rows/permutation.js';
 import { absorbInputs } from './rows/public-inputs.js';
 import { validate } from './rows/validate.js';
 import { loadPlan, storePlan } from './stored-plan.js';
+
+/** Time for a setup to queue its kernels. The solver pins memory as it starts, which holds up every launch. */
+const SETUP_HEAD_START_MS = 30;
 
 type Source = Seam.Circuit<CircuitHeader>;
 
@@ -238,6 +242,10 @@ export class PlonkishCircuit implements Seam.LoadedCircuit<CircuitHeader> {
   async #solveAndSetUp(source: Source, witness: Witness, run: Run): Promise<AnyKey> {
     // Making a key is long, and should not begin for a witness that is then refused.
     const early = witness.partial && source.key && run.alongside((beside) => this.#setUp(source, beside));
+    if (early && !this.#key) {
+      run.enter('solve');
+      await Promise.race([early.catch(() => {}), sleep(SETUP_HEAD_START_MS)]);
+    }
     await this.solve(source, witness, run);
     if (early && !this.#key) run.enter('setup');
     return early || this.#setUp(source, run);

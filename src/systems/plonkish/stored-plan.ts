@@ -1,6 +1,3 @@
-import { SCALAR_BYTES } from '../../formats/plka/layout.js';
-import { HostBuffer } from '../../gpu/host-buffer.js';
-import type { ByteSource } from '../../util/types.js';
 import type { HostCircuit } from './rows/host-circuit.js';
 import { SOLVER_VERSION, SolverPlan } from '../../witness/solver/plan.js';
 import { loadArtifact, saveArtifact, type ArtifactId, type ArtifactStore } from '../../formats/artifact.js';
@@ -18,14 +15,8 @@ export async function loadPlan(
   circuit: HostCircuit,
   warn: (message: string) => void,
 ): Promise<SolverPlan | undefined> {
-  const read = async (payload: ByteSource, length: number): Promise<SolverPlan> => {
-    // This leaves the pool a witness's pages. If the solver pinned them, it would hold up the device's setup beside it.
-    using witness = new HostBuffer(circuit.permutation.pool, circuit.variables * SCALAR_BYTES);
-    const pinning = witness.pin().catch(() => {});
-    return await SolverPlan.read(circuit, payload, length).finally(() => pinning);
-  };
   try {
-    return await loadArtifact(store, idOf(circuit), read);
+    return await loadArtifact(store, idOf(circuit), (payload, length) => SolverPlan.read(circuit, payload, length));
   } catch (error) {
     warn(`A solver's plan is made again. ${(error as Error).message}`);
     return undefined;
