@@ -12,21 +12,25 @@ export interface Comparison {
 }
 
 export const COMPARISONS: readonly Comparison[] = [
-  { title: 'PLONK, 2²⁰ rows', workload: '2^20', card: 'H100', peers: { 'zksync-gpu-prover': 188 } },
-  { title: 'PLONK, 2²⁴ rows', workload: '2^24', card: 'H100', peers: { 'zksync-gpu-prover': 2445 } },
-  { title: 'FFLONK, 2²³ rows', workload: 'fflonk-2^23', card: 'H100', peers: { 'fflonk-cuda': 1690 } },
+  { title: 'PLONK, 2²⁰ rows', workload: '2^20', card: 'H200', peersCard: 'H100', peers: { 'zksync-gpu-prover': 188 } },
+  { title: 'PLONK, 2²⁴ rows', workload: '2^24', card: 'H200', peersCard: 'H100', peers: { 'zksync-gpu-prover': 2445 } },
+  {
+    title: 'FFLONK, 2²³ rows',
+    workload: 'fflonk-2^23',
+    card: 'H200',
+    peersCard: 'H100',
+    peers: { 'fflonk-cuda': 1690 },
+  },
   {
     title: 'Groth16, 2²⁰ rows',
     workload: 'groth16-2^20',
-    card: 'H100',
-    peersCard: 'H200',
+    card: 'H200',
     peers: { 'RISC Zero': 82, 'icicle-snark': 232 },
   },
   {
     title: 'Groth16, 2²⁴ rows',
     workload: 'groth16-2^24',
-    card: 'H100',
-    peersCard: 'H200',
+    card: 'H200',
     peers: { 'RISC Zero': 609, 'icicle-snark': 3166 },
   },
 ];

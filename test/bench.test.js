@@ -43,15 +43,15 @@ const chartOf = (...results) =>
   String(execFileSync(process.execPath, [join(root, 'dist/bench/chart.js'), ...results], { stdio: 'pipe' }));
 
 t.test("the README's chart is what the script draws from the results", async (t) => {
-  const path = join(root, 'bench/results/h100.json');
+  const path = join(root, 'bench/results/h200.json');
   t.equal(readFileSync(join(root, 'docs/images/proving-times.svg'), 'utf8'), chartOf(path));
 
   const capped = JSON.parse(readFileSync(path));
   for (const { conditions } of capped) conditions.memoryCap = '22GiB';
   const folder = t.testdir({
     'capped.json': JSON.stringify(capped),
-    'h200.json': readFileSync(path, 'utf8').replaceAll('H100', 'H200'),
+    'h100.json': readFileSync(path, 'utf8').replaceAll('H200', 'H100'),
   });
-  t.throws(() => chartOf(join(folder, 'capped.json')), /no run of 2\^20 on a whole H100/);
-  t.throws(() => chartOf(join(folder, 'h200.json')), /no run of 2\^20 on a whole H100/);
+  t.throws(() => chartOf(join(folder, 'capped.json')), /no run of 2\^20 on a whole H200/);
+  t.throws(() => chartOf(join(folder, 'h100.json')), /no run of 2\^20 on a whole H200/);
 });
