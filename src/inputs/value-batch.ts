@@ -1,7 +1,7 @@
 import { CHUNK_BYTES } from '../util/chunk-pool.js';
 import type { ValueSink } from './types.js';
 
-/** A socket gives 2 MiB in a turn of the event loop, so a batch's copy has ended before the next batch is full. */
+/** A socket gives 2 MiB in a turn of the event loop, so a batch's copy has two turns before the next batch is full. */
 const BATCH_BYTES = 4 << 20;
 /** A smaller piece comes from a slow upload, or is an upload's last. */
 const LEAST_PIECE_BYTES = 16 << 10;
